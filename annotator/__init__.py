@@ -1,0 +1,1 @@
+"""Measure how well people do on Chinese and Cantonese language benchmarks."""

@@ -1,0 +1,128 @@
+"""Cells out of delimited text, spreadsheets and Parquet, and CSV that Excel opens safely."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from annotator import files
+from annotator.errors import UserError
+from annotator.formats import jsontext
+from annotator.formats.sources import Source
+
+Cells = Callable[[], Iterator[tuple[int, Sequence[Any]]]]
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_MAX_CELL = 1_000_000
+
+
+def delimited(source: Source) -> dict[str, Cells]:
+    """The file as each usual separator would split it."""
+    return {separator: partial(_split, source, separator) for separator in ",\t;|，"}
+
+
+def _split(source: Source, separator: str) -> Iterator[tuple[int, Sequence[Any]]]:
+    csv.field_size_limit(_MAX_CELL)
+    lines = source.lines()
+    if separator == "\t" and not _quotes_balance(source):
+        reader = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
+    else:
+        reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+    guarded = b"'" in source.raw
+    line = 1
+    try:
+        for row in reader:
+            yield line, [_unguarded(cell) for cell in row] if guarded else row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise UserError(
+            f"{source.name}, line {line}: this row cannot be read ({error}).",
+            'Look for a quote (") that is not closed, or not doubled inside quoted text.',
+        ) from None
+
+
+def _quotes_balance(source: Source) -> bool:
+    """Excel quotes the cells of a TSV file; research data sets use quotes as plain text."""
+    if b'"' not in source.raw:
+        return True
+    try:
+        return all(row is not None for row in csv.reader(source.lines(), delimiter="\t", strict=True))
+    except csv.Error:
+        return False
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """A cell that a spreadsheet would run gets a leading apostrophe, which our reader takes off again."""
+
+    def guarded(cell: object) -> object:
+        runs = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+        return f"'{cell}" if runs else cell
+
+    out = io.StringIO()
+    writer = csv.writer(out)
+    writer.writerow(map(guarded, header))
+    writer.writerows(map(guarded, row) for row in rows)
+    return out.getvalue()
+
+
+def sheets(source: Source) -> dict[str, Cells]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    def cells(rows: list[list[Any]]) -> Iterator[tuple[int, Sequence[Any]]]:
+        for number, row in enumerate(rows, 1):
+            yield (
+                number,
+                [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row],
+            )
+
+    try:
+        if source.raw.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
+                files.check_size(f"{source.name}, unpacked,", sum(each.file_size for each in archive.infolist()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.raw))
+        return {
+            name: partial(cells, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            for name in book.sheet_names
+        }
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        raise UserError(
+            f"{source.name} is not a spreadsheet that can be read ({error}).",
+            "Save it again as .xlsx or .csv.",
+        ) from None
+
+
+def parquet_records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Rows, with Hugging Face's class numbers turned into the names that the file carries for them."""
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        parquet = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(source.raw))
+        groups = (parquet.metadata.row_group(index) for index in range(parquet.num_row_groups))
+        files.check_size(f"{source.name}, unpacked,", sum(group.total_byte_size for group in groups))
+        classes = _class_names((parquet.schema_arrow.metadata or {}).get(b"huggingface", b"{}"), source.name)
+        rows = (row for batch in parquet.iter_batches(batch_size=4096) for row in batch.to_pylist())
+        for number, row in enumerate(rows, 1):
+            for column, names in classes.items():
+                if isinstance(row.get(column), int):
+                    row[column] = names.get(row[column])  # -1 marks a hidden label
+            yield number, row
+    except (pyarrow.ArrowException, OSError, UnicodeDecodeError):
+        raise UserError(f"{source.name} is not a whole Parquet file.", "Download it again.") from None
+
+
+def _class_names(metadata: bytes, name: str) -> dict[str, dict[int, str]]:
+    features = jsontext.parse(metadata.decode(), name).get("info", {}).get("features", {})
+    return {
+        column: dict(enumerate(feature["names"]))
+        for column, feature in features.items()
+        if isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
+    }

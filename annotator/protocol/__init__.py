@@ -1,0 +1,1 @@
+"""TOML to a spec, rows to items, the draw and the phase rules."""

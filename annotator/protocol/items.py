@@ -1,0 +1,182 @@
+"""One source row to one item. Only what the task names is taken from the row."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from annotator.errors import UserError
+from annotator.kinds import kind_of
+from annotator.language import traits
+from annotator.records import Gold, Highlight, Item, Row
+from annotator.spec import Field, Task
+from annotator.text import cell_text, digest, listed
+
+MAX_ITEM_CHARACTERS = 50_000
+MAX_OPTIONS = 500
+_ABSENT: Any = object()
+_TRAITS = {"code-switched": traits.is_code_switched, "particles": traits.has_particles}
+
+
+class Unusable(Exception):
+    """The row is left out of the draw, and counted under this reason."""
+
+
+def columns_of(task: Task) -> list[str]:
+    data = task.data
+    names = [*data.id, data.gold, *data.options, data.passage, *data.tags]
+    for field in task.fields:
+        names += [
+            field.name,
+            field.current_blank,
+            *(n for mark in field.marks for n in (mark.start, mark.text)),
+        ]
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def field_text(value: str | list[str]) -> str:
+    return value if isinstance(value, str) else "  ·  ".join(value)
+
+
+def content_key(item: Item) -> bytes:
+    """The same for any two items that show the same, line ends and outer spaces apart."""
+    return digest(msgspec.json.encode((list(item.fields.values()), item.options, item.highlights)).decode())
+
+
+class RowReader:
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.kind = kind_of(task)
+
+    def item(self, row: Row) -> Item:
+        """The item that a row shows, as yet without an id."""
+        fields: dict[str, str | list[str]] = {}
+        highlights: list[Highlight] = []
+        for field in self.task.fields:
+            raw = _value(row, field.name, None if field.optional else _ABSENT)
+            value = _shown(raw, field.name, trim=not field.marks)
+            if not value and not field.optional:
+                raise Unusable("with no text")
+            fields[field.name] = value
+            if field.blank or field.marks:
+                highlights += _highlights(field, field_text(value), row)
+        return Item("", fields, self._options(row) if self.task.data.options else [], highlights)
+
+    def _options(self, row: Row) -> list[str]:
+        first, *others = self.task.data.options
+        cells = [_value(row, first), *(_value(row, name, None) for name in others)]
+        options = _shown(cells if others else _as_list(cells[0]), "options", trim=True)
+        while options and not options[-1]:
+            options = options[:-1]
+        if not isinstance(options, list) or not 2 <= len(options) <= MAX_OPTIONS:
+            raise UserError(f"an item needs 2 to {MAX_OPTIONS} options.", f"Mend '{first}' in this row.")
+        if not all(options):
+            raise Unusable("with an empty option")
+        return options
+
+    def gold(self, row: Row, item: Item, *, required: bool) -> Gold:
+        if not self.task.data.gold:
+            return ()
+        raw = _value(row, self.task.data.gold, _ABSENT if required else None)
+        return self.kind.read_gold(_as_list(raw) if self.kind.categorical else raw, item.options)
+
+    def passage(self, row: Row) -> bytes | None:
+        name = self.task.data.passage
+        return digest(str(_value(row, name)).strip()) if name else None
+
+    def source_id(self, row: Row) -> str | int | None:
+        for name in self.task.data.id:
+            value = _value(row, name, None)
+            if value is not None:
+                return value if type(value) is int else cell_text(value)
+        return None
+
+    def tags(self, row: Row, item: Item) -> dict[str, str]:
+        tags = {name: cell_text(_value(row, name, None)) for name in self.task.data.tags}
+        text = "\n".join(_without_blanks(field, field_text(item.fields[field.name])) for field in self.task.fields)
+        return tags | {trait: "yes" if _TRAITS[trait](text) else "no" for trait in self.task.traits}
+
+    def filter(self, item: Item) -> None:
+        """Raise Unusable under the name of the first filter that the item fails."""
+        rules = self.task.filters
+        field = next((each for each in self.task.fields if each.name == rules.field), self.task.fields[0])
+        text = _without_blanks(field, field_text(item.fields[field.name]))
+        if rules.min_length is not None and len(text) < rules.min_length:
+            raise Unusable(f"shorter than {rules.min_length} characters")
+        if rules.max_length is not None and len(text) > rules.max_length:
+            raise Unusable(f"longer than {rules.max_length} characters")
+        if rules.variety and traits.variety_of(text) != rules.variety:
+            raise Unusable(f"not in written {rules.variety.title()}")
+        if rules.code_switched is not None and traits.is_code_switched(text) != rules.code_switched:
+            raise Unusable("not code-switched" if rules.code_switched else "code-switched")
+
+
+def _without_blanks(field: Field, text: str) -> str:
+    return re.sub(field.blank, "_", text) if field.blank else text
+
+
+def _value(row: Row, name: str, default: Any = _ABSENT) -> Any:
+    """A column's value. Dots reach into nested objects."""
+    if name in row.values:
+        return row.values[name]
+    value: Any = row.values
+    for key in name.split("."):
+        value = value.get(key, _ABSENT) if isinstance(value, dict) else _ABSENT
+    if value is _ABSENT and default is _ABSENT:
+        raise UserError(
+            f"the field '{name}' is missing.",
+            f"The row has {listed(row.values)}. Mend it, or check that this is the task's file.",
+        )
+    return default if value is _ABSENT else value
+
+
+def _as_list(cell: Any) -> Any:
+    """A spreadsheet holds a list as JSON text."""
+    if isinstance(cell, str) and cell.startswith("["):
+        try:
+            return msgspec.json.decode(cell)
+        except (msgspec.DecodeError, RecursionError):
+            return cell
+    return cell
+
+
+def _shown(raw: Any, name: str, *, trim: bool) -> str | list[str]:
+    if isinstance(raw, list):
+        parts = [_text(each, name, trim=True) for each in raw]
+        _check_length(sum(map(len, parts)), name)
+        return parts
+    return _text(raw, name, trim=trim)
+
+
+def _text(raw: Any, name: str, *, trim: bool) -> str:
+    if isinstance(raw, str):
+        _check_length(len(raw), name)
+        return raw.replace("\r\n", "\n").strip() if trim else raw
+    if isinstance(raw, dict | list | bytes):
+        raise UserError(f"'{name}' is not text.", "Name a column of text; a dot reaches inside an object.")
+    return cell_text(raw)
+
+
+def _check_length(length: int, name: str) -> None:
+    if length > MAX_ITEM_CHARACTERS:
+        raise UserError(
+            f"'{name}' has {length:,} characters, over the limit of {MAX_ITEM_CHARACTERS:,}.",
+            "Shorten or delete it.",
+        )
+
+
+def _highlights(field: Field, text: str, row: Row) -> list[Highlight]:
+    found = []
+    if field.blank:
+        current = _value(row, field.current_blank) if field.current_blank else None
+        for blank in re.finditer(field.blank, text):
+            role = "blank" if current in (None, blank[0]) else "other-blank"
+            found.append(Highlight(field.name, blank.start(), blank.end(), role))
+        if not any(each.role == "blank" for each in found):
+            raise Unusable("with no blank")
+    for number, mark in enumerate(field.marks):
+        start, marked = cell_text(_value(row, mark.start)), str(_value(row, mark.text))
+        if not (start.isdecimal() and len(start) < 9 and marked and text.startswith(marked, int(start))):
+            raise Unusable("whose marked words are not at their offsets")
+        found.append(Highlight(field.name, int(start), int(start) + len(marked), str(number)))
+    return found

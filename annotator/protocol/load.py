@@ -1,0 +1,182 @@
+"""Reading a protocol's TOML files into a checked spec."""
+
+import re
+import tomllib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from annotator import files, spec
+from annotator.errors import UserError, suggestion
+from annotator.kinds import kind_of
+from annotator.spec import Protocol, Task
+from annotator.text import fold
+
+_MAX_TOML_BYTES = 2_000_000
+_MAX_EXTENDS = 5
+_NAME = re.compile(r"\w[\w.\-]{0,79}")
+_SECTIONS: dict[str, type[spec.Spec]] = {
+    "data": spec.Data,
+    "fields": spec.Field,
+    "marks": spec.Mark,
+    "labels": spec.Label,
+    "filters": spec.Filters,
+    "submission": spec.Submission,
+    "published": spec.Published,
+}
+_Spec = TypeVar("_Spec", bound=spec.Spec)
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A protocol with its tasks. `folder` is where its data is looked for when none is named."""
+
+    protocol: Protocol
+    tasks: list[Task]
+    texts: dict[str, str]
+    folder: Path
+    built_in: bool = False
+
+
+def built_in_names() -> list[str]:
+    return sorted(path.parent.name for path in files.bundled("protocols").glob("*/protocol.toml"))
+
+
+def load_protocol(name_or_path: str) -> Loaded:
+    """A built-in protocol, a folder with a protocol.toml, that file, or a lone task file."""
+    built_in = name_or_path.lower() in built_in_names()
+    path = files.bundled("protocols") / name_or_path.lower() if built_in else Path(name_or_path)
+    if not path.exists():
+        raise UserError(f"There is no protocol '{name_or_path}'.", suggestion(name_or_path, built_in_names()))
+    if path.is_dir():
+        path /= "protocol.toml"
+    texts: dict[str, str] = {}
+    table = _read(path, texts)
+    if path.name != "protocol.toml" and not {"tasks", "discover"} & table.keys():
+        # A lone task may carry the protocol's own settings, such as its counts.
+        shared = set(Protocol.__struct_fields__) - set(Task.__struct_fields__)
+        task = _load_task(path, texts, without=shared)
+        settings = {key: value for key, value in table.items() if key in shared}
+        protocol = _convert({"name": task.name, "tasks": [task.name], **settings}, Protocol, path)
+        return Loaded(protocol, [task], texts, path.parent)
+    protocol = _convert({"name": path.resolve().parent.name, **table}, Protocol, path)
+    names = protocol.tasks + protocol.extra_tasks
+    if len(set(names)) < len(names) or not (names or protocol.discover):
+        raise UserError(f"{path}: `tasks` must name each task once.", 'Write it as tasks = ["first", "second"].')
+    tasks = [msgspec.structs.replace(_load_task(path.parent / f"{n}.toml", texts), name=n) for n in names]
+    return Loaded(protocol, tasks, texts, path.parent, built_in)
+
+
+def _load_task(path: Path, texts: dict[str, str], without: set[str] | None = None) -> Task:
+    table = {key: value for key, value in _extended(path, texts, 0).items() if key not in (without or ())}
+    if isinstance(table.get("labels"), list):
+        table["labels"] = [_label(entry) for entry in table["labels"]]
+    if isinstance(table.get("fields"), list):
+        table["fields"] = [{"name": entry} if isinstance(entry, str) else entry for entry in table["fields"]]
+    task = _convert({"name": task_name(path.stem), **table}, Task, path)
+    try:
+        check_task(task)
+    except UserError as error:
+        raise error.at(str(path)) from None
+    return task
+
+
+def _label(entry: Any) -> Any:
+    """A label may be written as its bare value, and a value as a number."""
+    entry = {"value": entry} if isinstance(entry, str | int) else entry
+    if isinstance(entry, dict) and isinstance(entry.get("value"), int):
+        return entry | {"value": str(entry["value"]).lower()}
+    return entry
+
+
+def task_name(text: str) -> str:
+    return re.sub(r"[^\w.\-]+", "-", text).strip(".-")[:80] or "task"
+
+
+def _extended(path: Path, texts: dict[str, str], depth: int) -> dict[str, Any]:
+    """A task's keys over those of the task that it extends. `[data]` is merged key by key."""
+    table = _read(path, texts)
+    parent = table.pop("extends", None)
+    if parent is None:
+        return table
+    built_in = files.bundled("protocols") / f"{parent}.toml"
+    parent_path = built_in if built_in.is_file() else path.parent / str(parent)
+    if depth == _MAX_EXTENDS or not parent_path.is_file():
+        raise UserError(
+            f"{path}: `extends` does not lead to a task.",
+            "Name a built-in one, like fewclue/tnews, or a file.",
+        )
+    base = _extended(parent_path, texts, depth + 1)
+    if isinstance(base.get("data"), dict) and isinstance(table.get("data"), dict):
+        table["data"] = base["data"] | table["data"]
+    return base | table
+
+
+def _read(path: Path, texts: dict[str, str]) -> dict[str, Any]:
+    text = files.decode(files.read_bytes(path, _MAX_TOML_BYTES), str(path))
+    texts[f"{path.resolve().parent.name}/{path.name}"] = text
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{path} is not valid TOML: {error}.", "Mend it there.") from None
+
+
+def _convert(table: dict[str, Any], shape: type[_Spec], path: Path) -> _Spec:
+    try:
+        return msgspec.convert(table, shape)
+    except msgspec.ValidationError as error:
+        fault, _, where = str(error).partition(" - at ")
+    keys = re.findall(r"\.(\w+)", where)
+    unknown = re.fullmatch(r"Object contains unknown field `(.*)`", fault, re.DOTALL)
+    if unknown:
+        section = _SECTIONS.get(keys[-1], shape) if keys else shape
+        raise UserError(
+            f"{_place(path, unknown[1])}: there is no key '{unknown[1]}'.",
+            suggestion(unknown[1], section.__struct_fields__),
+        )
+    fault = fault.replace("Object missing required field", "missing the key").replace("`object`", "`table`")
+    subject = f"{'.'.join(keys)}: " if keys else ""
+    raise UserError(
+        f"{_place(path, keys[-1]) if keys else path}: {subject}{fault[0].lower()}{fault[1:]}.",
+        "See docs/protocols.md for what each key takes.",
+    )
+
+
+def _place(path: Path, key: str) -> str:
+    """tomllib keeps no positions, so the key is looked for in the text."""
+    text = files.decode(path.read_bytes(), str(path))
+    found = re.search(rf"(?m)(?:^|[{{,\[.])[ \t]*[\"']?({re.escape(key)})[\"']?[ \t]*[=\].]", text)
+    return f"{path}, line {text.count(chr(10), 0, found.start(1)) + 1}" if found else str(path)
+
+
+def check_task(task: Task) -> None:
+    """Refuse a task that could not be run, or that would give its answers away."""
+    kind, data = kind_of(task), task.data
+    shown = [field.name for field in task.fields]
+    if not _NAME.fullmatch(task.name):
+        raise UserError(f"'{task.name}' cannot name a task.", "Use letters, digits, '-' and '_'.")
+    if data.gold and fold(data.gold) in map(fold, shown + data.options):
+        raise UserError(f"the gold column '{data.gold}' would be shown.", "Show only the item's own text.")
+    if kind.categorical and bool(data.options) == bool(task.labels):
+        raise UserError("a choice needs either `labels` or `data.options`.", "Give one of the two.")
+    if not kind.categorical and (data.options or task.labels):
+        raise UserError(f"the {task.kind} kind takes no labels or options.", 'Set kind = "choice".')
+    if len(task.labels) == 1:
+        raise UserError(f"'{task.labels[0].value}' is the only label.", "List them all (--labels).")
+    for what, names in (("label", [label.value for label in task.labels]), ("field", shown)):
+        for name, count in Counter(map(fold, names)).items():
+            if count > 1 or not name:
+                raise UserError(f"the {what} '{name}' is empty or listed twice.", "List each once.")
+    if task.filters.field and task.filters.field not in shown:
+        raise UserError(f"the filters name no field '{task.filters.field}'.", suggestion(task.filters.field, shown))
+    if "readings" in task.aids and (task.tests_reading or kind.tests_reading):
+        raise UserError("the readings aid would give this task's answers away.", "Take it out of `aids`.")
+    for field in task.fields:
+        try:
+            if field.blank and re.fullmatch(field.blank, ""):
+                raise re.error("it matches nothing")
+        except (re.error, OverflowError) as error:
+            raise UserError(f"`blank` is not a usable regular expression ({error}).", "Mend it.") from None

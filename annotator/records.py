@@ -1,0 +1,140 @@
+"""The records that pass between layers."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from annotator.spec import Aid, Protocol
+
+Phase = Literal["training", "validation"]
+# Every answer that counts as right; empty where the item has no gold.
+Gold = tuple[str, ...]
+
+
+class Row(Struct, gc=False):
+    """One record of a source file. `line` is its line, or its ordinal where `unit` says so."""
+
+    file: str
+    line: int
+    values: dict[str, Any]
+    unit: str = "line"
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}, {self.unit} {self.line}"
+
+
+class Highlight(Struct, frozen=True, array_like=True):
+    """A stretch of a field in code points. The role is "blank", "other-blank", or a mark's number."""
+
+    field: str
+    start: int
+    end: int
+    role: str
+
+
+class Analysis(Struct, frozen=True, omit_defaults=True):
+    """Automatic analysis of one field: where each word starts, and a reading for each code point."""
+
+    words: list[int] = []
+    readings: list[str] = []
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """All that an annotator may be shown of an item."""
+
+    id: str
+    fields: dict[str, str | list[str]]
+    options: list[str] = []
+    highlights: list[Highlight] = []
+    option_keys: list[list[str]] = []
+    analyses: dict[str, Analysis] = {}
+
+
+class Origin(Struct, frozen=True):
+    """Where an item came from: each source row that shows it, as its zero-based number and its own id."""
+
+    rows: list[tuple[int, str | int | None]]
+    tags: dict[str, str] = {}
+
+    @property
+    def source_id(self) -> str | int | None:
+        return self.rows[0][1]
+
+
+class DrawnItem(Struct, frozen=True):
+    """An item as the coordinator knows it. Items that share a passage share its number."""
+
+    item: Item
+    phase: Phase
+    passage: int
+    gold: Gold
+    origin: Origin
+
+
+class Pool(Struct, frozen=True):
+    """What one set of source files offered to the draw."""
+
+    files: dict[str, str]
+    rows: int
+    usable: int
+    dropped: dict[str, int]
+    training: int = 0
+    validation: int = 0
+
+
+class DrawReport(Struct, frozen=True):
+    """The first pool is the one that validation came from."""
+
+    split: str
+    labelled: bool
+    pools: list[Pool]
+
+
+class RoundScore(Struct, frozen=True):
+    task: str
+    human: float | None
+    models: dict[str, float]
+
+
+class Round(Struct, frozen=True):
+    """An earlier study, as it stood when this one was made."""
+
+    id: str
+    path: str
+    created: str
+    simulated: bool
+    complete: bool
+    scores: list[RoundScore]
+
+
+class Setup(Struct, frozen=True):
+    """What everyone in a study may know. A packet has an `owner`, and a `token` that proves it."""
+
+    id: str
+    created: str
+    protocol: Protocol
+    per_item: int | None = None
+    ask_consent: bool = False
+    earlier_notes: dict[str, list[str]] = {}
+    owner: str | None = None
+    token: str = ""
+
+
+class Provenance(Struct, frozen=True):
+    """What only the coordinator's copy holds about how the study was made."""
+
+    seed: int
+    secret: str
+    protocol_text: dict[str, str]
+    draws: dict[str, DrawReport]
+    rounds: list[Round] = []
+
+
+class Response(Struct, frozen=True):
+    """What an annotator gave for an item. A value of None is an abstention."""
+
+    value: str | None
+    seconds: float | None = None
+    span: tuple[int, int] | None = None
+    aids: tuple[Aid, ...] = ()

@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder that holds the real data (`data/`) and the right answers for it (`expected/`)."""
+    if not os.environ.get("ANNOTATE_SHARED"):
+        pytest.skip("needs the real data: set ANNOTATE_SHARED")
+    return Path(os.environ["ANNOTATE_SHARED"])
