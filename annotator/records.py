@@ -11,6 +11,11 @@ Phase = Literal["training", "validation"]
 Gold = tuple[str, ...]
 
 
+def is_simulated(annotator: str) -> bool:
+    """The mark is part of the name, so that it travels with the answers into every file."""
+    return annotator.lower().startswith("simulated")
+
+
 class Row(Struct, gc=False):
     """One record of a source file. `line` is its line, or its ordinal where `unit` says so."""
 
@@ -129,6 +134,7 @@ class Provenance(Struct, frozen=True):
     protocol_text: dict[str, str]
     draws: dict[str, DrawReport]
     rounds: list[Round] = []
+    shown_earlier: list[str] = []
 
 
 class Response(Struct, frozen=True):
@@ -138,3 +144,11 @@ class Response(Struct, frozen=True):
     seconds: float | None = None
     span: tuple[int, int] | None = None
     aids: tuple[Aid, ...] = ()
+
+
+class Decision(Struct, frozen=True):
+    """The coordinator's ruling in review: settle the panel's answer, correct the gold, or drop the item."""
+
+    action: Literal["settle", "correct", "drop"]
+    reason: str
+    value: str | None = None

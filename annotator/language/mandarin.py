@@ -34,5 +34,6 @@ def readings(text: str) -> list[str]:
     """Pinyin with tone marks for each code point; empty where there is none."""
     from pypinyin import Style, lazy_pinyin
 
-    syllables = lazy_pinyin(_in_dictionary_script(text), Style.TONE, errors=lambda other: [""] * len(other))
+    blanks: Any = lambda other: [""] * len(other)  # noqa: E731 - its stubs lack the documented list form
+    syllables = lazy_pinyin(_in_dictionary_script(text), Style.TONE, errors=blanks)
     return syllables if len(syllables) == len(text) else [""] * len(text)

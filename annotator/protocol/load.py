@@ -112,7 +112,7 @@ def _extended(path: Path, texts: dict[str, str], depth: int) -> dict[str, Any]:
     base = _extended(parent_path, texts, depth + 1)
     if isinstance(base.get("data"), dict) and isinstance(table.get("data"), dict):
         table["data"] = base["data"] | table["data"]
-    return base | table
+    return {key: value for key, value in (base | table).items() if (key, value) != ("submission", False)}
 
 
 def _read(path: Path, texts: dict[str, str]) -> dict[str, Any]:

@@ -1,0 +1,105 @@
+"""The usual headers of answer and gold tables, and a quick way to read their columns."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, islice, repeat
+from typing import Any
+
+from annotator.errors import UserError
+from annotator.formats.sources import Source
+from annotator.formats.table import Table, open_table
+from annotator.text import listed
+
+_HEADERS = {
+    "item": ("item", "item_id", "question", "question_id", "id", "q", "题目", "題目", "编号", "編號"),
+    "annotator": ("annotator", "annotator_id", "worker", "worker_id", "rater", "coder", "标注员", "標註員"),
+    "answer": ("answer", "label", "response", "答案", "标签", "標籤"),
+    "gold": ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案", "label", "answer", "标签", "標籤"),
+    "task": ("task",),
+    "phase": ("phase",),
+    "seconds": ("seconds",),
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each different cell once, and for each row the index of its cell."""
+
+    cells: list[Any]
+    codes: "array[int]"
+
+
+@dataclass(frozen=True)
+class Columns:
+    table: Table
+    lines: "array[int]"
+    by_role: dict[str, Column]
+
+    def place(self, row: int) -> str:
+        return self.table.place(self.lines[row])
+
+    def values(self, role: str, form: Callable[[Any], Any] = lambda cell: cell) -> Iterator[Any]:
+        """Each row's cell in a given form, worked out once for each different cell. None if there is no such column."""
+        if role not in self.by_role:
+            return repeat(None)
+        column = self.by_role[role]
+        return map(list(map(form, column.cells)).__getitem__, column.codes)
+
+
+def read_columns(
+    source: Source, required: Sequence[str], optional: Sequence[str] = (), named: Mapping[str, str | None] | None = None
+) -> Columns:
+    """`named` gives the user's own header for a role."""
+    named = named or {}
+    roles = [*required, *optional]
+    table = open_table(source, [name for role in roles for name in (*_HEADERS[role], named.get(role)) if name])
+    found = {role: table.require(own) if (own := named.get(role)) else table.find(*_HEADERS[role]) for role in roles}
+    if found["item"] is None and "task" not in required:
+        found["item"] = table.find("task")  # crowd-kit's word for an item
+    if found.get("task") == found["item"]:
+        found.pop("task", None)
+    for role in required:
+        if found[role] is None:
+            option = f", or name it with --{role}-column" if role in named else ""
+            raise UserError(
+                f"{table.name} has no column for the {role}; its columns are {listed(filter(None, table.columns))}.",
+                f"Call that column '{role}'{option}.",
+            )
+    return _read(table, {role: table.columns.index(name) for role, name in found.items() if name is not None})
+
+
+def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
+    """Rows that are already in memory. NaN, which pandas has for a missing cell, is an empty cell."""
+
+    def cells() -> Iterator[tuple[int, Sequence[Any]]]:
+        for number, row in enumerate(rows, 1):
+            if isinstance(row, str | Mapping) or len(row) != len(roles):
+                raise UserError(f"Row {number} is not a tuple of {len(roles)} values.", f"Give ({', '.join(roles)}).")
+            yield number, [None if cell != cell else cell for cell in row]
+
+    return _read(Table("the data", roles, "row", cells, lambda: iter(())), {role: n for n, role in enumerate(roles)})
+
+
+def _read(table: Table, indexes: dict[str, int]) -> Columns:
+    lines = array("l")
+    seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in indexes}
+    codes = {role: array("l") for role in indexes}
+    rows = table.cells()
+    while batch := list(islice(rows, 500)):
+        lines.extend([line for line, _ in batch])
+        for role, index in indexes.items():
+            known = seen[role]
+            cells = [row[index] for _, row in batch]
+            codes[role].extend([known[cell if cell.__class__ is str else _hashable(cell)] for cell in cells])
+    if not lines:
+        raise UserError(f"{table.name} has a header and no rows.", "Check that it is the right file.")
+    return Columns(table, lines, {role: Column(list(seen[role]), codes[role]) for role in indexes})
+
+
+def _hashable(cell: Any) -> Any:
+    """As text, since Python takes True, 1 and 1.0 for one key."""
+    if isinstance(cell, list):
+        return tuple(map(_hashable, cell))
+    return None if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)

@@ -1,0 +1,1 @@
+"""Items built from HKCanCor. Every gold is what the corpus's transcribers wrote down."""

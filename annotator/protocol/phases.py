@@ -1,0 +1,14 @@
+"""Where an annotator stands in a task."""
+
+from typing import Literal
+
+Stage = Literal["training", "discussion", "waiting", "validation", "done"]
+
+
+def stage_of(*, trained: bool, ready: bool, opened: bool, handed_in: bool) -> Stage:
+    """A latecomer trains first, even when validation is open."""
+    if not trained:
+        return "training"
+    if not opened:
+        return "waiting" if ready else "discussion"
+    return "done" if handed_in else "validation"

@@ -1,0 +1,71 @@
+"""Everything that happens in a study besides answers. Events are appended; the latest on a subject counts."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from annotator.store.connection import Store, now
+from annotator.text import digest
+
+COORDINATOR = ""
+Kind = Literal[
+    # by an annotator
+    "ready", "handed_in", "note", "flag", "profile", "time",
+    # by the coordinator
+    "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation",
+]  # fmt: skip
+
+
+class Event(NamedTuple):
+    """`key` is an item's id, a name or the like. An empty value takes an earlier event back."""
+
+    kind: Kind
+    task: str
+    actor: str
+    key: str
+    revision: int
+    value: str
+    at: str
+    uid: int
+
+
+def checksum(*content: object) -> int:
+    """A row's id is the hash of its content, so a merge knows it again and notices damage."""
+    return int.from_bytes(digest(*map(repr, content))[:8], signed=True)
+
+
+def record(store: Store, kind: Kind, value: str, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> None:
+    """Revisions are counted, not timed, so a wrong clock cannot reorder them."""
+    with store.writing():
+        last = store.value(
+            "SELECT max(revision) FROM events WHERE (kind, task, actor, key) = (?, ?, ?, ?)", kind, task, actor, key
+        )
+        content = (kind, task, actor, key, (last or 0) + 1, value, now())
+        add(store, [Event(*content, checksum(*content))])
+
+
+def log(store: Store, text: str) -> None:
+    record(store, "log", text)
+
+
+def add(store: Store, events: Iterable[Event]) -> int:
+    return store.run_many("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", events)
+
+
+def history(store: Store, kind: Kind | None = None, **subject: str) -> list[Event]:
+    """Oldest first. `subject` narrows by task, actor or key."""
+    given = {"kind": kind} | subject
+    columns = [column for column in ("kind", "task", "actor", "key") if given.get(column) is not None]
+    where = " AND ".join(f"{column} = ?" for column in columns) or "1"
+    rows = store.rows(f"SELECT * FROM events WHERE {where} ORDER BY revision, at, uid", *map(given.get, columns))
+    return [Event(*row) for row in rows]
+
+
+def standing(store: Store, kind: Kind, **subject: str) -> list[Event]:
+    """The latest event on each subject, less those that were taken back."""
+    latest = {(event.task, event.actor, event.key): event for event in history(store, kind, **subject)}
+    return [event for event in latest.values() if event.value]
+
+
+def current(store: Store, kind: Kind, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> str:
+    found = standing(store, kind, task=task, actor=actor, key=key)
+    return found[0].value if found else ""

@@ -1,0 +1,110 @@
+"""What only the coordinator may read: items with their golds, everyone's answers, and models' predictions."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from annotator.errors import UserError
+from annotator.records import DrawnItem, Gold, Item, Origin, Phase, Provenance
+from annotator.spec import Task
+from annotator.store.connection import Store, encode
+
+
+class Counted(NamedTuple):
+    """The answers that count, a list for each column."""
+
+    items: list[int]
+    annotators: list[int]
+    values: list[str | None]
+    seconds: list[float | None]
+
+
+def require_study(store: Store) -> Store:
+    if store.setup.owner is not None:
+        raise UserError(
+            f"{store.path} is {store.setup.owner}'s packet, not the study.",
+            f"Open it with `annotate label --study {store.path}`, or merge it into the study.",
+        )
+    return store
+
+
+def provenance(store: Store) -> Provenance:
+    return require_study(store).meta("provenance", Provenance)
+
+
+def add_task(store: Store, task: Task, drawn: list[DrawnItem]) -> None:
+    store.run("INSERT INTO tasks (name, spec) VALUES (?, ?)", task.name, encode(task))
+    task_id = store.value("SELECT id FROM tasks WHERE name = ?", task.name)
+    first = store.value("SELECT count(*) + 1 FROM items")
+    # In the order of their ids, which are hashes: a row's number then says nothing about its gold.
+    numbered = list(enumerate(sorted(drawn, key=lambda each: each.item.id), first))
+    passages: dict[int, int] = {}
+    store.run_many(
+        "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)",
+        (
+            (n, each.item.id, task_id, each.phase, passages.setdefault(each.passage, n), encode(each.item))
+            for n, each in numbered
+        ),
+    )
+    store.run_many("INSERT INTO golds VALUES (?, ?)", ((n, encode(each.gold)) for n, each in numbered))
+    store.run_many("INSERT INTO origins VALUES (?, ?)", ((n, encode(each.origin)) for n, each in numbered))
+
+
+def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:
+    rows = store.rows(
+        """SELECT id, shown, passage, gold, origin FROM items JOIN golds ON golds.item = id
+           JOIN origins ON origins.item = id WHERE task = ? AND phase = ? ORDER BY id""",
+        *(require_study(store).task_ids[task], phase),
+    )
+    gold_type: type[Gold] = tuple[str, ...]
+    return {
+        number: DrawnItem(
+            store.decode(shown, Item), phase, passage, store.decode(gold, gold_type), store.decode(origin, Origin)
+        )
+        for number, shown, passage, gold, origin in rows
+    }
+
+
+def counted_answers(store: Store, task: str, phase: Phase) -> Counted:
+    # Whole columns as JSON arrays are several times quicker to fetch than a row for each answer.
+    [columns] = store.rows(
+        """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
+                  json_group_array(value), json_group_array(seconds)
+           FROM slots JOIN answers ON answers.id = answer WHERE task = ? AND phase = ?""",
+        *(store.task_ids[task], phase),
+    )
+    return Counted(*(store.decode(column, list) for column in columns))
+
+
+def answer_sources(store: Store, task: str) -> list[tuple[str, str, int]]:
+    """How many validation answers there are for each source and set of aids."""
+    return store.rows(
+        """SELECT source, aids, count(*) FROM slots JOIN answers ON answers.id = answer
+           WHERE task = ? AND phase = 'validation' GROUP BY 1, 2""",
+        store.task_ids[task],
+    )
+
+
+def set_predictions(store: Store, model: str, predictions: Iterable[tuple[int, str | None]]) -> None:
+    store.run_many("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?)", ((model, *each) for each in predictions))
+
+
+def predictions(store: Store, task: str) -> dict[str, dict[int, str | None]]:
+    found: dict[str, dict[int, str | None]] = {}
+    for model, item, value in store.rows(
+        "SELECT model, item, value FROM predictions JOIN items ON id = item WHERE task = ? ORDER BY model",
+        store.task_ids[task],
+    ):
+        found.setdefault(model, {})[item] = value
+    return found
+
+
+def forget_predictions(store: Store, model: str, task: str) -> None:
+    store.run(
+        "DELETE FROM predictions WHERE model = ? AND item IN (SELECT id FROM items WHERE task = ?)",
+        *(model, store.task_ids[task]),
+    )
+
+
+def item_ids(store: Store) -> list[str]:
+    """In the order of their numbers, which run from 1."""
+    return [key for (key,) in store.rows("SELECT key FROM items ORDER BY id")]

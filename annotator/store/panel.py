@@ -1,0 +1,61 @@
+"""Who is on the panel, and each person's own settings and place in the app."""
+
+from msgspec import Struct
+
+from annotator.errors import UserError, suggestion
+from annotator.records import is_simulated
+from annotator.store import events
+from annotator.store.connection import Store
+from annotator.text import fold
+
+
+class Member(Struct, frozen=True):
+    """`excluded` holds the reason."""
+
+    id: int
+    name: str
+    withdrawn: bool = False
+    excluded: str = ""
+
+    @property
+    def simulated(self) -> bool:
+        return is_simulated(self.name)
+
+    @property
+    def active(self) -> bool:
+        return not (self.withdrawn or self.excluded)
+
+
+def members(store: Store) -> list[Member]:
+    withdrawn = {event.key for event in events.standing(store, "withdrawn")}
+    excluded = {event.key: event.value for event in events.standing(store, "excluded")}
+    return [
+        Member(number, name, name in withdrawn, excluded.get(name, ""))
+        for number, name in store.rows("SELECT id, name FROM annotators ORDER BY id")
+    ]
+
+
+def member(store: Store, typed: str) -> Member:
+    panel = members(store)
+    for each in panel:
+        if fold(each.name) == fold(typed):
+            return each
+    raise UserError(f"'{typed}' is not on the panel.", suggestion(typed, (each.name for each in panel)))
+
+
+def add(store: Store, name: str, *, number: int | None = None) -> Member:
+    store.run("INSERT OR IGNORE INTO annotators VALUES (?, ?)", number, name)
+    return Member(store.value("SELECT id FROM annotators WHERE name = ?", name), name)
+
+
+def recall(store: Store, annotator: int, key: str) -> str:
+    return store.value("SELECT value FROM state WHERE annotator = ? AND key = ?", annotator, key) or ""
+
+
+def remember(store: Store, annotator: int, key: str, value: str) -> None:
+    if value == recall(store, annotator, key):
+        return
+    if value:
+        store.run("INSERT OR REPLACE INTO state VALUES (?, ?, ?)", annotator, key, value)
+    else:
+        store.run("DELETE FROM state WHERE annotator = ? AND key = ?", annotator, key)

@@ -1,0 +1,90 @@
+"""The slow language work, done once when a study is made, so that the app never loads a dictionary."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from msgspec import structs
+
+from annotator.errors import UserError
+from annotator.kinds import kind_of
+from annotator.language import picker
+from annotator.language.script import traditional
+from annotator.protocol.items import field_text
+from annotator.records import Analysis, DrawnItem
+from annotator.spec import LANGUAGES, Task, Wording
+
+_ROMANISED = re.compile(r"(?:[a-z]+[1-6]\s*)+|[a-z]*[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ][a-z]*")
+
+
+def in_both_scripts(wording: Wording) -> Wording:
+    if isinstance(wording, dict) and "zh-Hans" in wording and "zh-Hant" not in wording:
+        return wording | {"zh-Hant": traditional(wording["zh-Hans"])}
+    return wording
+
+
+def prepared_task(task: Task) -> Task:
+    labels = [
+        structs.replace(label, name=in_both_scripts(label.name), hint=in_both_scripts(label.hint))
+        for label in task.labels
+    ]
+    if len(labels) > picker.ONE_KEY:
+        names = [[label.shown(language) for language in reversed(LANGUAGES)] for label in labels]
+        keys = picker.search_keys(names, cantonese=task.variety == "cantonese")
+        labels = [structs.replace(label, keys=own + label.keys) for label, own in zip(labels, keys, strict=True)]
+    fields = [
+        structs.replace(
+            field,
+            title=in_both_scripts(field.title),
+            marks=[structs.replace(mark, title=in_both_scripts(mark.title)) for mark in field.marks],
+        )
+        for field in task.fields
+    ]
+    wordings = {name: in_both_scripts(getattr(task, name)) for name in ("title", "question", "guidelines", "notice")}
+    return structs.replace(task, labels=labels, fields=fields, **wordings)
+
+
+def prepared_items(task: Task, drawn: list[DrawnItem]) -> list[DrawnItem]:
+    _refuse_telling_aids(task, drawn)
+    selects = kind_of(task).selects_text
+    analysers = {field.name: _analyser(task, field is task.fields[0] and selects) for field in task.fields}
+    prepared = []
+    for each in drawn:
+        item = each.item
+        if task.aids or selects:
+            analyses = {name: analysers[name](field_text(value)) for name, value in item.fields.items()}
+            item = structs.replace(item, analyses=analyses)
+        if len(item.options) > picker.ONE_KEY:
+            keys = picker.search_keys([[option] for option in item.options], cantonese=task.variety == "cantonese")
+            item = structs.replace(item, option_keys=keys)
+        prepared.append(structs.replace(each, item=item))
+    return prepared
+
+
+def _analyser(task: Task, selectable: bool) -> Callable[[str], Analysis]:
+    """A passage to select in always has words to move by and sounds to search by."""
+
+    @cache
+    def analyse(text: str) -> Analysis:
+        from importlib import import_module
+
+        language = import_module(f"annotator.language.{task.variety}")
+        return Analysis(
+            language.word_starts(text) if selectable or "words" in task.aids else [],
+            language.readings(text) if selectable or "readings" in task.aids else [],
+        )
+
+    return analyse
+
+
+def _refuse_telling_aids(task: Task, drawn: list[DrawnItem]) -> None:
+    """Whatever the protocol says, readings are never shown where the answers are readings."""
+    if "readings" not in task.aids:
+        return
+    kind = kind_of(task)
+    answers = [kind.shown(gold, each.item.options) for each in drawn for gold in each.gold]
+    if 2 * sum(bool(_ROMANISED.fullmatch(answer.lower())) for answer in answers) > len(answers):
+        raise UserError(
+            f"The answers of {task.name} are readings, which its readings aid would give away.",
+            "Take it out of `aids`.",
+        )

@@ -1,0 +1,77 @@
+"""The benchmark's own zip of prediction files, from a study over the whole test file."""
+
+import io
+import json
+import zipfile
+from collections.abc import Sequence
+
+from annotator.analysis.snapshot import take_snapshot
+from annotator.analysis.vote import pick
+from annotator.errors import UserError, suggestion
+from annotator.spec import Submission, Task
+from annotator.store import golds, panel
+from annotator.store.connection import Store
+from annotator.text import counted, listed
+
+
+def submission_zip(store: Store, tasks: Sequence[Task], version: str | None) -> tuple[bytes, list[str]]:
+    """The zip and the names in it. Tasks that the leaderboard does not take are passed over."""
+    texts = {
+        f"{_stem(task.submission, version)}_predict.json": _predictions(store, task, task.submission)
+        for task in tasks
+        if task.submission
+    }
+    if not texts:
+        raise UserError("No task of this study has a leaderboard to submit to.", "Use --format leaderboard or dataset.")
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        if any(member.simulated for member in panel.members(store)):
+            archive.comment = b"Simulated annotators took part: these are not human answers."
+        for name, text in texts.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o644 << 16
+            archive.writestr(entry, text, zipfile.ZIP_DEFLATED)
+    return packed.getvalue(), list(texts)
+
+
+def _stem(form: Submission, version: str | None) -> str:
+    if version is None or "any" in form.stems:
+        return list(form.stems.values())[-1]
+    if version.lstrip("vV") not in form.stems:
+        raise UserError(f"The leaderboard has no version '{version}'.", suggestion(version, form.stems))
+    return form.stems[version.lstrip("vV")]
+
+
+def _predictions(store: Store, task: Task, form: Submission) -> str:
+    provenance = golds.provenance(store)
+    report, snapshot = provenance.draws[task.name], take_snapshot(store, task)
+    covered, rows = sum(len(each.origin.rows) for each in snapshot.drawn), report.pools[0].rows
+    if report.split != form.split or covered < rows:
+        raise UserError(
+            f"A submission is scored line by line against the whole {form.split} file, and {task.name} has "
+            f"{covered:,} of the {rows:,} rows of {listed(report.pools[0].files)}.",
+            f"Make a study with --split {form.split} --validation all; for this one, use --format leaderboard.",
+        )
+    chosen = {
+        each.item.id: pick(tied, provenance.seed, each.item.id)
+        for each, tied in zip(snapshot.counted_items, snapshot.votes.winners(), strict=True)
+    }
+    lines: dict[int, tuple[object, object]] = {}
+    lacking = []
+    for each in snapshot.drawn:
+        if (answer := chosen.get(each.item.id)) is None:
+            lacking.append(each.item.id)
+            continue
+        for row, own_id in each.origin.rows:
+            lines[row] = row if own_id is None else own_id, int(answer) if form.type == "integer" else answer
+    if lacking:
+        raise UserError(
+            f"{task.name} has {counted(len(lacking), 'item')} with too few answers or only abstentions: {listed(lacking, 3)}.",
+            "An answer is never filled in. Have the panel answer them.",
+        )
+    ordered = [lines[row] for row in range(rows)]
+    if form.shape == "object":
+        return json.dumps(dict(ordered), ensure_ascii=False, indent=4) + "\n"
+    return "".join(
+        json.dumps({"id": own_id, form.key: answer}, ensure_ascii=False) + "\n" for own_id, answer in ordered
+    )
