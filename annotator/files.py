@@ -63,10 +63,7 @@ def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
 @contextmanager
 def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
     """A private draft beside `path`, which takes its place only if the block ends well."""
-    if not overwrite:
-        refuse_existing(path)
-    if not path.parent.is_dir():
-        raise UserError(f"The folder {path.parent} does not exist.", "Make it first, or choose another path.")
+    check_destination(path, overwrite=overwrite)
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".draft")
     os.close(handle)
     draft = Path(name)
@@ -74,16 +71,22 @@ def drafting(path: Path, *, overwrite: bool) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as finished:
             os.fsync(finished.fileno())
-        if not overwrite:
-            refuse_existing(path)
+        check_destination(path, overwrite=overwrite)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def refuse_existing(path: Path) -> None:
-    if path.exists():
+def check_destination(path: Path, *, overwrite: bool) -> None:
+    if not overwrite and path.exists():
         raise UserError(f"{path} already exists, and is never overwritten.", "Choose another name.")
+    if not path.parent.is_dir():
+        raise UserError(f"The folder {path.parent} does not exist.", "Make it first, or choose another path.")
+
+
+def refuse_same(output: Path, *inputs: Path | None) -> None:
+    if output.exists() and any(each and output.samefile(each) for each in inputs):
+        raise UserError(f"{output} is also being read.", "Write to another file.")
 
 
 def write_whole(path: Path, content: bytes) -> None:

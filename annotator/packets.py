@@ -10,7 +10,7 @@ from msgspec import structs
 
 from annotator import files, progress
 from annotator.errors import UserError
-from annotator.kinds import kind_of
+from annotator.kinds import Kind, kind_of
 from annotator.records import Phase
 from annotator.store import answers, copying, events, golds, panel, slots
 from annotator.store.answers import Answer
@@ -136,7 +136,7 @@ def _bring_up_to_date(packet: Store, source: Store, owner: Member) -> Merged:
 def _take_back(store: Store, packet: Store, owner: Member) -> Merged:
     """Copy into the study what the packet's owner did."""
     own = [each for each in _new_answers(packet, store) if each.annotator == owner.id]
-    allowed = {}
+    allowed: dict[int, tuple[Kind, list[str]]] = {}
     for name, task in store.tasks.items():
         kind = kind_of(task)
         for phase in _PHASES if progress.is_open(store, name) else _PHASES[:1]:

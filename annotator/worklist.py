@@ -1,6 +1,7 @@
 """What one annotator may see and do. The app talks to nothing else."""
 
 from collections.abc import Collection
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, structs
@@ -90,6 +91,10 @@ class Worklist:
 
     def task(self, name: str) -> "Assignment":
         return Assignment(self._store, self._me, self._store.task(name))
+
+    @cached_property
+    def has_colleagues(self) -> bool:
+        return sum(member.active for member in panel.members(self._store)) > 1
 
     def recall(self, key: str) -> str:
         """Settings, drafts and the place in the app: private, and never merged."""
@@ -208,7 +213,7 @@ class Assignment:
 
     def hand_in(self) -> None:
         with self._store.writing():
-            self._require(("validation",))
+            self._require(["validation"])
             if slots.next_open(self._store, self._list("validation")) is not None:
                 raise Refused("unanswered")
             self._write("handed_in", "yes")

@@ -16,6 +16,7 @@ class Kind(ABC):
 
     metrics: tuple[str, ...]  # the first is the headline
     input: str  # the module of tui/inputs/ that takes such answers
+    hub_task = "text-generation"  # what Hugging Face calls such a task
     categorical = False  # answers come from a short list
     all_or_nothing = True  # the headline metric is 0 or 1
     votes = True  # people can be expected to give the very same answer

@@ -13,6 +13,7 @@ from annotator.text import cell_text, fold, shortened
 class Choice(Kind):
     metrics = ("accuracy",)
     input = "choice"
+    hub_task = "text-classification"
     categorical = True
 
     def __init__(self, task: Task) -> None:

@@ -15,6 +15,7 @@ _SPLIT_OFF = re.compile(r"""(\.\.\.|[;@#$%&?!\[\](){}<>"«»‘„]|,(?!\d)|(?<=
 class Span(Kind):
     metrics = ("em", "f1")
     input = "span"
+    hub_task = "question-answering"
     selects_text = True
 
     @property

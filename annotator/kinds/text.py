@@ -90,6 +90,7 @@ def _toneless(sounds: list[Syllable]) -> str:
 class Translation(Kind):
     metrics = ("chrf",)
     input = "text"
+    hub_task = "translation"
     all_or_nothing = False
     votes = False
 

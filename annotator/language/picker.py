@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import cache
 from itertools import product
 from string import ascii_lowercase
 
@@ -57,7 +58,7 @@ def _keys_of(name: str, cantonese: bool) -> list[str]:
     keys = []
     for read in readers:
         sounds = [
-            _plain(sound)
+            plain_sound(sound)
             for piece in _PIECES.findall(name)
             for sound in ([piece] if piece.isascii() else read(piece))
             if sound
@@ -67,6 +68,7 @@ def _keys_of(name: str, cantonese: bool) -> list[str]:
     return [*keys, name.replace(" ", "")]
 
 
-def _plain(sound: str) -> str:
+@cache
+def plain_sound(sound: str) -> str:
     """Without its tone, and with v for ü as input methods have it."""
     return re.sub("[^a-z]", "", unicodedata.normalize("NFD", sound).replace("u\u0308", "v"))

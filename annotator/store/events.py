@@ -11,7 +11,7 @@ Kind = Literal[
     # by an annotator
     "ready", "handed_in", "note", "flag", "profile", "time",
     # by the coordinator
-    "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation",
+    "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation", "served",
 ]  # fmt: skip
 
 

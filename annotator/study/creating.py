@@ -53,7 +53,7 @@ class Made:
 
 
 def create(path: Path, plan: Plan, annotators: Sequence[str]) -> Made:
-    files.refuse_existing(path)
+    files.check_destination(path, overwrite=False)
     names = checked_names(annotators)
     if plan.per_item and plan.per_item > len(names):
         raise UserError(f"--per-item {plan.per_item} is more than the panel of {len(names)}.", "Lower it.")

@@ -20,8 +20,6 @@ from annotator.study import rounds
 from annotator.study.status import flags
 from annotator.text import shortened
 
-DETAILS = ("population", "variety", "recruitment", "pay", "consent", "tools")
-
 
 class Remark(Struct, frozen=True):
     """A note, a flag or a ruling, with the start of its item's text."""

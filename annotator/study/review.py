@@ -52,6 +52,12 @@ def cases(store: Store) -> list[Case]:
     return found
 
 
+def listing(case: Case) -> dict[str, object]:
+    gold = kind_of(case.task).exported_gold(case.gold)
+    known = {"task": case.task.name, "item": case.item.id, "causes": case.causes, "gold": gold, "votes": case.votes}
+    return known | {"flags": case.flags, "decision": case.decision}
+
+
 def decide(store: Store, case: Case, decision: Decision | None) -> None:
     """None takes an earlier ruling back. No ruling changes an answer, the stored gold or the headline."""
     if decision:

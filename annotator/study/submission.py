@@ -66,7 +66,8 @@ def _predictions(store: Store, task: Task, form: Submission) -> str:
             lines[row] = row if own_id is None else own_id, int(answer) if form.type == "integer" else answer
     if lacking:
         raise UserError(
-            f"{task.name} has {counted(len(lacking), 'item')} with too few answers or only abstentions: {listed(lacking, 3)}.",
+            f"{task.name} has {counted(len(lacking), 'item')} with too few "
+            f"answers or only abstentions: {listed(lacking, 3)}.",
             "An answer is never filled in. Have the panel answer them.",
         )
     ordered = [lines[row] for row in range(rows)]

@@ -30,7 +30,7 @@ class Spot(NamedTuple):
     """A word's place: its turn in the whole corpus, and its index there."""
 
     turn: int
-    index: int
+    word: int
 
 
 class Excerpt(NamedTuple):
@@ -62,10 +62,10 @@ class Corpus:
 
     def word(self, spot: Spot, step: int = 0) -> Word:
         words = self.turns[spot.turn].words
-        return words[spot.index + step] if 0 <= spot.index + step < len(words) else Word("", "", ())
+        return words[spot.word + step] if 0 <= spot.word + step < len(words) else Word("", "", ())
 
     def place(self, spot: Spot) -> str:
-        return f"{self.turns[spot.turn].conversation}:{spot.turn}:{spot.index}"
+        return f"{self.turns[spot.turn].conversation}:{spot.turn}:{spot.word}"
 
     def excerpt(self, spot: Spot, before: int, after: int) -> Excerpt | None:
         """Whole turns around a word, with so many characters on each side where the conversation has them.
@@ -75,7 +75,7 @@ class Corpus:
         if spot.turn in self._shown:
             return None
         own = self.turns[spot.turn]
-        lead = sum(len(word.text) for word in own.words[: spot.index] if word.tag)
+        lead = sum(len(word.text) for word in own.words[: spot.word] if word.tag)
         first = self._reach(spot.turn, -1, before - lead)
         last = self._reach(spot.turn, 1, after - (self._lengths[spot.turn] - lead))
         turns = range(first, last + 1)

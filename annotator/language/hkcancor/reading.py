@@ -70,8 +70,8 @@ def _polyphone_rows(
         offers = [_excerpts(corpus, uses[character, sound]) for sound in options]
         for _, excerpts in zip(range(_EACH_READING), zip(*offers, strict=False), strict=False):
             for sound, excerpt in zip(options, excerpts, strict=True):
-                word = corpus.word(excerpt.spot).text
-                yield _row(corpus, excerpt, word.index(character), character) | {"options": options, "answer": sound}
+                text = corpus.word(excerpt.spot).text
+                yield _row(corpus, excerpt, text.index(character), character) | {"options": options, "answer": sound}
 
 
 def _excerpts(corpus: Corpus, spots: list[Spot]) -> Iterator[Excerpt]:

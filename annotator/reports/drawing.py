@@ -1,0 +1,82 @@
+"""What `init` says about its draw, and what a study of that size can show."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from annotator.kinds import kind_of
+from annotator.records import Pool
+from annotator.reports.grid import grid, plain
+from annotator.stats import planning
+from annotator.stats.intervals import wilson
+from annotator.study.creating import Made
+from annotator.text import counted, listed
+
+_USUAL_HUMAN_SCORE = 85.0
+
+
+def draw_view(made: Made) -> Iterator[RenderableType]:
+    rows = []
+    for each in made.drawn:
+        pools = each.report.pools
+        training = [item for item in each.items if item.phase == "training"]
+        covered = len({label for item in training for label in item.gold})
+        labels = f"{covered}/{len(each.task.labels)}" if each.task.labels else ""
+        source = "\n".join(f"{_files(pool)} ({pool.usable:,} usable)" for pool in reversed(pools))
+        rows.append([each.task.name, len(training), labels, f"{pools[0].validation:,}", source])
+    yield grid(["Task", ">Training", ">Labels", ">Validation", "Drawn from"], rows)
+    for each in made.drawn:
+        for pool in reversed(each.report.pools):
+            if pool.dropped:
+                dropped = ", ".join(f"{count:,} {reason}" for reason, count in pool.dropped.items())
+                yield plain(f"{each.task.name}: of {pool.rows:,} rows in {_files(pool)}, dropped {dropped}.")
+    for credit in dict.fromkeys(each.task.credit for each in made.drawn if each.task.credit):
+        yield plain(f"Credit: {credit}.")
+    if made.past.rounds:
+        notes = sum(len(made.past.notes.get(each.task.name, [])) for each in made.drawn)
+        yield plain(f"Follows {counted(len(made.past.rounds), 'round')}, and carries {counted(notes, 'note')} forward.")
+    if made.per_item:
+        yield plain(f"Each item goes to {made.per_item} of the panel.")
+
+
+def _files(pool: Pool) -> str:
+    return (
+        listed(pool.files, 3)
+        if 0 < len(pool.files) <= 3
+        else counted(len(pool.files), "file")
+        if pool.files
+        else "the corpus"
+    )
+
+
+def plan_text(made: Made, gap: float) -> str:
+    """For tasks that are scored right or wrong."""
+    scored = [each for each in made.drawn if each.report.labelled and kind_of(each.task).all_or_nothing]
+    if not scored:
+        return ""
+    items = min(each.report.pools[0].validation for each in scored)
+    published = [
+        row.scores[e.task.name]
+        for row in made.protocol.published
+        if row.human
+        for e in scored
+        if e.task.name in row.scores
+    ]
+    human = min(round(sum(published) / len(published)) if published else _USUAL_HUMAN_SCORE, 99) / 100
+    low, high = wilson(human, items)
+    resolvable = planning.resolvable_gap(human, items)
+    shows = (
+        f"a gap to a model of {100 * resolvable:.0f} points or more would show"
+        if resolvable
+        else "no gap to a model would show"
+    )
+    needs = (
+        f" A gap of {gap:g} needs {planning.items_for_gap(human, gap / 100):,} items (--gap)."
+        if gap < 100 * human
+        else ""
+    )
+    return (
+        f"With {counted(items, 'item')}, a score of {100 * human:.0f} has a "
+        f"95% interval of {100 * low:.0f} to {100 * high:.0f}, "
+        f"and {shows} four times in five.{needs}"
+    )

@@ -1,0 +1,180 @@
+"""Our row among the others, as Markdown, CSV, JSON, LaTeX or a Hugging Face model-index."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from annotator.analysis.result import Interval, Result
+from annotator.formats.grids import write_csv
+from annotator.reports.figures import interval, points
+from annotator.reports.tables import panel_name
+from annotator.text import listed, printable
+
+_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
+_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
+_LATEX |= {sign: f"\\{sign}" for sign in "&%$#_{}"}
+
+
+class Entry(Struct, frozen=True):
+    name: str
+    items: Literal["this study's", "other"]
+    score: float | None
+    scores: dict[str, float]
+    ours: bool = False
+    ci: Interval | None = None
+    task_cis: dict[str, Interval] = {}
+
+
+class Board(Struct, frozen=True):
+    protocol: str
+    complete: bool
+    simulated: bool
+    tasks: list[str]
+    rows: list[Entry]
+    notes: list[str]
+
+
+def own_name(result: Result) -> str:
+    return f"{panel_name(result)} (this study{'' if result.complete else ', incomplete'})"
+
+
+def board(result: Result) -> Board:
+    scored = [task for task in result.tasks if task.score is not None]
+    scores = {task.task: task.score for task in scored if task.score is not None}
+    rows = [
+        Entry(
+            own_name(result),
+            "this study's",
+            result.score,
+            scores,
+            True,
+            result.ci,
+            {t.task: t.ci for t in scored if t.ci},
+        )
+    ]
+    rows += [Entry(row.name, "this study's", row.score, row.scores) for row in result.models]
+    rows += [
+        Entry(f"{row.name}{' (published)' * row.human}", "other", row.score, row.scores) for row in result.published
+    ]
+    rows.sort(key=lambda row: (row.score is None, -(row.score or 0)))
+
+    def span(counts: list[int]) -> str:
+        return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
+
+    notes = [
+        f"This study: the vote of {span([task.annotators for task in scored])} annotators on "
+        f"{span([task.items for task in scored])} items a task. Score is the mean over the tasks shown; "
+        f"its 95% interval is {interval(result.ci)}."
+    ]
+    if others := [
+        f"{t.task} {t.metric}{' (mean individual)' * (t.headline != 'vote')}" for t in scored if t.metric != "accuracy"
+    ]:
+        notes.append(f"Scores are accuracies, except: {listed(others, len(others))}.")
+    if result.published:
+        source = f" (from {result.published_source})" if result.published_source else ""
+        notes.append(f"Published rows{source} were measured on other items, and are averaged here over the same tasks.")
+    return Board(result.protocol, result.complete, result.simulated, list(scores), rows, notes + result.notes)
+
+
+def cells(table: Board) -> list[list[str]]:
+    """The header, then each row."""
+    body = (
+        [row.name, points(row.score, 2), *(points(row.scores.get(t)) for t in table.tasks), row.items]
+        for row in table.rows
+    )
+    return [["Model", "Score", *table.tasks, "Items"], *body]
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def markdown(table: Board) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>|&~$#!]|:(?=//))", r"\\\1", _one_line(text))
+
+    header, *body = ([escaped(cell) for cell in row] for row in cells(table))
+    rule = [":--", *["--:"] * (len(header) - 2), ":--"]
+    body = [[f"**{row[0]}**", *row[1:]] if entry.ours else row for row, entry in zip(body, table.rows, strict=True)]
+    lines = [f"| {' | '.join(row)} |" for row in (header, rule, *body)]
+    return "\n".join([*lines, "", *(f"- {escaped(note)}" for note in table.notes), ""])
+
+
+def latex(table: Board) -> str:
+    def escaped(text: str) -> str:
+        return "".join(_LATEX.get(sign, sign) for sign in _one_line(text))
+
+    header, *body = ([escaped(cell) for cell in row] for row in cells(table))
+    body = [
+        [rf"\textbf{{{cell}}}" for cell in row] if entry.ours else row
+        for row, entry in zip(body, table.rows, strict=True)
+    ]
+    return "\n".join(
+        [
+            r"% Needs \usepackage{booktabs,graphicx}; with Chinese names, also XeLaTeX and \usepackage{ctex}.",
+            r"\begin{table*}",
+            r"\centering",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{l{'r' * (len(header) - 2)}l}}",
+            r"\toprule",
+            rf"{' & '.join(header)} \\",
+            r"\midrule",
+            *(rf"{' & '.join(row)} \\" for row in body),
+            r"\bottomrule",
+            r"\end{tabular}}",
+            rf"\caption{{{escaped(' '.join(table.notes))}}}",
+            r"\end{table*}",
+            "",
+        ]
+    )
+
+
+def csv(table: Board) -> str:
+    def rounded(score: float | None) -> float | None:
+        return None if score is None else round(score, 2)
+
+    rows = (
+        [
+            row.name,
+            *map(rounded, (row.score, *map(row.scores.get, table.tasks), *(row.ci or (None, None)))),
+            row.items,
+            " ".join(table.notes) if row.ours else "Measured on other items." if row.items == "other" else "",
+        ]
+        for row in table.rows
+    )
+    return write_csv(["model", "score", *table.tasks, "ci_low", "ci_high", "items", "notes"], rows)
+
+
+def json(table: Board) -> str:
+    return msgspec.json.format(msgspec.json.encode(table)).decode() + "\n"
+
+
+WRITERS: dict[str, Callable[[Board], str]] = {".md": markdown, ".csv": csv, ".json": json, ".tex": latex}
+
+
+def model_index(result: Result, splits: Mapping[str, str], hub_tasks: Mapping[str, str]) -> str:
+    import yaml
+
+    results = [
+        {
+            "task": {"type": hub_tasks[task.task]},
+            "dataset": {
+                "type": result.protocol,
+                "name": result.title,
+                "config": task.task,
+                "split": splits[task.task] or "all",
+            },
+            "metrics": [
+                {"type": name, "value": round(value, 2), "name": f"{name} ({task.headline}, {task.items} items)"}
+                for name, value in task.metrics.items()
+            ],
+        }
+        for task in result.tasks
+        if task.metrics
+    ]
+    return yaml.safe_dump(
+        {"model-index": [{"name": own_name(result), "results": results}]}, allow_unicode=True, sort_keys=False
+    )

@@ -1,0 +1,135 @@
+"""Choosing a label: a digit each for a few, and a search like an input method's for many."""
+
+from functools import partial
+
+from annotator.language import picker
+from annotator.records import Response
+from annotator.spec import Label, worded
+from annotator.tui.inputs.base import AnswerInput
+from annotator.tui.itemview import ItemView, label_text
+from annotator.tui.keys import Key
+from annotator.tui.typeset import Line, Piece, flowed, packed, restyled, spread, width_of, wrapped
+
+_PICKER_ROWS = 4
+_PICKER_COLUMN = 15
+_LONGEST_QUERY = 40
+
+
+class ChoiceInput(AnswerInput):
+    def show(self, view: ItemView, earlier: Response | None) -> None:
+        super().show(view, earlier)
+        self._labels = self.kind.choices(view.item.options)
+        self._keys = view.item.option_keys or [label.keys for label in self._labels]
+        self._searching = len(self._labels) > picker.ONE_KEY
+        self._browsing = False
+        self._first_option = self._hidden_lines = 0
+        self._search("")
+
+    def _search(self, query: str) -> None:
+        self._query, self._start = query[:_LONGEST_QUERY], 0
+        everything = list(range(len(self._labels)))
+        self._found = picker.rank(self._query, self._keys) if self._query.strip() else everything
+
+    def typed(self, text: str) -> None:
+        if self._searching:
+            self._search((self._query + text).lstrip())
+
+    def _on_page(self) -> list[int]:
+        return self._found[self._start : self._start + picker.PAGE] if self._searching else self._found
+
+    def _turn(self, pages: int) -> None:
+        if 0 <= self._start + pages * picker.PAGE < len(self._found):
+            self._start += pages * picker.PAGE
+
+    def _pick(self, index: int) -> None:
+        self.submit(Response(self._labels[index].value))
+
+    def _browse(self) -> None:
+        self._browsing = not self._browsing
+
+    def keys(self) -> list[Key]:
+        keys = [Key(str(n % 10), "pick", partial(self._pick, index)) for n, index in enumerate(self._on_page(), 1)]
+        if not self._searching:
+            return keys + [Key("tab", "page", self._more_options)] * bool(self._hidden_lines)
+        keys += [
+            Key("0,1,2,3,4,5,6,7,8,9", "", lambda: None),  # a digit with no candidate is not part of the search
+            Key("up,minus", "page", partial(self._turn, -1)),
+            Key("down,equals_sign", "page", partial(self._turn, 1)),
+            Key("tab", "browse", self._browse),
+            Key("backspace", "erase", lambda: self._search(self._query[:-1]), in_footer=False),
+        ]
+        if self._query:
+            keys += [Key("enter,space", "", partial(self._pick, index)) for index in self._on_page()[:1]]
+            keys.append(Key("escape", "clear", partial(self._search, "")))
+        elif self._browsing:
+            keys.append(Key("escape", "", self._browse))
+        return keys
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if not self._searching:
+            return self._options(width, height)
+        return [] if self.gold is not None else self._candidates(width, height)
+
+    def _state(self, label: Label) -> Piece:
+        """A sign as well as a colour."""
+        chosen = self.earlier is not None and self.earlier.value == label.value
+        if self.gold is not None and label.value in self.gold:
+            return Piece("✓", "right")
+        if chosen:
+            return Piece("●", "warning") if self.gold is None else Piece("✗", "wrong")
+        return Piece(" ")
+
+    def _more_options(self) -> None:
+        self._first_option = (
+            0 if self._first_option >= self._hidden_lines else min(self._first_option + 4, self._hidden_lines)
+        )
+
+    def _options(self, width: int, height: int) -> list[Line]:
+        language = self.page.say.language
+        cells = []
+        for index, label in enumerate(self._labels):
+            state, hint = self._state(label), worded(label.hint, language)
+            text = [Piece(label_text(label, language), state.style), *[Piece(f"  {hint}", "faint")] * bool(hint)]
+            cell = [state, Piece(f" {(index + 1) % 10} ", "key"), *text]
+            cells.append(restyled(cell, target=partial(self._pick, index)))
+        widest = max(map(width_of, cells)) + 2
+        if len(cells) > 4 and widest <= width // 2:
+            self._hidden_lines = 0
+            return flowed(cells, width, max(widest, width // 5))
+        lines = [line for cell in cells for line in wrapped(cell[2:], width, cell[:2])]
+        room = max(height * 2 // 3, 3)
+        self._hidden_lines = len(lines) - room + 1 if len(lines) > room else 0
+        if not self._hidden_lines:
+            return lines
+        more = Piece(f"▼ Tab: {self.page.say('page')}", "warning", self._more_options)
+        return [*lines[self._first_option : self._first_option + room - 1], spread([], [more], width)]
+
+    def _candidates(self, width: int, height: int) -> list[Line]:
+        say, on_page = self.page.say, self._on_page()
+        cells = []
+        for index in self._found:
+            label, state = self._labels[index], self._state(self._labels[index])
+            key = (
+                Piece(f" {on_page.index(index) + 1} ", "key")
+                if index in on_page
+                else Piece(f"{self._keys[index][0]:2} ", "faint")
+            )
+            name = Piece(label_text(label, say.language, gloss=bool(self._query)), state.style)
+            cells.append(restyled([key, name], target=partial(self._pick, index)))
+        rows = packed(cells, width, _PICKER_COLUMN, gap=1)
+        holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
+        room = max(height - 1 if self._browsing else max(_PICKER_ROWS, height // 4), len(holding))
+        top = max(min(holding[0], len(rows) - room), 0) if holding[-1] >= room else 0
+        visible = rows[top : top + room]
+        hidden = len(cells) - sum(map(len, visible))
+        hint = say("picker_hint_cantonese" if self.kind.task.variety == "cantonese" else "picker_hint")
+        entry = [Piece("› ", "key"), Piece(self._query, "strong"), Piece(" ", "selection")]
+        entry.append(
+            Piece(f" {hint}", "faint") if not self._query else Piece(f" {say('no_match')}" * (not cells), "wrong")
+        )
+        more = [Piece(f"+{hidden}", "warning", self._browse)] * bool(hidden)
+        lines = [spread(entry, more, width), *([piece for _, cell in row for piece in cell] for row in visible)]
+        return lines if self._browsing else lines + [[]] * (room - len(visible))
+
+
+make = ChoiceInput

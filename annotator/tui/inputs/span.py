@@ -1,0 +1,209 @@
+"""Selecting in the passage: by word or character, by search, or with the mouse. What it lacks can be typed."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import partial
+from itertools import accumulate
+
+from annotator.language.breaks import graphemes
+from annotator.language.picker import plain_sound
+from annotator.protocol.items import field_text
+from annotator.records import Gold, Response
+from annotator.tui.inputs.base import AnswerInput
+from annotator.tui.itemview import ItemView
+from annotator.tui.keys import Key
+from annotator.tui.typeset import Line, Piece, clipped, width_of, wrapped
+
+Span = tuple[int, int]
+_LONGEST_QUERY = 500
+
+
+class SpanInput(AnswerInput):
+    _by_word = True
+
+    def show(self, view: ItemView, earlier: Response | None) -> None:
+        super().show(view, earlier)
+        name = self.kind.task.fields[0].name
+        self._text = field_text(view.item.fields[name])
+        self._analysis = view.item.analyses[name]
+        self._characters = [0, *accumulate(map(len, graphemes(self._text)))]
+        self._words = sorted({0, *self._analysis.words, len(self._text)}.intersection(self._characters))
+        self._anchor: Span | None = None
+        self._select(earlier.span if earlier else None)
+        if earlier and earlier.value and not earlier.span:
+            self._query, self._as_typed = earlier.value, True
+
+    def reveal(self, answer: Response, gold: Gold) -> None:
+        super().reveal(answer, gold)
+        near = answer.span[0] if answer.span else 0
+        places = [min(found, key=lambda each: abs(each[0] - near)) for each in gold if (found := self._literal(each))]
+        self.view.overlays = [*self.view.overlays, *((start, end, "reference") for start, end in places)]
+        self.view.reveal = places[0][0] if places else None
+
+    def _select(self, span: Span | None, *, searching: bool = False, backwards: bool = False) -> None:
+        self._span = span
+        if not searching:
+            self._query, self._matches, self._as_typed = "", list[Span](), False
+        self.view.overlays = [(*span, "selection")] if span else []
+        self.view.reveal = None if span is None else span[0] if backwards else span[1] - 1
+
+    # Moving
+
+    def _unit_at(self, offset: int, by_word: bool) -> Span:
+        edges = self._words if by_word else self._characters
+        index = min(max(bisect_right(edges, offset), 1), len(edges) - 1)
+        return edges[index - 1], edges[index]
+
+    def _start_at(self, offset: int, by_word: bool) -> None:
+        self._anchor = self._unit_at(offset, by_word)
+        self._select(self._anchor)
+
+    def _first_in_view(self) -> int:
+        return next(
+            (offset for line in self.view.passage_lines()[self.view.window.top :] for _, offset in _columns(line)), 0
+        )
+
+    def _move(self, step: int, by_word: bool) -> None:
+        self._start_at(
+            self._first_in_view() if not self._span else self._span[1] if step > 0 else self._span[0] - 1, by_word
+        )
+
+    def _extend(self, step: int, by_word: bool) -> None:
+        """The end moves. Once the selection is as short as it gets, moving left takes in what comes before."""
+        if not self._span:
+            self._start_at(self._first_in_view(), by_word)
+            return
+        (start, end), edges = self._span, self._words if by_word else self._characters
+        anchor = self._anchor or self._span
+
+        def beyond(offset: int) -> int:
+            index = bisect_right(edges, offset) if step > 0 else bisect_left(edges, offset) - 1
+            return edges[min(max(index, 0), len(edges) - 1)]
+
+        if start < anchor[0] or beyond(end) <= start:
+            self._anchor = anchor
+            self._select((min(beyond(start), anchor[0]), end), backwards=True)
+        else:
+            self._select((start, beyond(end)))
+
+    def _move_line(self, step: int) -> None:
+        if self._matches and self._span in self._matches:
+            self._show_match(self._matches[(self._matches.index(self._span) + step) % len(self._matches)])
+            return
+        rows = [row for line in self.view.passage_lines() if (row := _columns(line))]
+        if not (self._span and rows):
+            self._start_at(self._first_in_view(), self._by_word)
+            return
+        # From the edge that leads, so that a word which wraps cannot hold the cursor on its line.
+        here = self._unit_at(self._span[1] - 1 if step > 0 else self._span[0], False)[0]
+        number = max(bisect_right([row[0][1] for row in rows], here) - 1, 0)
+        column = next((x for x, offset in rows[number] if offset >= max(self._span[0], rows[number][0][1])), 0)
+        row = rows[min(max(number + step, 0), len(rows) - 1)]
+        self._start_at(min(row, key=lambda entry: abs(entry[0] - column))[1], self._by_word)
+
+    def pointed(self, offset: int, *, dragging: bool) -> None:
+        if not (dragging and self._anchor):
+            self._start_at(offset, False)
+        else:
+            start, end = self._unit_at(offset, False)
+            self._select((min(start, self._anchor[0]), max(end, self._anchor[1])), backwards=start < self._anchor[0])
+        if not dragging:
+            self.view.reveal = None  # the text must not move under the pointer
+
+    # Searching and typing
+
+    def typed(self, text: str) -> None:
+        self._search(self._query + text)
+
+    def _search(self, query: str) -> None:
+        self._query = query.lstrip()[:_LONGEST_QUERY]
+        self._matches = [] if self._as_typed else self._literal(self._query) + self._by_sound(self._query)
+        self._show_match(self._matches[0] if self._matches else None)
+
+    def _show_match(self, span: Span | None) -> None:
+        self._anchor = span
+        self._select(span, searching=True)
+
+    def _literal(self, query: str) -> list[Span]:
+        return [found.span() for found in re.finditer(re.escape(query), self._text, re.IGNORECASE)] if query else []
+
+    def _by_sound(self, query: str) -> list[Span]:
+        """Runs of characters that the query spells in full, and then those that it gives the initials of."""
+        query = query.lower().replace(" ", "").replace("'", "")
+        if not (query.isascii() and query.isalpha()):
+            return []
+        sounds = list(map(plain_sound, self._analysis.readings))
+        in_full, by_initials = [], []
+        for start in (index for index, sound in enumerate(sounds) if sound[:1] == query[0]):
+            spelled, end = "", start
+            while len(spelled) < len(query) and end < len(sounds) and sounds[end]:
+                spelled, end = spelled + sounds[end], end + 1
+            if spelled.startswith(query):
+                in_full.append((start, end))
+            elif "".join(sound[:1] for sound in sounds[start : start + len(query)]) == query:
+                by_initials.append((start, start + len(query)))
+        return in_full + by_initials
+
+    def _switch_typing(self) -> None:
+        self._as_typed = not self._as_typed
+        self._search(self._query)
+
+    def _switch_unit(self) -> None:
+        self._by_word = not self._by_word
+
+    def _answer(self) -> str:
+        return self._text[slice(*self._span)] if self._span else self._query
+
+    def _submit(self) -> None:
+        if self._answer().strip():
+            self.submit(Response(self._answer(), span=self._span))
+
+    def keys(self) -> list[Key]:
+        keys = [Key("enter", "submit", self._submit)]
+        for modifier, label, action, by_word in (
+            ("", "select", self._move, self._by_word),
+            ("shift+", "extend", self._extend, self._by_word),
+            ("ctrl+", "select_character", self._move, False),
+            ("ctrl+shift+", "extend_character", self._extend, False),
+        ):
+            for side, step in (("left", -1), ("right", 1)):
+                keys.append(Key(modifier + side, label, partial(action, step, by_word), "ctrl" not in modifier))
+        vertical = "next_match" if self._matches else "line"
+        return [
+            *keys,
+            Key("up", vertical, partial(self._move_line, -1), len(self._matches) > 1),
+            Key("down", vertical, partial(self._move_line, 1), len(self._matches) > 1),
+            Key("tab", "by_character" if self._by_word else "by_word", self._switch_unit),
+            Key("backspace", "erase", lambda: self._search(self._query[:-1]), in_footer=False),
+            Key("ctrl+e", "as_typed", self._switch_typing, in_footer=False),
+            *[Key("escape", "clear", partial(self._select, None), in_footer=False)] * bool(self._query or self._span),
+        ]
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if self.gold is not None:
+            return []
+        say = self.page.say
+        if self._span in self._matches:
+            status = say("match", number=self._matches.index(self._span) + 1, count=len(self._matches))
+        else:
+            status = "" if self._as_typed else say("not_in_passage" if self._query else "span_hint")
+        entry = [
+            Piece("› ", "key"),
+            Piece(self._query[-30:], "strong"),
+            Piece(" ", "selection"),
+            Piece(f" {status}", "faint"),
+        ]
+        lead = [Piece(say("typed" if self._query and not self._span else "selected"), "accent")]
+        answer = wrapped([Piece(self._answer(), "strong")], width, lead)
+        if len(answer) > 2:
+            answer = [answer[0], [Piece("…", "faint"), *answer[-1][1:]]]
+        return [clipped(entry, width), *answer]
+
+
+def _columns(line: Line) -> list[tuple[int, int]]:
+    """The column and the offset of each character of the passage on a line."""
+    edges = accumulate((width_of([piece]) for piece in line), initial=0)
+    return [(x, piece.target) for x, piece in zip(edges, line, strict=False) if isinstance(piece.target, int)]
+
+
+make = SpanInput

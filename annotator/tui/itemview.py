@@ -1,0 +1,167 @@
+"""An item in its natural form: fields one above the other, with blanks, marks and reading aids in place."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.cells import cached_cell_len
+
+from annotator.language.breaks import graphemes
+from annotator.protocol.items import field_text
+from annotator.records import Analysis, Item
+from annotator.spec import Aid, Field, Label, Language, Task, worded
+from annotator.text import printable, shortened
+from annotator.tui.scrolling import Window
+from annotator.tui.strings import Voice
+from annotator.tui.typeset import Line, Piece, break_lines, clipped, glyphs, spread
+
+_BRACKETS = (("【", "】"), ("〖", "〗"))
+_BLANK = "（＿？＿）"
+_OTHER_BLANK = "（＿＿）"
+# A stretch of the first field, and its style.
+Overlay = tuple[int, int, str]
+
+
+def label_text(label: Label, language: Language, *, gloss: bool = True) -> str:
+    """Annotators know labels by their Chinese names, so English comes beside those and not in their place."""
+    chinese, english = label.shown("zh-Hans" if language == "en" else language), label.shown("en")
+    return f"{chinese} {english}" if gloss and language == "en" and english != chinese else chinese
+
+
+def answer_text(choices: Sequence[Label], answer: str | None, say: Voice) -> str:
+    if answer is None:
+        return say("abstained")
+    return next((label_text(label, say.language) for label in choices if label.value == answer), answer)
+
+
+def excerpt(item: Item) -> str:
+    """What tells this item from others in a list."""
+    texts = {name: field_text(value) for name, value in item.fields.items()}
+    for each in sorted(item.highlights, key=lambda each: -each.start):
+        text = texts[each.field]
+        marked = (
+            f"【{text[each.start : each.end]}】" if each.role.isdecimal() else _BLANK if each.role == "blank" else "＿"
+        )
+        texts[each.field] = text[: each.start] + marked + text[each.end :]
+    starts = [each.start for each in item.highlights if each.role != "other-blank"]
+    if starts and min(starts) > 12 and len(texts) == 1:
+        [text] = texts.values()
+        return "…" + shortened(
+            text[max(min(text.find(sign) for sign in ("【", _BLANK) if sign in text) - 10, 0) :], 120
+        )
+    ordered = list(texts.values())
+    return shortened(" / ".join(ordered[::-1] if len(ordered[0]) > 60 else ordered), 120)
+
+
+class ItemView:
+    """If the item is too long, its longest field scrolls and the others stay in sight."""
+
+    def __init__(self, task: Task, item: Item, filled: Mapping[int, str] | None = None) -> None:
+        self.task, self.item = task, item
+        self.window = Window()
+        self.aids: Sequence[Aid] = ()
+        self.overlays: Sequence[Overlay] = ()
+        # An offset to bring into view at the next drawing.
+        self.reveal: int | None = next((each.start for each in item.highlights if each.role == "blank"), None)
+        self._filled = filled or {}
+        self._laid_out: tuple[object, list[list[Line]]] = (None, [])
+
+    def passage_lines(self) -> list[Line]:
+        """The first field as last laid out. Each piece's target is its offset."""
+        return self._laid_out[1][0] if self._laid_out[1] else []
+
+    def lines(self, width: int, height: int, say: Voice) -> list[Line]:
+        if self._laid_out[0] != (width, self.aids):
+            self._laid_out = (width, self.aids), [self._field_lines(field, width) for field in self.task.fields]
+        texts = [self._overlaid(self._laid_out[1][0]), *self._laid_out[1][1:]]
+        shown = [
+            (self._title(field, say, width, first=not index), text)
+            for index, (field, text) in enumerate(zip(self.task.fields, texts, strict=True))
+            if any(text)
+        ]
+        longest = max(range(len(shown)), key=lambda index: len(shown[index][1]), default=0)
+        blocks = [[*([[]] * bool(index)), *title, *text] for index, (title, text) in enumerate(shown)]
+        whole = [line for block in blocks for line in block]
+        reveal, self.reveal = self._line_of(self.reveal), None
+        fixed = len(whole) - len(shown[longest][1]) if shown else 0
+        if not shown or fixed > height * 0.6 or (reveal is not None and longest):
+            return self.window.show(whole, width, height, say, None if reveal is None else reveal + len(shown[0][0]))
+        start = sum(map(len, blocks[: longest + 1])) - len(shown[longest][1])
+        scrolled = self.window.show(shown[longest][1], width, height - fixed, say, reveal)
+        rest = whole[start + len(shown[longest][1]) :]
+        return [*whole[:start], *scrolled, *rest]
+
+    def _title(self, field: Field, say: Voice, width: int, *, first: bool) -> list[Line]:
+        title = [Piece(worded(field.title, say.language) + "  ", "accent")] if field.title else []
+        for number, mark in enumerate(field.marks):
+            opening, closing = _BRACKETS[number % 2]
+            title += [Piece(f"{opening}{worded(mark.title, say.language)}{closing}", "faint")] * bool(mark.title)
+        if first and self.aids:
+            return [spread(title, [Piece(say("automatic"), "faint")], width)]
+        return [clipped(title, width)] if title else []
+
+    def _line_of(self, offset: int | None) -> int | None:
+        if offset is None:
+            return None
+        reached = (
+            number
+            for number, line in enumerate(self.passage_lines())
+            if any(isinstance(piece.target, int) and piece.target >= offset for piece in line[-2:])
+        )
+        return next(reached, len(self.passage_lines()) - 1)
+
+    def _overlaid(self, lines: list[Line]) -> list[Line]:
+        for start, end, style in self.overlays:
+            lines = [
+                [
+                    piece._replace(style=f"{piece.style} {style}")
+                    if isinstance(piece.target, int) and start <= piece.target < end
+                    else piece
+                    for piece in line
+                ]
+                for line in lines
+            ]
+        return lines
+
+    def _field_lines(self, field: Field, width: int) -> list[Line]:
+        pieces = self._pieces(field)
+        if "readings" not in self.aids:
+            return break_lines(pieces, width)
+        sized = [
+            (piece, max(cached_cell_len(piece.text), len(piece.above) + 1 if piece.above else 0)) for piece in pieces
+        ]
+        spaced = [piece._replace(text=piece.text + " " * (size - cached_cell_len(piece.text))) for piece, size in sized]
+        return [
+            row
+            for line in break_lines(spaced, width)
+            for row in ([Piece(piece.above.ljust(cached_cell_len(piece.text)), "faint") for piece in line], line)
+        ]
+
+    def _pieces(self, field: Field) -> list[Piece]:
+        """A piece for each character on screen. Only those of the first field can be pointed at."""
+        text = printable(field_text(self.item.fields[field.name]))
+        own = [each for each in self.item.highlights if each.field == field.name]
+        blanks = {each.start: each for each in own if not each.role.isdecimal()}
+        marks = [(each.start, each.end, int(each.role) % 2) for each in own if each.role.isdecimal()]
+        analysis = self.item.analyses.get(field.name, Analysis())
+        word_starts = set(analysis.words[1:] if "words" in self.aids else ())
+        readings = analysis.readings if "readings" in self.aids else []
+        pointable = field is self.task.fields[0]
+        pieces: list[Piece] = []
+        offset = skip_to = 0
+        for glyph in graphemes(text):
+            start, offset = offset, offset + len(glyph)
+            target = start if pointable else None
+            if start < skip_to:
+                continue
+            if start in word_starts and glyph.isalnum() and pieces and text[start - 1].isalnum():
+                pieces.append(Piece("/", "faint"))
+            if start in blanks:
+                current, skip_to = blanks[start].role == "blank", blanks[start].end
+                chosen = f"（{self._filled[start]}）" if start in self._filled else _BLANK if current else _OTHER_BLANK
+                pieces += glyphs([Piece(chosen, "blank" if current else "filled", target)])
+                continue
+            inside = [mark for mark in marks if mark[0] < offset and start < mark[1]]
+            pieces += [Piece(_BRACKETS[kind][0], f"mark-{kind}") for first, _, kind in inside if first >= start]
+            style = f"mark-{inside[-1][2]}" if inside else ""
+            pieces.append(Piece(glyph, style, target, readings[start] if readings else ""))
+            pieces += [Piece(_BRACKETS[kind][1], f"mark-{kind}") for _, last, kind in inside[::-1] if last <= offset]
+        return pieces

@@ -1,0 +1,50 @@
+"""A key binding. Dispatch, the footer and the help screen all come from the same list of these."""
+
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+_NAMES = {
+    "left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn",
+    "question_mark": "?",
+}  # fmt: skip
+
+
+class Key(NamedTuple):
+    """Bindings with the same label, such as left and right, are shown as one. An empty label hides a binding."""
+
+    keys: str
+    label: str
+    action: Callable[[], object]
+    in_footer: bool = True
+
+
+def spelled(key: str) -> str:
+    return "+".join(_NAMES.get(part, part.capitalize()) for part in key.split("+"))
+
+
+def narrowed(character: str | None) -> str:
+    """An input method sends １ for 1."""
+    return unicodedata.normalize("NFKC", character) if character and "！" <= character <= "～" else character or ""
+
+
+def caption(bindings: list[Key]) -> str:
+    """The first key of each binding, with what they have in common said once: Shift+←→, or 1-7."""
+    names = [spelled(binding.keys.split(",")[0]) for binding in bindings]
+    if len(names) > 1 and all(name.isdecimal() for name in names):
+        return f"{names[0]}-{names[-1]}"
+    if len(names) > 1 and all(name[-1] in "←→↑↓" for name in names):
+        return names[0] + "".join(name[-1] for name in names[1:])
+    return " ".join(names)
+
+
+def by_label(bindings: list[Key]) -> dict[str, list[Key]]:
+    """What can be reached: a key that an earlier binding has taken is left out of later ones."""
+    groups: dict[str, list[Key]] = {}
+    taken: set[str] = set()
+    for binding in bindings:
+        free = [key for key in binding.keys.split(",") if key not in taken]
+        taken.update(free)
+        if binding.label and free:
+            groups.setdefault(binding.label, []).append(binding._replace(keys=",".join(free)))
+    return groups

@@ -1,0 +1,188 @@
+"""Going over the training items together. Colleagues' answers and notes appear as they arrive."""
+
+from functools import partial
+
+from annotator.tui.itemview import ItemView, answer_text, excerpt
+from annotator.tui.keys import Key
+from annotator.tui.screens.guidelines import Guidelines
+from annotator.tui.screens.reading import Confirm, Reading
+from annotator.tui.screens.taskpage import POLL_SECONDS, TaskPage
+from annotator.tui.scrolling import Menu
+from annotator.tui.typeset import Line, Piece, flowed, padded, wrapped
+from annotator.worklist import Assignment, Note, Topic
+
+_STEP_ROW, _TASK_ROW, _FIRST_TOPIC_ROW = 0, 1, 2
+_MOST_NOTE_LINES = 4
+
+
+def _note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:
+    return [
+        line
+        for note in notes
+        for line in wrapped([Piece(note.text)], width, [Piece(f"{indent}{note.author}: ", "accent")])
+    ]
+
+
+class Board:
+    """What the list and the page for one item both show. Items keep their places until the list is opened again."""
+
+    def __init__(self, work: Assignment) -> None:
+        self.work = work
+        self.topics: list[Topic] = []
+        self.read()
+
+    def read(self) -> None:
+        places = {topic.item.id: place for place, topic in enumerate(self.topics)}
+        self.topics = sorted(self.work.topics(), key=lambda topic: places.get(topic.item.id, 0))
+        self.notes = self.work.notes()
+        self.stage = self.work.stage()
+        self.waiting = self.work.waiting_for()
+
+    @property
+    def frozen(self) -> bool:
+        return self.stage not in ("discussion", "waiting")
+
+    def write(self, page: TaskPage, topic: Topic | None) -> None:
+        from annotator.tui.screens.writing import Prompt, Writing
+
+        if self.frozen:
+            page.message = Piece(page.say("notes_frozen"), "warning")
+            return
+        key, say = topic.item.id if topic else "", page.say
+        own = next((note.text for note in self.notes.get(key, []) if note.author == page.desk.worklist.name), "")
+        subject = excerpt(topic.item) if topic else say("task_notes")
+        save, draft = partial(self.work.write_note, key), f"note:{self.work.name}:{key}"
+        page.message = Piece("")
+        page.app.push_screen(Writing(Prompt(say("write_note"), say("note_about"), save, own, subject, draft, True)))
+
+
+class Discussion(TaskPage):
+    """With `aside`, it was opened from validation to look at the notes."""
+
+    def __init__(self, work: Assignment, *, aside: bool = False) -> None:
+        super().__init__(work)
+        self._board, self._aside = Board(work), aside
+        first = _FIRST_TOPIC_ROW if self._board.stage == "discussion" else _STEP_ROW
+        self._menu = Menu(_FIRST_TOPIC_ROW + len(self._board.topics), self._choose, first)
+
+    def on_mount(self) -> None:
+        self.set_interval(POLL_SECONDS, partial(self.poll, self.resumed))
+
+    def resumed(self) -> None:
+        was_frozen = self._board.frozen
+        self._board.read()
+        if self._board.frozen and not was_frozen:
+            self._menu.current = _STEP_ROW
+
+    def heading(self) -> tuple[Line, Line]:
+        return self.titled("discussion"), [Piece(self.desk.worklist.name)]
+
+    def own_keys(self) -> list[Key]:
+        return [
+            *self._menu.keys(),
+            *[Key("ctrl+y", "continue" if self._board.frozen else "ready", self._step)]
+            * (self._board.stage != "waiting"),
+            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self.work))),
+            Key("escape,ctrl+d", "close", self.close) if self._aside else Key("escape", "home", self.desk.go_home),
+        ]
+
+    def wheeled(self, lines: int) -> None:
+        self._menu.move(lines // 2)
+
+    def _choose(self, row: int) -> None:
+        if row == _STEP_ROW:
+            self._step()
+        elif row == _TASK_ROW:
+            self._board.write(self, None)
+        else:
+            self.app.push_screen(TopicPage(self._board, self._menu))
+
+    def _step(self) -> None:
+        if self._aside:
+            self.close()
+        elif self._board.frozen:
+            self.desk.carry_on(self.work)
+        elif self._board.stage == "waiting":
+            self.desk.go_home()
+        else:
+            self.app.push_screen(Confirm("ready", "ready_about", self._say_ready))
+
+    def _say_ready(self) -> None:
+        self.work.say_ready()
+        self.desk.carry_on(self.work)
+
+    def body(self, width: int, height: int) -> list[Line]:
+        return self._menu.show(self._row, width, height)
+
+    def _row(self, row: int, width: int) -> list[Line]:
+        board, say = self._board, self.say
+        if row == _STEP_ROW:
+            step = say("continue" if self._aside else "start_validation" if board.frozen else "say_ready")
+            if board.stage == "waiting":
+                step = say("you_are_ready", waiting=self.waiting_text(board.waiting))
+            return [[Piece(step, "right")], []]
+        if row == _TASK_ROW:
+            notes = _note_lines(board.notes.get("", []), width, "  ")
+            return [[Piece(say("task_notes"), "strong")], *_first(notes, 2 * _MOST_NOTE_LINES), []]
+        topic = board.topics[row - _FIRST_TOPIC_ROW]
+        missed = sum(each.score < 1 for each in topic.answers.values())
+        tally = Piece(say("missed", missed=missed, count=len(topic.answers)), "wrong" if missed else "faint")
+        notes = _note_lines(board.notes.get(topic.item.id, []), width, "  ")
+        return [[*padded([tally], 12), Piece(excerpt(topic.item))], *_first(notes, _MOST_NOTE_LINES)]
+
+
+def _first(lines: list[Line], most: int) -> list[Line]:
+    return lines if len(lines) <= most else [*lines[: most - 1], [Piece("  …", "faint")]]
+
+
+class TopicPage(TaskPage, Reading):
+    """One training item with its gold, everyone's answers and the notes on it."""
+
+    def __init__(self, board: Board, menu: Menu) -> None:
+        super().__init__(board.work)
+        self._board, self._menu = board, menu
+
+    def on_mount(self) -> None:
+        self.set_interval(POLL_SECONDS, partial(self.poll, self.resumed))
+
+    def resumed(self) -> None:
+        self._board.read()
+
+    @property
+    def _topic(self) -> Topic:
+        return self._board.topics[self._menu.current - _FIRST_TOPIC_ROW]
+
+    def _turn(self, step: int) -> None:
+        self._menu.current = min(max(self._menu.current + step, _FIRST_TOPIC_ROW), self._menu.count - 1)
+        self.window.top, self.message = 0, Piece("")
+
+    def heading(self) -> tuple[Line, Line]:
+        place = f"{self._menu.current - _FIRST_TOPIC_ROW + 1}/{len(self._board.topics)}"
+        return self.titled("discussion"), [Piece(place, "strong")]
+
+    def own_keys(self) -> list[Key]:
+        return [
+            *[Key("enter", "write_note", lambda: self._board.write(self, self._topic))] * (not self._board.frozen),
+            Key("left", "back", partial(self._turn, -1)),
+            Key("right", "forward", partial(self._turn, 1)),
+            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self.work))),
+            Key("escape", "close", self.close),
+            *self.window.keys(),
+        ]
+
+    def text(self, width: int) -> list[Line]:
+        topic, say = self._topic, self.say
+        shown = partial(answer_text, self.work.kind.choices(topic.item.options), say=say)
+        options = [[Piece(f"{number} ", "key"), Piece(text)] for number, text in enumerate(topic.item.options, 1)]
+        lines = [
+            *ItemView(self.work.spec, topic.item).lines(width, 10**6, say),
+            *(flowed(options, width) if options else []),
+        ]
+        lines.append([Piece("─" * width, "faint")])
+        lines += wrapped([Piece(" / ".join(map(shown, topic.gold)), "right")], width, [Piece(say("gold_is"))])
+        for name, given in topic.answers.items():
+            sign = Piece("✓ ", "right") if given.score == 1 else Piece("✗ ", "wrong")
+            if not self.work.kind.all_or_nothing:
+                sign = Piece(f"{100 * given.score:3.0f} ", "warning")
+            lines += wrapped([Piece(shown(given.answer))], width, [sign, Piece(f"{name}: ", "faint")])
+        return [*lines, [], *_note_lines(self._board.notes.get(topic.item.id, []), width)]

@@ -1,0 +1,267 @@
+"""Every word of the annotator's app, in English, Simplified Chinese and Traditional Chinese."""
+
+import locale
+import os
+import re
+import sys
+
+from annotator.spec import LANGUAGES, Language
+
+STRINGS: dict[str, tuple[str, str, str]] = {
+    # Keys
+    "help": ("Help", "帮助", "說明"),
+    "quit": ("Quit", "退出", "離開"),
+    "home": ("Home", "首页", "主頁"),
+    "close": ("Close", "返回", "返回"),
+    "open": ("Open", "打开", "開啟"),
+    "move": ("Move", "移动", "移動"),
+    "scroll": ("Scroll", "滚动", "捲動"),
+    "theme": ("Light or dark", "浅色/深色", "淺色/深色"),
+    "language": ("语言/語言", "Language", "Language"),
+    "guidelines": ("Guidelines", "标注说明", "標註指引"),
+    "continue": ("Continue", "继续", "繼續"),
+    "back": ("Back", "上一题", "上一題"),
+    "forward": ("Next", "下一题", "下一題"),
+    "abstain": ("Abstain", "弃答", "棄答"),
+    "flag": ("Flag", "标记问题", "標記問題"),
+    "overview": ("Overview", "总览", "總覽"),
+    "pause": ("Pause", "暂停", "暫停"),
+    "notes": ("Notes", "笔记", "筆記"),
+    "aids": ("Reading aids", "阅读辅助", "閱讀輔助"),
+    "save": ("Save", "保存", "儲存"),
+    "submit": ("Submit", "提交", "提交"),
+    "confirm": ("Yes", "确定", "確定"),
+    "cancel": ("Not yet", "取消", "取消"),
+    "clear": ("Clear", "清除", "清除"),
+    "erase": ("Erase a character", "删除一个字", "刪除一個字"),
+    "pick": ("Answer", "作答", "作答"),
+    "page": ("More labels", "翻页", "翻頁"),
+    "browse": ("All labels", "全部类别", "全部類別"),
+    "select": ("Select", "选词", "選詞"),
+    "extend": ("Extend", "扩选", "擴選"),
+    "line": ("Line up or down", "上下移动一行", "上下移動一行"),
+    "next_match": ("Next match", "下一处", "下一處"),
+    "by_character": ("By character", "按字", "按字"),
+    "by_word": ("By word", "按词", "按詞"),
+    "select_character": ("Select a character", "选一个字", "選一個字"),
+    "extend_character": ("Extend by a character", "扩选一个字", "擴選一個字"),
+    "as_typed": ("Answer as typed", "按输入的文字作答", "用輸入的文字作答"),
+    "tones": ("Tone chart", "声调表", "聲調表"),
+    "write_note": ("Write a note", "写笔记", "寫筆記"),
+    "ready": ("Ready", "准备好了", "準備好了"),
+    "hand_in": ("Hand in", "交卷", "交卷"),
+    "agree": ("I agree", "我同意", "我同意"),
+    # Phases
+    "training": ("Training", "练习", "練習"),
+    "discussion": ("Discussion", "讨论", "討論"),
+    "waiting": ("Waiting", "等待中", "等候中"),
+    "validation": ("Validation", "正式作答", "正式作答"),
+    "done": ("Handed in", "已交卷", "已交卷"),
+    "about_training": (
+        "First, {count} training items. You see the right answer after each; your first answer is the one recorded.",
+        "先做 {count} 道练习题。每答一题都会看到正确答案，记录的是你第一次的作答。",
+        "先做 {count} 條練習題。每答一題都會看到正確答案，記錄的是你第一次的作答。",
+    ),
+    "about_discussion": (
+        "Next, go over the training items with the others, and leave notes on what you learned.",
+        "接下来和大家一起回顾练习题，把心得写成笔记。",
+        "接下來和大家一起重溫練習題，把心得寫成筆記。",
+    ),
+    "about_validation": (
+        "Now {count} items on your own, with no feedback. You can change an answer until you hand in.",
+        "现在请独立完成 {count} 道题，不再显示对错。交卷之前都可以修改。",
+        "現在請獨立完成 {count} 題，不再顯示對錯。交卷之前都可以修改。",
+    ),
+    "autosave": (
+        "Every answer is saved at once. You can quit at any time and come back.",
+        "每次作答都会立即保存，随时可以退出，下次接着做。",
+        "每次作答都會即時儲存，隨時可以離開，下次再繼續。",
+    ),
+    # Home
+    "who": ("Who are you?", "请选择你的名字", "請選擇你的名字"),
+    "waiting_for": ("waiting for {names}", "正在等 {names}", "正在等 {names}"),
+    "waiting_for_opening": ("waiting for the coordinator", "等待负责人开放", "等候負責人開放"),
+    "group_waits": ("the group is waiting for you", "大家都在等你", "大家都在等你"),
+    "all_done": (
+        "You have finished every task. Thank you!",
+        "所有任务都已完成，谢谢你！",
+        "所有任務都已完成，多謝你！",
+    ),
+    "send_back": (
+        "Now quit, and send the file {file} back to the coordinator.",
+        "现在请退出，并把文件 {file} 发回给负责人。",
+        "現在請離開程式，並把檔案 {file} 傳回給負責人。",
+    ),
+    "then_merge": (
+        "When a new file comes, run: annotate merge NEW_FILE --study {file}",
+        "收到新文件后，请运行：annotate merge 新文件 --study {file}",
+        "收到新檔案後，請執行：annotate merge 新檔案 --study {file}",
+    ),
+    # Guidelines
+    "notice": ("Content notice", "内容提示", "內容提示"),
+    "labels": ("Labels", "类别", "類別"),
+    "earlier_notes": ("Notes from earlier rounds", "以往各轮的笔记", "以往各輪的筆記"),
+    "group_notes": ("The group's notes", "大家的笔记", "大家的筆記"),
+    "credit": ("Data: {credit}", "数据来源：{credit}", "資料來源：{credit}"),
+    # Items
+    "more_below": ("▼ {count} more lines: PgDn", "▼ 下面还有 {count} 行：PgDn", "▼ 下面還有 {count} 行：PgDn"),
+    "more_above": ("▲ {count} above: PgUp", "▲ 上面还有 {count} 行：PgUp", "▲ 上面還有 {count} 行：PgUp"),
+    "automatic": ("Automatic aids: they can be wrong", "自动生成，可能有误", "自動產生，可能有錯"),
+    "right": ("✓ Right", "✓ 答对了", "✓ 答對了"),
+    "wrong": ("✗ Not right", "✗ 答错了", "✗ 答錯了"),
+    "partly": ("Score {score}", "得分 {score}", "得分 {score}"),
+    "gold_is": ("Answer: ", "正确答案：", "正確答案："),
+    "you_said": ("Yours: ", "你的答案：", "你的答案："),
+    "abstained": ("abstained", "弃答", "棄答"),
+    "running_score": ("{points} of {done} right", "{done} 题答对 {points} 题", "{done} 題答對 {points} 題"),
+    "running_mean": ("mean score {score}", "平均 {score} 分", "平均 {score} 分"),
+    "saved": ("Item {number} saved: {answer}", "第 {number} 题已保存：{answer}", "第 {number} 題已儲存：{answer}"),
+    "flagged": ("⚑ flagged", "⚑ 已标记", "⚑ 已標記"),
+    "key_held": (
+        "A key was held down. Please check this answer.",
+        "刚才有按键被按住不放，请检查这一题的答案。",
+        "剛才有按鍵被按住不放，請檢查這一題的答案。",
+    ),
+    "flag_title": ("What is wrong with this item?", "这道题有什么问题？", "這一題有甚麼問題？"),
+    "flag_about": (
+        "Only the coordinator sees this. Save it empty to take the flag away.",
+        "只有负责人能看到。清空后保存即可取消标记。",
+        "只有負責人會看到。清空後儲存即可取消標記。",
+    ),
+    "paused": ("Paused. The clock is stopped.", "已暂停，不计时。", "已暫停，不計時。"),
+    "too_small": ("Please make the window larger.", "请把窗口调大一些。", "請把視窗調大一些。"),
+    # Inputs
+    "picker_hint": (
+        "Type initials, pinyin or characters, then a digit",
+        "输入拼音首字母、全拼或汉字，再按数字选择",
+        "輸入拼音首字母、全拼或漢字，再按數字選擇",
+    ),
+    "picker_hint_cantonese": (
+        "Type initials, Jyutping or characters, then a digit",
+        "输入粤拼首字母、粤拼或汉字，再按数字选择",
+        "輸入粵拼首字母、粵拼或漢字，再按數字選擇",
+    ),
+    "no_match": ("No label matches", "没有匹配的类别", "沒有相符的類別"),
+    "span_hint": (
+        "Drag the mouse, use the arrow keys, or type words or pinyin to find them",
+        "拖动鼠标或用方向键选择，也可以输入文字或拼音查找",
+        "拖曳滑鼠或用方向鍵選取，也可以輸入文字或拼音尋找",
+    ),
+    "selected": ("Selected: ", "已选：", "已選："),
+    "typed": ("As typed: ", "自行输入：", "自行輸入："),
+    "match": ("match {number} of {count}", "第 {number} 处，共 {count} 处", "第 {number} 處，共 {count} 處"),
+    "not_in_passage": ("not in the passage", "文章中没有", "文章中沒有"),
+    "jyutping_spelling": ("“{typed}” is not Jyutping", "“{typed}”不是粤拼音节", "「{typed}」不是粵拼音節"),
+    "jyutping_no-tone": (
+        "“{typed}”: each syllable needs a tone, 1 to 6",
+        "“{typed}”：每个音节都要加声调 1 至 6",
+        "「{typed}」：每個音節都要加聲調 1 至 6",
+    ),
+    "jyutping_tone": ("“{typed}”: tones run from 1 to 6", "“{typed}”：声调只有 1 至 6", "「{typed}」：聲調只有 1 至 6"),
+    "tone_1": ("high level", "高平", "高平"),
+    "tone_2": ("high rising", "高升", "高升"),
+    "tone_3": ("mid level", "中平", "中平"),
+    "tone_4": ("low falling", "低降", "低降"),
+    "tone_5": ("low rising", "低升", "低升"),
+    "tone_6": ("low level", "低平", "低平"),
+    # Discussion
+    "task_notes": ("Notes on the whole task", "关于整个任务的笔记", "關於整個任務的筆記"),
+    "missed": ("{missed}/{count} missed", "{missed}/{count} 人错", "{missed}/{count} 人錯"),
+    "say_ready": ("I am ready for validation", "我准备好正式作答了", "我準備好正式作答了"),
+    "start_validation": ("Validation is open: start", "正式作答已开放：开始", "正式作答已開放：開始"),
+    "you_are_ready": ("You are ready; {waiting}", "你已准备好，{waiting}", "你已準備好，{waiting}"),
+    "ready_about": (
+        "When everyone is ready, validation opens and the notes can no longer be changed. Are you ready?",
+        "所有人都准备好后，就开始正式作答，笔记也不能再修改。你准备好了吗？",
+        "所有人都準備好後，就開始正式作答，筆記也不能再修改。你準備好了嗎？",
+    ),
+    "note_about": (
+        "Everyone on the panel sees this. Enter starts a new line; Esc keeps a draft.",
+        "所有标注员都能看到。按 Enter 换行，按 Esc 保留草稿。",
+        "所有標註員都會看到。按 Enter 換行，按 Esc 保留草稿。",
+    ),
+    "draft_kept": ("Not shared yet: your draft is kept.", "尚未发布，草稿已保留。", "尚未發佈，草稿已保留。"),
+    # Overview
+    "unanswered_mark": ("not answered", "未作答", "未作答"),
+    "left_to_answer": ("{count} still to answer: go on", "还有 {count} 题未作答：继续", "還有 {count} 題未作答：繼續"),
+    "all_answered": ("All answered: hand in", "已全部作答：交卷", "已全部作答：交卷"),
+    "hand_in_about": (
+        "After you hand in, your answers cannot be changed. Hand in now?",
+        "交卷后就不能再修改答案。现在交卷吗？",
+        "交卷後就不能再修改答案。現在交卷嗎？",
+    ),
+    # Consent
+    "consent_title": ("Before you start", "开始之前", "開始之前"),
+    "consent": (
+        "This study measures how well people do on language tasks. It records your answers, your notes and the "
+        "time you take. Results may be published, under a pseudonym. Taking part is your choice, and you may stop "
+        "at any time. Ask the coordinator if anything is unclear.",
+        "本研究旨在测量人们在语言任务上的表现，会记录你的答案、笔记和用时。结果可能以化名形式发表。"
+        "参加与否完全自愿，你可以随时退出。如有疑问，请联系负责人。",
+        "本研究旨在量度人們在語言任務上的表現，會記錄你的答案、筆記和所用時間。結果可能以化名形式發表。"
+        "參加與否完全自願，你可以隨時退出。如有疑問，請聯絡負責人。",
+    ),
+    "ask_language": (
+        "What is your first language or dialect?",
+        "你的母语（或方言）是什么？",
+        "你的母語（或方言）是甚麼？",
+    ),
+    "ask_region": ("Where did you grow up?", "你在哪里长大？", "你在哪裏長大？"),
+    "ask_age": ("What is your age group, such as 20-29?", "你的年龄段是？（如 20-29）", "你的年齡組別是？（如 20-29）"),
+    "ask_education": ("What is your highest education?", "你的最高学历是？", "你的最高學歷是？"),
+    "may_skip": ("You may leave this empty.", "可以不填。", "可以不填。"),
+    # Refusals
+    "not_saved": (
+        "NOT SAVED ({cause}) Please tell the coordinator, then try again.",
+        "未能保存！（{cause}）请告知负责人，然后重试。",
+        "未能儲存！（{cause}）請通知負責人，然後再試。",
+    ),
+    "withdrawn": ("You are no longer on this panel.", "你已不在本研究的名单中。", "你已不在本研究的名單中。"),
+    "wrong_stage": (
+        "Not saved: this part was finished in another window. Press Esc.",
+        "未保存：这一部分已在另一个窗口完成。请按 Esc。",
+        "未儲存：這一部分已在另一個視窗完成。請按 Esc。",
+    ),
+    "notes_frozen": (
+        "Validation has opened, so notes can no longer be changed.",
+        "正式作答已经开始，笔记不能再修改。",
+        "正式作答已經開始，筆記不能再修改。",
+    ),
+    "unanswered": (
+        "Answer or abstain on every item first.",
+        "请先完成每一题（可以弃答）。",
+        "請先完成每一題（可以棄答）。",
+    ),
+    "too_long": ("This is too long to save.", "内容太长，无法保存。", "內容太長，無法儲存。"),
+    "crashed": (
+        "Sorry, the app has stopped. Your answers are saved: start it again to go on.",
+        "抱歉，程序意外停止。你的答案都已保存，重新打开即可继续。",
+        "抱歉，程式意外停止。你的答案都已儲存，重新開啟即可繼續。",
+    ),
+}
+
+
+class Voice:
+    """Says things in the language of the moment."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+
+    def __call__(self, key: str, **values: object) -> str:
+        return STRINGS[key][LANGUAGES.index(self.language)].format(**values)
+
+
+def language_of(locale_name: str) -> Language:
+    parts = set(re.split(r"[^a-z]+", locale_name.lower()))
+    if not parts & {"zh", "yue", "cmn", "chinese"}:
+        return "en"
+    traditional = parts & {"hant", "tw", "hk", "mo", "yue", "traditional"} and "hans" not in parts
+    return "zh-Hant" if traditional else "zh-Hans"
+
+
+def system_language() -> Language:
+    for variable in ("ANNOTATE_LOCALE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if os.environ.get(variable):
+            return language_of(os.environ[variable])
+    # Windows sets none of them, and names its locales like "Chinese (Traditional)_Hong Kong SAR".
+    return language_of(locale.getlocale()[0] or "") if sys.platform == "win32" else "en"
