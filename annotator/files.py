@@ -9,7 +9,7 @@ from pathlib import Path
 from annotator.errors import UserError
 
 MAX_FILE_BYTES = 500_000_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
 
 
 def bundled(folder: str) -> Path:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest.register_assert_rewrite("tests.support")
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,3 +22,13 @@ def shared():
     if not os.environ.get("ANNOTATE_SHARED"):
         pytest.skip("needs the real data: set ANNOTATE_SHARED")
     return Path(os.environ["ANNOTATE_SHARED"])
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    from tests.support.project import Project
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("ANNOTATE_STUDY", raising=False)
+    monkeypatch.setenv("COLUMNS", "80")
+    return Project()

@@ -74,7 +74,8 @@ def fetch(
     wanted, folder = downloads(name), to or default_folder(name)
     fetcher, fetched = Fetcher(folder, mirror), 0
     columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("", total=len(wanted))
         for number, each in enumerate(wanted):
 

@@ -89,7 +89,7 @@ def sheets(source: Source) -> dict[str, Cells]:
                 files.check_size(f"{source.name}, unpacked,", sum(each.file_size for each in archive.infolist()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.raw))
         return {
-            name: partial(cells, book.get_sheet_by_name(name).to_python(skip_empty_area=False))
+            name: partial(cells, book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
             for name in book.sheet_names
         }
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:

@@ -68,8 +68,7 @@ def render(plot: Plot, form: str) -> bytes:
         figure.subplots_adjust(left=0.17, right=0.76, top=1 - 0.1 / plot.height, bottom=0.5 / plot.height)
         axes = figure.subplots()
         plot.draw(axes)
-        if series := sorted(zip(*axes.get_legend_handles_labels(), strict=True), key=lambda each: "
-" in each[1]):
+        if series := sorted(zip(*axes.get_legend_handles_labels(), strict=True), key=lambda each: "\n" in each[1]):
             axes.legend(*zip(*series, strict=True), loc="upper left", bbox_to_anchor=(1, 1))
         figure.savefig(out, format=form, metadata={"Date" if form == "svg" else "CreationDate": None})
     return out.getvalue()
@@ -102,7 +101,7 @@ def plots(result: Result, rounds: list[Round]) -> list[Plot]:
             )
         )
     if sized:
-        caption = (("The vote's expected score " "with fewer annotators. ") ("A curve that still rises suggests " "that another would help."))
+        caption = "The vote's expected score by panel size. If a curve still rises, another annotator may help."
         found.append(Plot("panel-size", caption, "", max(3, len(sized) * 0.22), lambda axes: _panel_size(axes, sized)))
     if timed:
         caption = "Time per answer: the median, the middle half, and the 5th to 95th percentiles."

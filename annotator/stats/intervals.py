@@ -75,8 +75,11 @@ def bootstrapped(values: Floats, passages: Ints, seed: int) -> Estimate:
     share = float(values.mean())
     sums, sizes = passage_sums(values, passages)
     dice = np.random.RandomState(seed % 2**32)  # its stream is frozen across NumPy's versions
-    draws = (dice.randint(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
-    variance = float(np.var([sums[each].sum() / sizes[each].sum() for each in draws], ddof=1))
+    batch = max(min(1_000_000 // len(sums), _RESAMPLES), 1)
+    draws = (dice.randint(len(sums), size=(batch, len(sums))) for _ in range(0, _RESAMPLES, batch))
+    variance = float(
+        np.var(np.concatenate([sums[each].sum(axis=1) / sizes[each].sum(axis=1) for each in draws]), ddof=1)
+    )
     return Estimate(share, effective_items(share, variance, sums, sizes))
 
 

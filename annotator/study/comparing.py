@@ -100,7 +100,7 @@ def _of_this_task(store: Store, records: list[Prediction], drawn: dict[int, Draw
 
 
 def _is_in_line_order(records: list[Prediction], drawn: dict[int, DrawnItem], report: DrawReport, name: str) -> bool:
-    """Ids recur from split to split, so they prove nothing unless the file is as long as the split, or is our sample."""
+    """Ids recur from split to split, so the file must be as long as the split, or be our sample."""
     rows = report.pools[0].rows
     ours = {str(row if own is None else own) for each in drawn.values() for row, own in each.origin.rows}
     if len(records) == rows:
@@ -183,7 +183,9 @@ def _spellings(kind: Kind, joined: dict[int, Prediction], drawn: dict[int, Drawn
         if each.item.options:
             agrees = read_reply(kind, record.gold, each.item.options, {}) in (None, each.gold[0])
         else:
-            agrees = found.setdefault(fold(record.gold), each.gold[0]) == each.gold[0]
+            # Numbers are each harness's own codes, but a label's name means that label.
+            named = None if record.gold.isdecimal() else read_reply(kind, record.gold, (), {})
+            agrees = found.setdefault(fold(record.gold), named or each.gold[0]) == each.gold[0]
         if not agrees:
             raise UserError(
                 f"{record.place}: its gold '{shortened(record.gold)}' does not fit the study's gold for that row.",

@@ -6,18 +6,19 @@ from itertools import groupby
 from rich.cells import cached_cell_len
 from rich.segment import Segment
 from rich.style import Style
+from textual.geometry import Offset
 from textual.strip import Strip
 from textual.widget import Widget
 
 from annotator.text import printable
-from annotator.tui.typeset import Line
+from annotator.tui.typeset import CARET, Line, width_of
 
 
 class Canvas(Widget):
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {
         "title", "keys", "key", "strong", "faint", "accent", "right", "wrong", "warning", "alarm", "current",
-        "blank", "filled", "mark-0", "mark-1", "selection", "reference",
+        "blank", "filled", "mark-0", "mark-1", "selection", "caret", "reference",
     }  # fmt: skip
 
     def __init__(self, draw: Callable[[int, int], list[Line]]) -> None:
@@ -41,6 +42,9 @@ class Canvas(Widget):
         if self._drawn_at != (width, height):
             self._drawn_at = width, height
             self._lines = self._draw(width, height)
+            for row, line in enumerate(self._lines):
+                if CARET in line:
+                    self.app.cursor_position = Offset(width_of(line[: line.index(CARET)]), row)
         runs = groupby(self._lines[y] if y < len(self._lines) else [], key=lambda piece: piece.style)
         segments = [Segment(printable("".join([each.text for each in run])), self._style(name)) for name, run in runs]
         return Strip(segments).adjust_cell_length(width, self._style(""))

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 
 from textual import events
+from textual.binding import Binding
 from textual.widgets import TextArea
 
 from annotator.text import printable
 from annotator.tui.page import Page
 
 _DRAFT_DELAY_SECONDS = 0.3
+_EDITING = {binding.key: binding.action for binding in Binding.make_bindings(TextArea.BINDINGS)}
 
 
 class Editor(TextArea):
@@ -48,7 +50,12 @@ class Editor(TextArea):
     async def _on_key(self, event: events.Key) -> None:
         if event.is_printable:
             self._page.shell.guard.note(event.key, event.time)
-        if not self._page.is_active or (not self.accepts() if event.is_printable else self._page.press(event)):
+        taken = not self._page.is_active or (not self.accepts() if event.is_printable else self._page.press(event))
+        if not taken and event.key in _EDITING:
+            # Here and now: as a binding, Backspace would run after the characters that were typed behind it.
+            await self.run_action(_EDITING[event.key])
+            taken = True
+        if taken:
             event.prevent_default()
             event.stop()
 

@@ -47,7 +47,11 @@ class Shell(App[None], inherit_bindings=False):
         pressed = isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp)
         if pressed or isinstance(event, events.Paste):
             self.clock.touch()
-        await super().on_event(event)
+        if isinstance(event, events.MouseDown | events.MouseMove) and not event.is_forwarded and not self.focused:
+            # Straight into the queue that keys use, so that Enter cannot overtake the end of a drag.
+            self.screen.post_message(event.stop())
+        else:
+            await super().on_event(event)
 
     def keep(self, key: str, value: str) -> None:
         """Remember a setting or a draft. Only the annotator's app has somewhere to put them."""

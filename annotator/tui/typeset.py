@@ -19,6 +19,8 @@ class Piece(NamedTuple):
 
 
 Line = list[Piece]
+# Where typing goes. The terminal's cursor is put there, as an input method opens its window beside it.
+CARET = Piece(" ", "caret")
 
 
 def width_of(line: Iterable[Piece]) -> int:

@@ -24,6 +24,7 @@ class AnswerInput(ABC):
         self.kind, self.page, self.submit = kind, page, submit
         self.earlier: Response | None = None
         self.gold: Gold | None = None
+        self.spare_lines = 0  # how many more than it needs the screen can give it
 
     def show(self, view: ItemView, earlier: Response | None) -> None:
         self.view, self.earlier, self.gold = view, earlier, None

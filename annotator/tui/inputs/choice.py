@@ -8,7 +8,7 @@ from annotator.spec import Label, worded
 from annotator.tui.inputs.base import AnswerInput
 from annotator.tui.itemview import ItemView, label_text
 from annotator.tui.keys import Key
-from annotator.tui.typeset import Line, Piece, flowed, packed, restyled, spread, width_of, wrapped
+from annotator.tui.typeset import CARET, Line, Piece, flowed, packed, restyled, spread, width_of, wrapped
 
 _PICKER_ROWS = 4
 _PICKER_COLUMN = 15
@@ -59,7 +59,7 @@ class ChoiceInput(AnswerInput):
             Key("backspace", "erase", lambda: self._search(self._query[:-1]), in_footer=False),
         ]
         if self._query:
-            keys += [Key("enter,space", "", partial(self._pick, index)) for index in self._on_page()[:1]]
+            keys += [Key("enter", "", partial(self._pick, index)) for index in self._on_page()[:1]]
             keys.append(Key("escape", "clear", partial(self._search, "")))
         elif self._browsing:
             keys.append(Key("escape", "", self._browse))
@@ -118,12 +118,12 @@ class ChoiceInput(AnswerInput):
             cells.append(restyled([key, name], target=partial(self._pick, index)))
         rows = packed(cells, width, _PICKER_COLUMN, gap=1)
         holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
-        room = max(height - 1 if self._browsing else max(_PICKER_ROWS, height // 4), len(holding))
+        room = max(height - 1 if self._browsing else _PICKER_ROWS + self.spare_lines, len(holding))
         top = max(min(holding[0], len(rows) - room), 0) if holding[-1] >= room else 0
         visible = rows[top : top + room]
         hidden = len(cells) - sum(map(len, visible))
         hint = say("picker_hint_cantonese" if self.kind.task.variety == "cantonese" else "picker_hint")
-        entry = [Piece("› ", "key"), Piece(self._query, "strong"), Piece(" ", "selection")]
+        entry = [Piece("› ", "key"), Piece(self._query, "strong"), CARET]
         entry.append(
             Piece(f" {hint}", "faint") if not self._query else Piece(f" {say('no_match')}" * (not cells), "wrong")
         )

@@ -12,7 +12,7 @@ from annotator.records import Gold, Response
 from annotator.tui.inputs.base import AnswerInput
 from annotator.tui.itemview import ItemView
 from annotator.tui.keys import Key
-from annotator.tui.typeset import Line, Piece, clipped, width_of, wrapped
+from annotator.tui.typeset import CARET, Line, Piece, clipped, width_of, wrapped
 
 Span = tuple[int, int]
 _LONGEST_QUERY = 500
@@ -190,7 +190,7 @@ class SpanInput(AnswerInput):
         entry = [
             Piece("› ", "key"),
             Piece(self._query[-30:], "strong"),
-            Piece(" ", "selection"),
+            CARET,
             Piece(f" {status}", "faint"),
         ]
         lead = [Piece(say("typed" if self._query and not self._span else "selected"), "accent")]

@@ -53,7 +53,9 @@ class Board:
         subject = excerpt(topic.item) if topic else say("task_notes")
         save, draft = partial(self.work.write_note, key), f"note:{self.work.name}:{key}"
         page.message = Piece("")
-        page.app.push_screen(Writing(Prompt(say("write_note"), say("note_about"), save, own, subject, draft, True)))
+        page.app.push_screen(
+            Writing(Prompt(say("write_note"), say("note_about"), save, own, subject, draft, True, self.read))
+        )
 
 
 class Discussion(TaskPage):

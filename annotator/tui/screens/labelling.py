@@ -183,12 +183,16 @@ class Labelling(TaskPage):
 
     def body(self, width: int, height: int) -> list[Line]:
         prompt = self._prompt(width)[: height // 2]
-        answering = self._input.lines(width, height - len(prompt) - _LEAST_ITEM_HEIGHT)
+        most, self._input.spare_lines = height - len(prompt) - _LEAST_ITEM_HEIGHT, 0
+        answering = self._input.lines(width, most)
         room = max(height - len(prompt) - len(answering) - 1, 2)
         item = self.view.lines(width, room, self.say)
         # The options stay where they are from item to item, yet close to the text in a tall window.
         self._item_height = max(self._item_height, len(item))
         item += [[]] * (min(self._item_height, room) - len(item))
+        if room > len(item):
+            self._input.spare_lines = room - len(item)
+            answering = self._input.lines(width, most)
         above = [*item, [Piece("─" * width, "faint")], *prompt]
         self._input.placed(len(above), width)
         return above + answering

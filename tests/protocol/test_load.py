@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import pytest
+
+from annotator.language import picker
+from annotator.protocol.load import built_in_names, load_protocol
+from annotator.study.preparing import prepared_task
+from tests.support.project import write_lines
+
+GOOD = 'fields = ["text"]\nlabels = ["a", "b"]\n\n[data]\ngold = "label"\nsplits = { all = ["rows.jsonl"] }\n'
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        (GOOD.replace("labels", "lables"), "own.toml, line 2: there is no key 'lables'.\nDid you mean 'labels'?"),
+        (GOOD.replace("gold", "golds"), "own.toml, line 5: there is no key 'golds'.\nDid you mean 'gold'?"),
+        (GOOD.replace('"label"', "3"), "line 5: data.gold: expected `str`, got `int`"),
+        (GOOD.replace('"b"]', '"b"'), "is not valid TOML"),
+        ('kind = "spans"\n' + GOOD, "Did you mean 'span'?"),
+        (GOOD.replace('["text"]', '["text", "Label"]'), "the gold column 'label' would be shown"),
+        (GOOD.replace('"b"', '"A"'), "listed twice"),
+        ('extends = "own.toml"\n' + GOOD, "`extends` does not lead to a task"),
+        (GOOD + 'layout = "sqad"', "Did you mean 'squad'?"),
+        ('extends = "cantonese/polyphone"\naids = ["readings"]', "would give this task's answers away"),
+        ('extends = "cantonese/polyphone"\naids = ["readings"]\ntests_reading = false', "would give away"),
+        (GOOD.replace('"text"', '"txt"'), "rows.jsonl, line 1: the field 'txt' is missing"),
+        (GOOD.replace('"b"', '"c"'), "rows.jsonl, line 2: 'b' is not a label of own"),
+    ],
+)
+def test_a_mistake_in_a_protocol_is_named_with_its_fix(project, toml, message):
+    write_lines("rows.jsonl", [{"text": "一", "label": "a"}, {"text": "二", "label": "b"}])
+    Path("own.toml").write_text(toml, encoding="utf-8")
+    assert message in project.refusal(
+        "init", "--protocol", "own.toml", "--annotators", "a", "--training", 0, "--validation", 2
+    )
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_built_in_tasks_have_guidelines_in_both_languages_and_every_label_in_three_keys(project, name):
+    listing = project.run("tasks")
+    for task in map(prepared_task, load_protocol(name).tasks):
+        assert task.name in listing and {"en", "zh-Hant"} <= task.guidelines.keys()
+        keys = [label.keys for label in task.labels if label.keys]
+        for index, own in enumerate(keys):
+            assert len(own[0]) <= 2 and index in picker.rank(own[0], keys)[:9]
+    assert name in listing
+
+
+def test_labels_that_all_start_alike_still_take_three_keys():
+    keys = picker.search_keys([[f"类别{n}"] for n in range(300)] + [[str(n)] for n in range(20)], cantonese=False)
+    assert all(own[0].isalpha() and index in picker.rank(own[0], keys)[:9] for index, own in enumerate(keys))
+
+
+def test_cantonese_labels_are_found_by_jyutping_initials():
+    keys = picker.search_keys([["體育"], ["財經"]], cantonese=True)
+    assert picker.rank("cg", keys) == picker.rank("coiging", keys) == picker.rank("cj", keys) == [1]
+
+
+def test_options_for_each_row_may_have_several_right_answers(project):
+    rows = [{"q": "哪个是水果？", "A": "苹果", "B": "白菜", "C": "梨", "key": ["A", "c"]}]
+    project.init_task('fields = ["q"]\n[data]\ngold = "key"\ngold_form = "position"\noptions = ["A", "B", "C"]', rows)
+    assert project.items()[0]["gold"] == ["0", "2"]
+    project.give(lambda item, n, name: {"mei": "梨", "jun": "0", "lan": "B"}[name])
+    assert project.json("aggregate")["mean_individual"] == pytest.approx(200 / 3)

@@ -1,0 +1,171 @@
+import itertools
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from annotator import packets
+from annotator.records import Response
+from annotator.store import answers, events
+from annotator.store.connection import Store
+from tests.support.project import LABELS, PANEL, answer_all, reviews
+from tests.support.screens import seated
+
+
+def sql(path, *statements):
+    with closing(sqlite3.connect(path)) as db, db:
+        return [db.execute(statement).fetchall() for statement in statements][-1]
+
+
+def test_a_packet_holds_no_validation_gold_nor_anyone_elses_validation_answer(project):
+    rows = [{"text": f"句{n}", "gold": f"金标准{n}号", "id": f"来源{n}", "tag": f"标记{n}"} for n in range(12)]
+    toml = 'kind = "text"\nfields = ["text"]\n[data]\ngold = "gold"\nid = ["id"]\ntags = ["tag"]'
+    project.init_task(toml, rows, "--seed", 987654321, training=2)
+    project.give(lambda item, n, name: f"{name}的答案")
+    with project.work("jun") as work:
+        work.flag(project.items()[0]["item"], "私下的话")
+    project.run("pack", "--as", "mei", "--out", "mei.db")
+    content = Path("mei.db").read_bytes()
+    secrets = [item["gold"][0] for item in project.items()] + [
+        "jun的答案",
+        "来源",
+        "标记",
+        "987654321",
+        "私下的话",
+        "rows.jsonl",
+    ]
+    assert [secret for secret in secrets if secret.encode() in content] == []
+    assert all(item["gold"][0].encode() in content for item in project.items(phase="training"))
+    assert "not the study" in project.refusal("aggregate", "--study", "mei.db")
+    assert "mei's packet" in project.refusal("label", "--study", "mei.db", "--as", "jun")
+
+
+def test_packets_of_studies_that_differ_only_in_their_golds_have_the_same_rows(project):
+    dumps = []
+    for name, labels in (("one", LABELS), ("two", LABELS[::-1])):
+        project.init("--study", name, rows=reviews(60, labels), training=0)
+        project.run("pack", "--as", "mei", "--out", f"{name}.db", "--study", name)
+        dumps.append(
+            [sql(f"{name}.db", f"SELECT * FROM {table}") for table in ("tasks", "items", "golds", "origins", "slots")]
+        )
+    assert dumps[0] == dumps[1]
+
+
+async def test_a_whole_study_by_mail(project):
+    project.init(training=1, validation=2)
+    for name in PANEL:
+        project.run("pack", "--as", name, "--out", f"{name}.db")
+    project.train("jun", "jun", study="jun.db")
+    with project.work("jun", "jun.db") as work:
+        work.write_note("", "看语气")
+        work.say_ready()
+    project.train("lan", ready=True, study="lan.db")
+    async with seated(study="mei.db", task="reviews") as seat:
+        await seat.press("enter", "1", "enter", "ctrl+y", "enter")
+        assert "send the file mei.db back" in seat.text
+    assert "Validation has opened" in project.run("merge", "mei.db", "jun.db", "lan.db")
+    project.run("pack", "--as", "mei", "--out", "newer.db")
+    for _ in range(2):
+        project.run("merge", "newer.db", "--study", "mei.db")
+    async with seated(study="mei.db", task="reviews") as seat:
+        await seat.press("ctrl+d")
+        assert "jun: 看语气" in seat.text and "/3 missed" in seat.text
+        await seat.press("escape", "1", "2", "enter", "enter")
+        assert "send the file mei.db back" in seat.text
+    assert "holds work that the study lacks" in project.refusal("pack", "--as", "mei", "--out", "mei.db")
+    assert "2 new answers" in project.run("merge", "mei.db")
+    assert "0 new answers and 0 other changes" in project.run("merge", "mei.db", "newer.db")
+    assert len(project.answers()) == 2
+
+
+STEPS = st.lists(
+    st.tuples(st.integers(0, 2), st.sampled_from([*LABELS, None]), st.integers(1990, 2040)), min_size=1, max_size=5
+)
+
+
+@settings(max_examples=15)
+@given(STEPS, STEPS, st.randoms())
+def test_merge_order_repeats_stale_copies_and_wrong_clocks_make_no_difference(
+    project, monkeypatch, steps, forked, dice
+):
+    for path in Path().glob("*.db"):
+        path.unlink()
+    project.init(training=0, validation=3)
+    project.run("pack", "--as", "mei", "--out", "line.db")
+    shutil.copy("line.db", "fork.db")
+    ticks, copies = itertools.count(), []
+    for file, own in (("line.db", steps), ("fork.db", forked)):
+        for position, value, year in own:
+            monkeypatch.setattr(answers, "now", lambda year=year: f"{year}-01-01T00:00:00.{next(ticks):06}+00:00")
+            with project.work("mei", file) as work:
+                work.answer("validation", position, Response(value))
+            copies.append(Path(shutil.copy(file, f"copy{len(copies)}.db")))
+
+    def merged(order):
+        with Store.open(Path(shutil.copy("study.db", "trial.db"))) as store:
+            for path in order:
+                packets.merge(store, [path])
+            kept = len(answers.everything(store))
+        with project.work("mei", "trial.db") as work:
+            return kept, {
+                card.position: card.response.value for card in work.cards("validation", 0, 3) if card.response
+            }
+
+    line = copies[: len(steps)]
+    assert merged(dice.sample(line * 2, 2 * len(line))) == (
+        len(steps),
+        {position: value for position, value, _ in steps},
+    )
+    assert merged(dice.sample(copies, len(copies))) == merged(copies) and merged(copies)[0] == len(copies)
+
+
+def speak_for_jun():
+    with Store.open(Path("mei.db")) as packet:
+        answers.record(packet, 2, 1, Response("好评"))
+
+
+def open_validation():
+    with Store.open(Path("mei.db")) as packet:
+        events.record(packet, "opened", "yes", task="reviews")
+
+
+def answer_early():
+    with Store.open(Path("mei.db")) as packet:
+        answers.record(
+            packet, 1, sql("mei.db", "SELECT id FROM items WHERE phase = 'validation'")[0][0], Response("好评")
+        )
+
+
+TAMPERING = {
+    "belongs to another study": lambda: sql("mei.db", "UPDATE meta SET value = json_set(value, '$.id', 'x')"),
+    "was not made for jun": lambda: sql("mei.db", "UPDATE meta SET value = json_set(value, '$.owner', 'jun')"),
+    "items that differ": lambda: sql("mei.db", "UPDATE items SET shown = replace(shown, '还行', '很差') WHERE id = 1"),
+    "is damaged": lambda: sql("mei.db", "UPDATE answers SET value = '差评' WHERE id = 1"),
+    "is damaged.": lambda: Path("mei.db").write_bytes(Path("mei.db").read_bytes()[:20_000]),
+    "speaks for someone other than mei": speak_for_jun,
+    "speaks for someone": open_validation,
+    "could not have taken": answer_early,
+    "is a whole study": lambda: shutil.copy("study.db", "mei.db"),
+}
+
+
+@pytest.mark.parametrize("message", TAMPERING)
+def test_a_bad_packet_is_refused_whole_with_those_beside_it(project, message):
+    project.init()
+    for name in ("mei", "lan"):
+        project.run("pack", "--as", name, "--out", f"{name}.db")
+        with project.work(name, f"{name}.db") as work:
+            answer_all(work, "training")
+    TAMPERING[message]()
+    assert message in project.refusal("merge", "lan.db", "mei.db")
+
+
+def test_an_annotator_cannot_merge_a_colleagues_packet(project):
+    project.init()
+    for name in ("mei", "lan"):
+        project.run("pack", "--as", name, "--out", f"{name}.db")
+    assert "is lan's packet, not mei's" in project.refusal("merge", "lan.db", "--study", "mei.db")
