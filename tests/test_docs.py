@@ -1,0 +1,107 @@
+"""The docs say what the product does."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+import typer
+
+from annotator import spec
+from annotator.cli import app
+from tests.support.project import PANEL, reviews, right, write_csv
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path.name: path for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+# These need a terminal or a network, and have tests of their own.
+NOT_RUN = ("label", "fetch", "review", "status --watch")
+
+
+def text_of(page):
+    return PAGES[page].read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", text_of(page), re.DOTALL)
+
+
+def examples(page):
+    return [line for block in blocks(page, "sh") for line in re.findall(r"(?m)(?:^|&& )annotate (.*)", block)]
+
+
+def commands(group=None, prefix=""):
+    for name, command in (group or typer.main.get_command(app)).commands.items():
+        yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(prefix + name, command)]
+
+
+def test_every_command_and_option_is_documented_and_no_other():
+    rows = dict(re.findall(r"(?m)^\| `([a-z ]+)`(.*)", text_of("commands.md")))
+    assert rows.keys() == dict(commands()).keys()
+    for name, command in commands():
+        options = {option for parameter in command.params for option in parameter.opts if option.startswith("--")}
+        assert {"--study", *re.findall(r"`(--[a-z-]+)`", rows[name])} == options, name
+
+
+def test_every_key_of_a_protocol_is_documented():
+    keys = {key for shape in spec.Spec.__subclasses__() for key in shape.__struct_fields__}
+    assert [key for key in keys if not re.search(rf"`\[?{key}\]?`", text_of("protocols.md"))] == []
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_links_lead_somewhere_and_examples_parse(page):
+    assert [
+        link for link in re.findall(r"\]\(([^)]+)\)", text_of(page)) if not (PAGES[page].parent / link).exists()
+    ] == []
+    assert page == "README.md" or f"(docs/{page})" in text_of("README.md")
+    for line in examples(page):
+        name, command = next((name, command) for name, command in commands() if f"{line} ".startswith(f"{name} "))
+        command.make_context(name, shlex.split(line.removeprefix(name)))
+
+
+def run_examples(project, page, before=lambda line: None):
+    for line in examples(page):
+        before(line)
+        if not line.startswith(NOT_RUN):
+            project.run(*shlex.split(line))
+
+
+def test_the_example_protocol_runs(project):
+    for block in blocks("protocols.md", "toml") + blocks("protocols.md", "csv"):
+        name, _, content = block.partition("\n")
+        Path(name.removeprefix("# ")).write_text(content, encoding="utf-8")
+    run_examples(project, "protocols.md")
+    answers = {
+        item["fields"]["first"]: item["fields"]["options"][int(item["gold"])] for item in project.items(phase=None)
+    }
+    assert answers == {"路遥知马力": "日久见人心", "不入虎穴": "焉得虎子", "百闻": "不如一见"}
+
+
+def test_the_coordinators_guide_runs(project, shared):
+    def prepare(line):
+        if line.startswith("import"):
+            rows = [
+                {"task": i["task"], "item": i["item"], "annotator": n, "answer": right(i)}
+                for i in project.items()
+                for n in PANEL
+            ]
+            write_csv("answers.csv", rows)
+
+    for task in ("tnews", "ocnli"):
+        shutil.copytree(shared / "data/fewclue" / task, f"annotate-data/fewclue/{task}")
+    run_examples(project, "coordinator.md", prepare)
+    assert "Three graduate students" in Path("report.html").read_text(encoding="utf-8")
+
+
+def test_the_examples_for_your_own_data_run(project):
+    book = openpyxl.Workbook()
+    for row in [list(reviews(1)[0]), *(list(row.values()) for row in reviews(130))]:
+        book.active.append(row)
+    book.save("reviews.xlsx")
+    write_csv("raw.csv", reviews(9))
+    write_csv("answers.csv", [{"item": 1, "worker": name, "label": "a"} for name in PANEL])
+    write_csv("gold.csv", [{"item": 1, "truth": "a"}])
+    run_examples(project, "own-data.md")
+    exec(blocks("own-data.md", "python")[0])
+    assert Path("votes.csv").exists() and len(project.items()) == 100
