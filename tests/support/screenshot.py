@@ -19,7 +19,9 @@ _SIZE, _WIDTH, _HEIGHT = 17, 10, 22
 
 @cache
 def _font(wide, bold):
-    family = FontProperties("Noto Sans CJK JP" if wide else "DejaVu Sans Mono", weight="bold" if bold else "normal")
+    family = FontProperties(
+        family="Noto Sans CJK JP" if wide else "DejaVu Sans Mono", weight="bold" if bold else "normal"
+    )
     # The third face of Noto's collection has the Simplified Chinese forms.
     return ImageFont.truetype(str(findfont(family, fallback_to_default=False)), _SIZE + 2 * wide, index=2 * wide)
 

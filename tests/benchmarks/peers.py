@@ -1,0 +1,182 @@
+"""Beside Potato and crowd-kit, in one run: python -m tests.benchmarks.peers [ENVIRONMENT]
+
+They are installed in ENVIRONMENT, or in a temporary one. Everything stays on loopback.
+"""
+
+import json
+import random
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from tests.benchmarks.measure import ANNOTATE, cost, data_folder, labelling, memory_of, milliseconds, scratch
+from tests.support.project import write_lines
+from tests.support.serving import chromium
+
+DATA = data_folder()
+_KEYS = 60
+_CROWD_KIT = """
+import sys, pandas
+from crowdkit.aggregation import DawidSkene, MajorityVote
+from crowdkit.metrics.data import alpha_krippendorff
+answers, gold = pandas.read_csv("answers.csv"), pandas.read_csv("gold.csv").set_index("task")["gold"]
+if sys.argv[1] == "vote":
+    labels, alpha = MajorityVote().fit_predict(answers), alpha_krippendorff(answers)
+else:
+    labels, alpha = DawidSkene(n_iter=100, tol=1e-5).fit_predict(answers), 0
+print(100 * (labels.reindex(gold.index) == gold).mean(), alpha)
+"""
+# From the key press until the next item's text is in the page, by the page's own clock.
+_STOPWATCH = """
+const now = () => performance.timeOrigin + performance.now();
+const item = () => document.getElementById("instance_id")?.value;
+addEventListener("keydown", () => sessionStorage.pressed = JSON.stringify([now(), item()]), true);
+setInterval(() => {
+  const [at, before] = JSON.parse(sessionStorage.pressed ?? "[]");
+  if (at && item() && item() !== before && document.getElementById("text-content")?.offsetParent) {
+    delete sessionStorage.pressed;
+    window.taken = now() - at;
+  }
+}, 1);
+"""
+
+
+@contextmanager
+def potato(environment):
+    """Yields its address, its process, and the seconds until it had sent the first item. No browser is timed."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    url, began = f"http://127.0.0.1:{port}", time.perf_counter()
+    command = [environment / "bin/potato", "start", "config.yaml", "-p", str(port), "--host", "127.0.0.1"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            client = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+            page = b""
+            while b'id="text-content"' not in page:
+                assert time.perf_counter() - began < 60 and process.poll() is None
+                time.sleep(0.01)
+                with suppress(OSError):
+                    page = client.open(f"{url}/auth", b"email=first").read()
+            yield url, process, time.perf_counter() - began
+        finally:
+            process.terminate()
+
+
+def potato_labelling(environment, items, labels):
+    write_lines("items.jsonl", [{"id": item["item"], "text": item["fields"]["sentence"]} for item in items])
+    options = [{"name": labels[0], "key_value": "1"}, *labels[1:]]
+    config = {
+        "annotation_task_name": "benchmark",
+        "task_dir": ".",
+        "output_annotation_dir": "out",
+        "data_files": ["items.jsonl"],
+        "item_properties": {"id_key": "id", "text_key": "text"},
+        "user_config": {"allow_all_users": True, "users": []},
+        "require_password": False,
+        "review_mode": {"enabled": True, "auto_advance": True, "delay_ms": 0},  # its quickest setting
+        "annotation_schemes": [{"annotation_type": "radio", "name": "label", "description": "", "labels": options}],
+    }
+    Path("config.yaml").write_text(json.dumps(config), encoding="utf-8")
+    firsts, times = [], []
+    for _ in range(6):
+        with potato(environment) as (_, _, first):
+            firsts.append(first)
+    with potato(environment) as (url, process, _), chromium() as browser:
+        page = browser.new_page()
+        page.add_init_script(_STOPWATCH)
+        page.goto(url)
+        page.fill("#login-email", "a")
+        page.press("#login-email", "Enter")
+        page.wait_for_selector("#text-content")
+        for _ in range(_KEYS):
+            page.wait_for_timeout(700)
+            page.evaluate("window.taken = null")
+            page.keyboard.press("1")
+            times.append(page.wait_for_function("window.taken").json_value() / 1000)
+        return statistics.median(firsts[1:]), times, memory_of(process.pid)
+
+
+def beside_potato(environment, task, typed):
+    with scratch() as project:
+        project.run(
+            "init",
+            "--protocol",
+            "fewclue",
+            "--task",
+            task,
+            "--data",
+            DATA / "fewclue",
+            "--annotators",
+            "a",
+            "--training",
+            0,
+        )
+        with project.work("a") as work:
+            labels = [label.shown("zh-Hans") for label in work.spec.labels]
+        ours = labelling(task, 100, keys=_KEYS, typed=typed)
+        theirs = potato_labelling(environment, project.items(), labels)
+    what, keys = f"{len(labels)} labels", statistics.median(theirs[1]) / statistics.median(ours[1])
+    print(f"| First item, {what} | {ours[0]:.2f} s | {theirs[0]:.2f} s | {theirs[0] / ours[0]:.1f}x |")
+    print(f"| Key to next item, {what} | {milliseconds(ours[1])} | {milliseconds(theirs[1])} | {keys:.0f}x |")
+    print(f"| Memory, {what} | {ours[2]:.0f} MB | {theirs[2]:.0f} MB | {theirs[2] / ours[2]:.1f}x |", flush=True)
+
+
+def write_votes(answers, labels, each):
+    dice = random.Random(labels)
+    skills = [dice.uniform(0.55, 0.95) for _ in range(max(each, min(answers // 100, 200)))]
+    golds = [dice.randrange(labels) for _ in range(answers // each)]
+    rows = (
+        f"item{item},w{worker},L{gold if dice.random() < skills[worker] else dice.randrange(labels)}\n"
+        for item, gold in enumerate(golds)
+        for worker in dice.sample(range(len(skills)), each)
+    )
+    Path("answers.csv").write_text("task,worker,label\n" + "".join(rows), encoding="utf-8")
+    Path("gold.csv").write_text(
+        "task,gold\n" + "".join(f"item{n},L{g}\n" for n, g in enumerate(golds)), encoding="utf-8"
+    )
+
+
+def beside_crowd_kit(environment, answers, labels, method):
+    with scratch():
+        write_votes(answers, labels, 3 if answers < 1000 else 5)
+        runs = 7 if answers < 1000 else 3
+        ours = cost(
+            [*ANNOTATE, "aggregate", "--answers", "answers.csv", "--gold", "gold.csv", "--json", "--method", method],
+            runs,
+        )
+        [task] = json.loads(Path("output").read_bytes())["tasks"]
+        theirs = cost([environment / "bin/python", "-c", _CROWD_KIT, method], runs)
+        score, alpha = map(float, Path("output").read_text(encoding="utf-8").split())
+    if method == "vote":
+        assert (
+            task["tie_bounds"][0] - 1e-6 <= score <= task["tie_bounds"][1] + 1e-6 and abs(alpha - task["alpha"]) < 1e-6
+        )
+    else:
+        assert abs(score - task["score"]) < 0.5
+    what = f"{'Vote and alpha' if method == 'vote' else 'Dawid-Skene'}, {answers:,} answers, {labels} labels"
+    print(
+        f"| {what} | {ours} | {theirs} | {theirs.seconds / ours.seconds:.1f}x; "
+        f"memory {theirs.megabytes / ours.megabytes:.1f}x |",
+        flush=True,
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as spare:
+        peers = Path(sys.argv[1] if sys.argv[1:] else spare).resolve()
+        if not (peers / "bin/potato").exists():
+            subprocess.run([sys.executable, "-m", "venv", peers], check=True)
+            subprocess.run(
+                [peers / "bin/pip", "install", "-q", "potato-annotation==2.12.1", "crowd-kit==1.4.2"], check=True
+            )
+        beside_potato(peers, "eprstmt", "")
+        beside_potato(peers, "iflytek", "dc")
+        for case in ((300, 4, "vote"), (10**6, 4, "vote"), (10**6, 119, "vote"), (10**6, 4, "dawid-skene")):
+            beside_crowd_kit(peers, *case)
