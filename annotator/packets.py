@@ -10,7 +10,7 @@ from msgspec import structs
 
 from annotator import files, progress
 from annotator.errors import UserError
-from annotator.kinds import Kind, kind_of
+from annotator.kinds import kind_of
 from annotator.records import Phase
 from annotator.store import answers, copying, events, golds, panel, slots
 from annotator.store.answers import Answer
@@ -41,7 +41,7 @@ def pack(store: Store, name: str, path: Path) -> Member:
     with Store.create(path, overwrite=_holds_nothing_new(store, path)) as packet, store.reading():
         packet.set_meta("setup", setup)
         copying.copy_material(store, packet)
-        _bring_up_to_date(packet, store, member)
+        _bring_up_to_date(packet, store, member, Merged())
     return member
 
 
@@ -52,7 +52,7 @@ def _holds_nothing_new(store: Store, path: Path) -> bool:
     with Store.open(path) as earlier:
         if earlier.setup.id != store.setup.id or earlier.setup.owner is None:
             return False
-        if _new_answers(earlier, store) or _new_events(earlier, store):
+        if _new_answers(earlier, store) or any(each.actor for each in _new_events(earlier, store)):
             raise UserError(f"{path} holds work that the study lacks.", f"Run `annotate merge {path}` first.")
     return True
 
@@ -64,15 +64,10 @@ def merge(store: Store, paths: Sequence[Path]) -> Merged:
         packets = [stack.enter_context(_open_packet(store, path)) for path in paths]
         closed = [task for task in store.tasks if not progress.is_open(store, task)]
         with store.writing():
-            for packet in packets:
-                owner = panel.member(store, packet.setup.owner or "")
-                new = _bring_up_to_date(store, packet, owner) if store.setup.owner else _take_back(store, packet, owner)
-                merged.answers += new.answers
-                merged.events += new.events
             if store.setup.owner is None:
-                for packet in packets:
-                    _refuse_speaking_for_others(store, packet)
-            progress.open_where_ready(store)
+                _take_back(store, packets, merged)
+            for packet in packets if store.setup.owner else ():
+                _bring_up_to_date(store, packet, _owner(packet), merged)
     merged.opened = [task for task in closed if progress.is_open(store, task)]
     return merged
 
@@ -121,7 +116,7 @@ def _new_events(source: Store, target: Store) -> list[Event]:
     return [each for each in events.history(source) if each not in known]
 
 
-def _bring_up_to_date(packet: Store, source: Store, owner: Member) -> Merged:
+def _bring_up_to_date(packet: Store, source: Store, owner: Member, merged: Merged) -> None:
     """Copy into a packet what its owner may see of the study, or of a newer packet."""
     for member in panel.members(source):
         panel.add(packet, member.name, number=member.id)
@@ -130,38 +125,54 @@ def _bring_up_to_date(packet: Store, source: Store, owner: Member) -> Merged:
                 own = progress.list_id(source, task, phase, member)
                 slots.append(packet, own, [item for item, _ in slots.items_of(source, own)][slots.size(packet, own) :])
     visible = (each for each in events.history(source) if each.kind in _FOR_EVERYONE or each.actor == owner.name)
-    return Merged(answers.add(packet, answers.visible_to(source, owner.id)), events.add(packet, visible))
+    merged.answers += answers.add(packet, answers.visible_to(source, owner.id))
+    merged.events += events.add(packet, visible)
 
 
-def _take_back(store: Store, packet: Store, owner: Member) -> Merged:
-    """Copy into the study what the packet's owner did."""
-    own = [each for each in _new_answers(packet, store) if each.annotator == owner.id]
-    allowed: dict[int, tuple[Kind, list[str]]] = {}
-    for name, task in store.tasks.items():
-        kind = kind_of(task)
-        for phase in _PHASES if progress.is_open(store, name) else _PHASES[:1]:
-            listed = slots.between(store, progress.list_id(store, name, phase, owner), 0, 2**62)
-            allowed |= {slot.number: (kind, slot.item.options) for slot in listed}
-    for each in own:
+def _owner(packet: Store) -> Member:
+    return panel.member(packet, packet.setup.owner or "")
+
+
+def _take_back(store: Store, packets: list[Store], merged: Merged) -> None:
+    """Who is ready comes first: in a study restored from a backup, that opens validation again."""
+    owners = [panel.member(store, _owner(packet).name) for packet in packets]
+    for packet, owner in zip(packets, owners, strict=True):
+        said = (each for each in events.history(packet, actor=owner.name) if each.kind in _BY_ANNOTATOR)
+        merged.events += events.add(store, said)
+    progress.open_where_ready(store)
+    for packet, owner in zip(packets, owners, strict=True):
+        own = [each for each in _new_answers(packet, store) if each.annotator == owner.id]
+        _check_answers(store, packet, owner, own)
+        merged.answers += answers.add(store, own)
+        if own:
+            events.log(store, f"Merged {counted(len(own), 'answer')} from {owner.name}'s packet.")
+    for packet in packets:
+        # What it says the coordinator did is never taken back, so that needs no check.
+        if _new_answers(packet, store) or any(each.actor != events.COORDINATOR for each in _new_events(packet, store)):
+            raise _refusal(
+                packet,
+                f"speaks for someone other than {packet.setup.owner}",
+                "If the study was restored from a backup, merge everyone's packets in one command.",
+            )
+
+
+def _check_answers(store: Store, packet: Store, owner: Member, new: list[Answer]) -> None:
+    tasks = {
+        number: (name, kind_of(store.tasks[name]), progress.is_open(store, name))
+        for name, number in store.task_ids.items()
+    }
+    for each in new:
         try:
-            kind, options = allowed[each.item]
-            valid = each.value is None or kind.check(each.value, options) == each.value
-        except (KeyError, UserError):
+            task, phase, item = slots.assigned(store, owner.id, each.item)
+            name, kind, is_open = tasks[task]
+            valid = each.value is None or kind.check(each.value, item.options) == each.value
+        except (LookupError, UserError):
             valid = False
         if not valid:
             raise _refusal(packet, "holds an answer that the app could not have taken", "Ask for it to be sent again.")
-    said = (each for each in events.history(packet) if each.actor == owner.name and each.kind in _BY_ANNOTATOR)
-    merged = Merged(answers.add(store, own), events.add(store, said))
-    if merged.answers or merged.events:
-        events.log(store, f"Merged {counted(merged.answers, 'answer')} from {owner.name}'s packet.")
-    return merged
-
-
-def _refuse_speaking_for_others(store: Store, packet: Store) -> None:
-    """Whatever a packet holds of other people must have come from the study."""
-    if _new_answers(packet, store) or _new_events(packet, store):
-        raise _refusal(
-            packet,
-            f"speaks for someone other than {packet.setup.owner}",
-            "If the study was restored from a backup, merge everyone's packets in one command.",
-        )
+        if phase == "validation" and not is_open:
+            raise _refusal(
+                packet,
+                f"has validation answers, but validation of {name} is not open",
+                "If the study was restored from a backup, run `annotate advance` first.",
+            )

@@ -15,6 +15,7 @@ from annotator.records import Gold, Item, Phase, Response
 from annotator.spec import Task
 from annotator.store import answers, events, panel, slots
 from annotator.store.connection import Store
+from annotator.text import digest
 
 MAX_NOTE = 20_000
 Reason = Literal["withdrawn", "wrong_stage", "notes_frozen", "unanswered", "too_long"]
@@ -249,6 +250,13 @@ class Assignment:
             for event in sorted(events.standing(self._store, "note", task=self.name), key=lambda each: each.actor):
                 found.setdefault(event.key, []).append(Note(event.actor, event.value))
         return found
+
+    def colleagues_notes_mark(self) -> str:
+        """Changes whenever a colleague's notes do; empty while there are none."""
+        theirs = [
+            (item, note) for item, notes in self.notes().items() for note in notes if note.author != self._me.name
+        ]
+        return digest(sorted(theirs)).hex() if theirs else ""
 
     def write_note(self, item: str, text: str) -> None:
         with self._store.writing():

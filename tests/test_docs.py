@@ -57,7 +57,7 @@ def test_links_lead_somewhere_and_examples_parse(page):
     assert page == "README.md" or f"(docs/{page})" in text_of("README.md")
     for line in examples(page):
         name, command = next((name, command) for name, command in commands() if f"{line} ".startswith(f"{name} "))
-        command.make_context(name, shlex.split(line.removeprefix(name)))
+        command.make_context(name, shlex.split(line.removeprefix(name), comments=True))
 
 
 def run_examples(project, page, before=lambda line: None):

@@ -72,13 +72,12 @@ async def test_a_whole_study_by_mail(project):
     for _ in range(2):
         project.run("merge", "newer.db", "--study", "mei.db")
     async with seated(study="mei.db", task="reviews") as seat:
-        await seat.press("ctrl+d")
         assert "jun: 看语气" in seat.text and "/3 missed" in seat.text
-        await seat.press("escape", "1", "2", "enter", "enter")
+        await seat.press("enter", "1", "2", "enter", "enter")
         assert "send the file mei.db back" in seat.text
     assert "holds work that the study lacks" in project.refusal("pack", "--as", "mei", "--out", "mei.db")
-    assert "2 new answers" in project.run("merge", "mei.db")
-    assert "0 new answers and 0 other changes" in project.run("merge", "mei.db", "newer.db")
+    assert "New answers: 2." in project.run("merge", "mei.db")
+    assert "New answers: 0. Other changes: 0." in project.run("merge", "mei.db", "newer.db")
     assert len(project.answers()) == 2
 
 
@@ -128,9 +127,9 @@ def speak_for_jun():
         answers.record(packet, 2, 1, Response("好评"))
 
 
-def open_validation():
+def say_jun_is_ready():
     with Store.open(Path("mei.db")) as packet:
-        events.record(packet, "opened", "yes", task="reviews")
+        events.record(packet, "ready", "yes", task="reviews", actor="jun")
 
 
 def answer_early():
@@ -140,6 +139,11 @@ def answer_early():
         )
 
 
+def give_no_label():
+    with Store.open(Path("mei.db")) as packet:
+        answers.record(packet, 1, 1, Response("乱写"))
+
+
 TAMPERING = {
     "belongs to another study": lambda: sql("mei.db", "UPDATE meta SET value = json_set(value, '$.id', 'x')"),
     "was not made for jun": lambda: sql("mei.db", "UPDATE meta SET value = json_set(value, '$.owner', 'jun')"),
@@ -147,8 +151,9 @@ TAMPERING = {
     "is damaged": lambda: sql("mei.db", "UPDATE answers SET value = '差评' WHERE id = 1"),
     "is damaged.": lambda: Path("mei.db").write_bytes(Path("mei.db").read_bytes()[:20_000]),
     "speaks for someone other than mei": speak_for_jun,
-    "speaks for someone": open_validation,
-    "could not have taken": answer_early,
+    "speaks for someone": say_jun_is_ready,
+    "is not open": answer_early,
+    "could not have taken": give_no_label,
     "is a whole study": lambda: shutil.copy("study.db", "mei.db"),
 }
 
@@ -169,3 +174,34 @@ def test_an_annotator_cannot_merge_a_colleagues_packet(project):
     for name in ("mei", "lan"):
         project.run("pack", "--as", name, "--out", f"{name}.db")
     assert "is lan's packet, not mei's" in project.refusal("merge", "lan.db", "--study", "mei.db")
+
+
+def test_a_restored_backup_takes_the_packets_that_came_back(project):
+    project.init()
+    project.run("backup", "--out", "backup.db")
+    project.train(*PANEL, ready=True)
+    for name in PANEL:
+        project.run("pack", "--as", name, "--out", f"{name}.db")
+        with project.work(name, f"{name}.db") as work:
+            answer_all(work, "validation")
+    project.run("merge", *(f"{name}.db" for name in PANEL), "--study", "backup.db")
+    assert len(project.answers("--study", "backup.db", phase=None)) == 39
+
+
+def test_an_imported_empty_cell_yields_to_the_answer_in_a_packet(project):
+    project.init(training=0, validation=3)
+    project.run("pack", "--as", "mei", "--out", "mei.db")
+    with project.work("mei", "mei.db") as work:
+        answer_all(work, "validation")
+    project.give(lambda item, n, name: "", panel=["mei"])
+    project.run("merge", "mei.db")
+    assert [row["answer"] for row in project.answers()] == ["中评"] * 3
+
+
+def test_an_annotator_is_answered_in_their_language(project, monkeypatch):
+    project.init()
+    for file in ("mei.db", "newer.db"):
+        project.run("pack", "--as", "mei", "--out", file)
+    monkeypatch.setenv("ANNOTATE_LOCALE", "zh_CN")
+    assert "已把新内容合并到" in project.run("merge", "newer.db", "--study", "mei.db")
+    assert "请检查文件名" in project.refusal("label", "--study", "typo.db")

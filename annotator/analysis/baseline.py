@@ -13,7 +13,7 @@ from annotator.analysis.scoring import add_overall, mean_of, score_task
 from annotator.analysis.snapshot import TaskSnapshot, decisions, take_snapshot, training_scores
 from annotator.analysis.vote import tally
 from annotator.records import Decision
-from annotator.store import golds, panel
+from annotator.store import golds, panel, slots
 from annotator.store.connection import Store
 from annotator.text import counted, listed
 
@@ -54,10 +54,9 @@ def _task_result(store: Store, snapshot: TaskSnapshot, seed: int, method: Method
     result = score_task(votes, seed, method)
     result.left_out = len(snapshot.drawn) - result.items
     result.complete = not result.left_out
-    for source, aids, count in golds.answer_sources(store, name):
-        result.imported += count * (source == "imported")
-        for aid in filter(None, aids.split(",")):
-            result.aids[aid] = result.aids.get(aid, 0) + count
+    result.labelled = snapshot.everyone.has_gold
+    result.pending = len(snapshot.counted()[0].label) - result.answers
+    result.imported, result.aids = snapshot.imported, snapshot.aids
     if any(member.excluded for member in snapshot.members):
         ballots, keep = snapshot.counted(with_excluded=True)
         result.with_excluded = _variant(ballots.of_items(keep))
@@ -106,6 +105,14 @@ def _add_other_rows(result: Result, store: Store) -> None:
         result.corrected = mean_of((task.corrected or task).score for task in scored)
 
 
+def _still_answering(result: Result, store: Store) -> int:
+    def has_more(member: panel.Member) -> bool:
+        lists = (slots.ListId(store.task_ids[task.task], "validation", member.id) for task in result.tasks)
+        return any(slots.next_open(store, own) is not None for own in lists)
+
+    return sum(member.active and has_more(member) for member in panel.members(store))
+
+
 def _notes(result: Result, store: Store) -> list[str]:
     """What anyone who cites the score needs to know. No annotator is named."""
     protocol = store.setup.protocol
@@ -113,14 +120,21 @@ def _notes(result: Result, store: Store) -> list[str]:
     notes = []
     if not result.complete:
         waiting = counted(sum(task.left_out for task in result.tasks), "item")
-        notes.append(f"Provisional: the study is incomplete, with {waiting} left out for want of answers.")
+        so_far = counted(sum(task.pending for task in result.tasks), "answer")
+        notes.append(
+            f"Provisional: the study is incomplete. Left out for want of a quorum: {waiting}, with {so_far} so far."
+        )
+    elif busy := _still_answering(result, store):
+        notes.append(
+            f"Every item has its quorum, but answers still to come from {busy} of the panel may change the score."
+        )
     if scored and not result.whole_benchmark:
         own = len(set(scored) & set(protocol.tasks))
         others = f" and {len(scored) - own} from outside it" if len(scored) > own else ""
         notes.append(
             f"The overall score covers {own} of the benchmark's {counted(len(protocol.tasks), 'task')}{others}."
         )
-    if small := [task.task for task in result.tasks if 0 < task.annotators < protocol.minimum_panel]:
+    if small := [task.task for task in result.tasks if 0 < task.responses[0] < protocol.minimum_panel]:
         notes.append(f"The panel is below the protocol's minimum of {protocol.minimum_panel} in {listed(small, 3)}.")
     if result.with_excluded is not None:
         people = counted(len(result.excluded), "excluded annotator")

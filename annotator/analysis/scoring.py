@@ -31,6 +31,9 @@ def score_task(votes: Tally, seed: int, method: Method = "vote") -> TaskResult:
         abstentions=int(np.count_nonzero(ballots.label == ABSTAINED)),
         ties=int(np.count_nonzero(decided.per_item(decided.wins) > 1)),
     )
+    if ballots.ids:
+        result.labelled = ballots.has_gold
+        result.responses = int(ballots.responses().min()), int(ballots.responses().max())
     _add_agreement(result, votes)
     if not ballots.has_gold:
         result.undefined["score"] = "the items have no gold" if ballots.ids else "no item has enough answers yet"

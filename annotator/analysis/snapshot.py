@@ -25,6 +25,8 @@ class TaskSnapshot:
     everyone: Ballots
     members: list[Member]
     quorum: int
+    imported: int
+    aids: dict[str, int]
 
     def _from(self, members: list[Member]) -> Mask:
         return np.array([member in members for member in self.members], bool)[self.everyone.annotator]
@@ -77,7 +79,9 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> Task
         np.array(answers.seconds, float)[order],
     )
     quorum = min(store.setup.protocol.quorum, store.setup.per_item or store.setup.protocol.quorum)
-    return TaskSnapshot(task, list(drawn), list(drawn.values()), ballots, members, quorum)
+    return TaskSnapshot(
+        task, list(drawn), list(drawn.values()), ballots, members, quorum, answers.imported, answers.aids
+    )
 
 
 def training_scores(store: Store, task: Task) -> dict[str, float]:

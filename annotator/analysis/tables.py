@@ -12,7 +12,7 @@ from annotator.analysis.result import Method, Result
 from annotator.analysis.scoring import add_overall, score_task
 from annotator.analysis.vote import Tally, tally
 from annotator.errors import UserError
-from annotator.formats.columns import Column, Columns
+from annotator.formats.columns import Column, Columns, Empty, empty_means
 from annotator.kinds import kind_of
 from annotator.records import Gold, is_simulated
 from annotator.spec import Field, Label, Task
@@ -26,22 +26,40 @@ SEED = 0
 class Scored:
     result: Result
     tallies: list[Tally]
+    spellings: dict[str, str]  # how the file writes each label
 
 
-def analyse_tables(
-    answers: Columns,
-    gold: Columns | None,
-    name: str,
-    *,
-    method: Method = "vote",
-    detail: bool = False,
-    last: bool = False,
-) -> Scored:
+@dataclass(frozen=True)
+class Rules:
     """With `last`, the lower row counts where someone answered an item twice in different ways."""
-    scored = Scored(Result(protocol="tables", title=name, method=method), [])
+
+    method: Method = "vote"
+    detail: bool = False
+    last: bool = False
+    empty: Empty | None = None
+
+
+def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rules) -> Scored:
+    for code, cell in enumerate(answers.by_role["answer"].cells):
+        if isinstance(cell, tuple):
+            row = answers.by_role["answer"].codes.index(code)
+            raise UserError(f"{answers.place(row)}: the answer is a list.", "Give one label on each row.")
+    spellings = {
+        fold(cell): cell_text(cell) for cell in sorted(map(cell_text, answers.by_role["answer"].cells), reverse=True)
+    }
+    scored = Scored(Result(protocol="tables", title=answers.table.name, method=rules.method), [], spellings)
     notes = scored.result.notes
+    notes.append(f"Columns: {', '.join(answers.headers[role] for role in ('item', 'annotator', 'answer'))}.")
+    if gold and any(isinstance(cell, tuple) for cell in gold.by_role["gold"].cells):
+        notes.append("Answers are compared as labels. Spans, Jyutping and translations need a study to be scored.")
+    skipping = empty_means(answers, rules.empty) == "skip"
     for task, rows in _by_task(answers, name):
-        ballots = _ballots(answers, rows, task, last)
+        if skipping:
+            labels, label = _coded(answers.by_role["answer"], rows, fold)
+            rows = rows[label > 0] if labels[0] == "" else rows
+        if not len(rows):
+            continue
+        ballots = _ballots(answers, rows, task, rules.last)
         if gold is not None:
             golds = _golds(gold, task if "task" in answers.by_role else None)
             ballots = _with_golds(ballots, golds, gold.table.name)
@@ -52,15 +70,15 @@ def analyse_tables(
             if unanswered := len(golds) - len(ballots.ids):
                 notes.append(f"{task}: left out {counted(unanswered, 'gold')} with no answer.")
         votes = tally(ballots)
-        result = score_task(votes, SEED, method)
+        result = score_task(votes, SEED, rules.method)
         if result.abstentions:
             notes.append(f"{task}: {counted(result.abstentions, 'empty answer')} counted as abstaining.")
-        if detail:
+        if rules.detail:
             result.detail = diagnosis.diagnose(votes, SEED, diagnosis.annotator_results(votes, {}, None, set()))
         scored.result.tasks.append(result)
         scored.tallies.append(votes)
     if not scored.tallies:
-        raise UserError(f"{answers.table.name} has only training answers.", "Give validation answers.")
+        raise UserError(f"{answers.table.name} has no answers, training apart.", "Give validation answers.")
     scored.result.simulated = any(is_simulated(name) for each in scored.tallies for name in each.ballots.names)
     add_overall(scored.result)
     return scored

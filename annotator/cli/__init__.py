@@ -55,4 +55,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows would pick a code page for a pipe
     # Imports and rows make many objects and few cycles; the default threshold would rescan them over and over.
     gc.set_threshold(50_000, 20, 100)
-    sys.exit(run(sys.argv[1:]))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting NumPy's threads takes longer than our sums do
+    status = run(sys.argv[1:])
+    gc.freeze()  # nothing needs collecting on the way out
+    sys.exit(status)

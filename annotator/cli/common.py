@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -17,7 +17,9 @@ from annotator.text import printable
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
+    from annotator.spec import Language
     from annotator.store.connection import Store
+    from annotator.tui.strings import Voice
 
 DEFAULT_STUDY = Path("study.db")
 _PATIENCE_SECONDS = 0.6
@@ -26,6 +28,10 @@ Study = Annotated[Path, typer.Option("--study", envvar="ANNOTATE_STUDY", metavar
 Tasks = Annotated[list[str] | None, typer.Option("--task", metavar="TASK", help="Only this task. May be repeated.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as gbk or cp950.")]
+Empty = Annotated[
+    Literal["abstain", "skip"] | None,
+    typer.Option(help="What an empty answer means.  [default: abstain, if there are few]"),
+]
 
 
 def tell(message: str) -> None:
@@ -75,6 +81,18 @@ def open_study(path: Path) -> "Store":
         store = require_study(on_failure.enter_context(Store.open(path)))
         on_failure.pop_all()
     return store
+
+
+@contextmanager
+def for_an_annotator(language: "Language | None" = None) -> Iterator["Voice"]:
+    """Annotators run these commands themselves, so in a Chinese locale the advice is in Chinese."""
+    from annotator.tui.strings import Voice, system_language
+
+    say = Voice(language or system_language())
+    try:
+        yield say
+    except UserError as error:
+        raise error if say.language == "en" else UserError(error.problem, say("check_or_ask")) from None
 
 
 def require_terminal(instead: str) -> None:

@@ -7,7 +7,16 @@ from typing import Annotated, Literal
 
 import typer
 
-from annotator.cli.common import DEFAULT_STUDY, Study, next_step, require_terminal, show, tell, working
+from annotator.cli.common import (
+    DEFAULT_STUDY,
+    Study,
+    for_an_annotator,
+    next_step,
+    require_terminal,
+    show,
+    tell,
+    working,
+)
 
 Lang = Annotated[
     Literal["en", "zh-Hans", "zh-Hant"] | None, typer.Option(help="The app's language.  [default: from the locale]")
@@ -23,7 +32,8 @@ def label(
     study: Study = DEFAULT_STUDY,
 ) -> None:
     """Open the annotator's app."""
-    _open_app(study, name, task, lang)
+    with for_an_annotator(lang):
+        _open_app(study, name, task, lang)
 
 
 def _open_app(study: Path, name: str | None, task: str | None, lang: Lang, *, exit_when_done: bool = False) -> None:
@@ -85,5 +95,7 @@ def demo(
         "export --format report --out report.html",
         lead="\nTry next",
     )
-    tell("On real data:\n  annotate demo --cantonese" if not cantonese else "A full study:")
-    tell("  annotate init --protocol cantonese --annotators a,b,c\n  annotate fetch fewclue")
+    if not cantonese:
+        tell("  annotate demo --cantonese")
+    tell("On real data, with no download:\n  annotate init --protocol cantonese --annotators a,b,c")
+    tell("On FewCLUE:\n  annotate fetch fewclue\n  annotate init --protocol fewclue --annotators a,b,c")

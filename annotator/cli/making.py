@@ -46,7 +46,7 @@ def tasks(protocol: Protocol = None, study: Study = DEFAULT_STUDY) -> None:
             [
                 task.name,
                 worded(task.title),
-                f"{len(task.labels)} labels" if task.labels else task.metric or task.kind,
+                f"{len(task.labels)} labels" if task.labels else task.kind,
                 ", ".join(task.data.splits) or "built in",
             ]
             for task in loaded.tasks
@@ -147,6 +147,7 @@ def init(
     """Make a study: from a protocol, or from your own table with --data and --text."""
     from annotator import files
     from annotator.formats.sources import Source
+    from annotator.formats.table import open_table
     from annotator.protocol.load import load_protocol
     from annotator.reports.drawing import draw_view, plan_text
     from annotator.reports.grid import plain
@@ -170,6 +171,9 @@ def init(
                 data, text, gold, split_list(labels), examples, unlabelled, tag or (), question, written, encoding
             )
             loaded, data = implied_protocol(own), None
+        elif data and data.is_file():
+            columns = listed(filter(None, open_table(Source(data, encoding=encoding)).columns), 12)
+            raise UserError(f"{data} needs --text, to say which column to show.", f"Its columns are {columns}.")
         else:
             raise UserError("Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN.")
         plan = Plan(
@@ -180,6 +184,8 @@ def init(
     show([plain(heading, "bold"), *draw_view(made), *filter(None, [plain(plan_text(made, gap))])])
     if not protocol:
         show([plain(f"Labels: {listed((label.value for label in loaded.tasks[0].labels), 20)}")])
+    if not (made.drawn[0].task.question or made.drawn[0].task.guidelines or protocol):
+        tell("Annotators will see no instructions. To give some, make the study with --question or --guidelines.")
     if write_protocol:
         files.write_whole(write_protocol, as_toml(loaded.tasks[0], made.protocol, write_protocol.parent).encode())
         tell(f"Wrote {write_protocol}. Edit it, and try it with: annotate check {quoted(str(write_protocol))}")

@@ -10,6 +10,7 @@ import typer
 from annotator.cli.common import (
     DEFAULT_STUDY,
     AsJson,
+    Empty,
     Encoding,
     Study,
     Tasks,
@@ -148,6 +149,10 @@ def _report_leaving(study: Path, done: str, opened: list[str]) -> None:
 
 def import_(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table of task, item, annotator and answer.")],
+    empty: Empty = None,
+    again: Annotated[
+        bool, typer.Option("--again", help="Apply rows even if they were imported or revised before.")
+    ] = False,
     encoding: Encoding = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
@@ -156,7 +161,7 @@ def import_(
     from annotator.study.importing import import_answers
 
     with open_study(study) as store, working("Importing"):
-        imported = import_answers(store, Source(file, encoding=encoding))
+        imported = import_answers(store, Source(file, encoding=encoding), empty=empty, again=again)
     print(f"Added {counted(imported.added, 'answer')}.")
     for outcome, count in imported.outcomes.items():
         print(f"  {counted(count, 'row')} {outcome}")

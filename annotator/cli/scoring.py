@@ -8,6 +8,7 @@ import typer
 from annotator.cli.common import (
     DEFAULT_STUDY,
     AsJson,
+    Empty,
     Encoding,
     Study,
     Tasks,
@@ -48,6 +49,7 @@ def aggregate(
     last: Annotated[
         bool, typer.Option("--last", help="Plain tables: of two answers by one person, the lower counts.")
     ] = False,
+    empty: Empty = None,
     encoding: Encoding = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
@@ -68,10 +70,11 @@ def aggregate(
     if task:
         raise UserError("--task is for a study.", "With --answers, every task in the table is scored.")
     from annotator import api, files
+    from annotator.analysis.tables import Rules
     from annotator.formats.grids import write_csv
 
     with working("Scoring"):
-        scored = api.score_tables(answers, gold, method, detail, columns, encoding, last)
+        scored = api.score_tables(answers, gold, Rules(method, detail, last, empty), columns, encoding)
         if votes:
             files.refuse_same(votes, answers, gold)
             table = write_csv(["task", "item", "answer", "tied"], api.winning_answers(scored, method))
@@ -98,6 +101,7 @@ def compare(
         str, typer.Option(metavar="MODEL", help="The model's name; using it again replaces its predictions.")
     ],
     file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Its predictions.")] = None,
+    column: Annotated[str | None, typer.Option(metavar="HEADER", help="The column of predictions, in a table.")] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take this model out again.")] = False,
     as_json: AsJson = False,
     encoding: Encoding = None,
@@ -117,9 +121,9 @@ def compare(
             comparing.remove_model(store, task, name)
             tell(f"Removed {name} from {task}.")
             return
-        stored = comparing.add_model(store, Source(file, encoding=encoding), task, name)
+        stored = comparing.add_model(store, Source(file, encoding=encoding), task, name, column)
         result = analyse(store, tasks=[task])
-    tell(f"Read {counted(stored.items, 'prediction')} ({stored.form} format).")
+    tell(f"Read {counted(stored.items, 'prediction')} from {stored.form}.")
     if stored.unreadable:
         tell(
             f"Found no answer in {len(stored.unreadable)}, "

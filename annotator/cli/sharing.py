@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.common import DEFAULT_STUDY, Study, next_step, open_study, quoted, tell, working
+from annotator.cli.common import DEFAULT_STUDY, Study, for_an_annotator, next_step, open_study, quoted, tell, working
 from annotator.errors import UserError
-from annotator.text import counted, listed
+from annotator.text import listed
 
 
 def pack(
@@ -34,14 +34,16 @@ def merge(
     from annotator.packets import merge as merge_packets
     from annotator.store.connection import Store
 
-    with Store.open(study) as store, working("Merging"):
+    with for_an_annotator() as say:
+        store = Store.open(study)
+    is_packet = store.setup.owner is not None
+    with store, for_an_annotator(None if is_packet else "en") as say, working("Merging"):
         merged = merge_packets(store, packets)
-        is_packet = store.setup.owner is not None
-    print(f"Merged {counted(merged.answers, 'new answer')} and {counted(merged.events, 'other change')} into {study}.")
-    if merged.opened:
+    print(say("merged", answers=merged.answers, changes=merged.events, file=study))
+    if merged.opened and say.language == "en":
         print(f"Validation has opened in {listed(merged.opened, 12)}.")
     if is_packet:
-        next_step(study, "label", lead="Next 下一步")
+        next_step(study, "label", lead=say("next"))
     elif merged.opened:
         next_step(study, "pack --as NAME --out FILE", lead="Send everyone a new packet")
     else:
@@ -78,8 +80,12 @@ def serve(
         ) from None
     ports = None if no_browser else port, None if no_ssh else ssh_port
     settings = server.Settings(host, *ports, max_connections, public_name, cert, key, proxy_url)
+
+    def ready() -> None:
+        next_step(study, "invite", lead="Ctrl+C stops the server. In another terminal, next")
+
     with open_study(study) as store:
-        asyncio.run(server.serve(store, settings, tell))
+        asyncio.run(server.serve(store, settings, tell, ready))
 
 
 def invite(

@@ -1,19 +1,22 @@
 """The usual headers of answer and gold tables, and a quick way to read their columns."""
 
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, repeat
-from typing import Any
+from itertools import compress, count, islice, repeat
+from typing import Any, Literal
 
 from annotator.errors import UserError
 from annotator.formats.sources import Source
 from annotator.formats.table import Table, open_table
-from annotator.text import listed
+from annotator.text import cell_text, fold, listed
 
+Empty = Literal["abstain", "skip"]
+_FEW_EMPTY, _FEW_EMPTY_SHARE = 5, 0.2
+_ROW_NUMBERS = ("id", "编号", "編號")
 _HEADERS = {
-    "item": ("item", "item_id", "question", "question_id", "id", "q", "题目", "題目", "编号", "編號"),
+    "item": ("item", "item_id", "question_id", "question", "q", "题目", "題目", *_ROW_NUMBERS),
     "annotator": ("annotator", "annotator_id", "worker", "worker_id", "rater", "coder", "标注员", "標註員"),
     "answer": ("answer", "label", "response", "答案", "标签", "標籤"),
     "gold": ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案", "label", "answer", "标签", "標籤"),
@@ -36,6 +39,7 @@ class Columns:
     table: Table
     lines: "array[int]"
     by_role: dict[str, Column]
+    headers: dict[str, str]
 
     def place(self, row: int) -> str:
         return self.table.place(self.lines[row])
@@ -55,9 +59,15 @@ def read_columns(
     named = named or {}
     roles = [*required, *optional]
     table = open_table(source, [name for role in roles for name in (*_HEADERS[role], named.get(role)) if name])
-    found = {role: table.require(own) if (own := named.get(role)) else table.find(*_HEADERS[role]) for role in roles}
-    if found["item"] is None and "task" not in required:
-        found["item"] = table.find("task")  # crowd-kit's word for an item
+    found = {role: table.find(*_HEADERS[role]) for role in roles}
+    for role in filter(named.get, roles):
+        # The gold table may call its items by a usual name while the answers do not.
+        shared = role == "item" and "gold" in roles
+        found[role] = table.find(named[role] or "") or (found[role] if shared else table.require(named[role] or ""))
+    if "task" not in required:
+        found["item"] = found["item"] or table.find("task")  # crowd-kit's word for an item
+        if "annotator" in roles and not named.get("item"):
+            found["item"] = _item_column(table, found)
     if found.get("task") == found["item"]:
         found.pop("task", None)
     for role in required:
@@ -68,6 +78,44 @@ def read_columns(
                 f"Call that column '{role}'{option}.",
             )
     return _read(table, {role: table.columns.index(name) for role, name in found.items() if name is not None})
+
+
+def _item_column(table: Table, found: dict[str, str | None]) -> str | None:
+    """A column called id may number the items, or only the rows."""
+    own_id, first = table.find(*_ROW_NUMBERS), found["item"]
+    rivals = [name for name in table.columns if name and name not in (own_id, *found.values())]
+    other = first if first != own_id else found["task"]
+    if own_id is None or not (rivals or other) or fold(first) == "item":
+        return first
+    ids, others = table.columns.index(own_id), table.columns.index(other or own_id)
+    pairs = Counter((cell_text(row[ids]), cell_text(row[others])) for _, row in table.cells())
+    distinct_ids, distinct_others = (len(set(side)) for side in zip(*pairs, ("", ""), strict=True))
+    numbers_rows = distinct_ids - 1 == pairs.total()
+    if numbers_rows and other:
+        return other
+    if not numbers_rows and (first == own_id or distinct_ids == distinct_others):
+        return own_id
+    raise UserError(
+        f"{table.name} does not show which column is the item; it has {listed(filter(None, table.columns))}.",
+        "Name it with --item-column.",
+    )
+
+
+def empty_means(table: Columns, asked: Empty | None) -> Empty:
+    """A few empty answers are items that someone passed over. Many may be work that is not done."""
+    answers, annotators = table.by_role["answer"], table.by_role["annotator"]
+    empty = {code for code, cell in enumerate(answers.cells) if not cell_text(cell)}
+    if asked or not empty or {"phase", "seconds"} <= table.by_role.keys():  # our own export has both
+        return asked or "abstain"
+    rows = Counter(annotators.codes)
+    for who, blanks in Counter(compress(annotators.codes, map(empty.__contains__, answers.codes))).items():
+        if blanks > max(_FEW_EMPTY, _FEW_EMPTY_SHARE * rows[who]):
+            raise UserError(
+                f"{table.table.name}: {blanks:,} of {cell_text(annotators.cells[who])}'s "
+                f"{rows[who]:,} answers are empty.",
+                "Pass --empty skip if those are not done yet, or --empty abstain to count them as wrong.",
+            )
+    return "abstain"
 
 
 def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
@@ -95,11 +143,12 @@ def _read(table: Table, indexes: dict[str, int]) -> Columns:
             codes[role].extend([known[cell if cell.__class__ is str else _hashable(cell)] for cell in cells])
     if not lines:
         raise UserError(f"{table.name} has a header and no rows.", "Check that it is the right file.")
-    return Columns(table, lines, {role: Column(list(seen[role]), codes[role]) for role in indexes})
+    by_role = {role: Column(list(seen[role]), codes[role]) for role in indexes}
+    return Columns(table, lines, by_role, {role: table.columns[index] for role, index in indexes.items()})
 
 
 def _hashable(cell: Any) -> Any:
     """As text, since Python takes True, 1 and 1.0 for one key."""
     if isinstance(cell, list):
-        return tuple(map(_hashable, cell))
+        return tuple(map(cell_text, cell))
     return None if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)

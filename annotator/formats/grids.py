@@ -46,13 +46,19 @@ def _split(source: Source, separator: str) -> Iterator[tuple[int, Sequence[Any]]
 
 
 def _quotes_balance(source: Source) -> bool:
-    """Excel quotes the cells of a TSV file; research data sets use quotes as plain text."""
+    """Excel quotes the cells of a TSV file; research data sets use quotes as plain text.
+
+    If every line is a whole row, a quote that would join lines is a stray one.
+    """
     if b'"' not in source.raw:
         return True
+    reader = csv.reader(source.lines(), delimiter="\t", strict=True)
     try:
-        return all(row is not None for row in csv.reader(source.lines(), delimiter="\t", strict=True))
+        joins_lines = sum(1 for _ in reader) < reader.line_num
     except csv.Error:
         return False
+    tabs = {line.count("\t") for line in source.lines() if line.strip()}
+    return not (joins_lines and len(tabs) == 1 and tabs != {0})
 
 
 def _unguarded(cell: str) -> str:

@@ -34,6 +34,8 @@ def syllables(typed: str) -> list[Syllable]:
             found.append(Syllable(chunk[0], sound[1] or sound[3] or "", sound[2] or sound[4], tone, fault))
         else:
             # `neihou2` is two syllables of which the first lacks its tone.
-            run_together = re.fullmatch(f"(?:{_SYLLABLE.pattern}){{2,4}}", letters)
+            run_together = re.fullmatch(
+                f"(?:{_SYLLABLE.pattern})(?:(?=[^aeiouy]+[aeiou])(?:{_SYLLABLE.pattern})){{1,3}}", letters
+            )
             found.append(Syllable(chunk[0], "", letters, tone, "no-tone" if run_together else "spelling"))
     return found

@@ -18,8 +18,16 @@ _PIECES = re.compile(f"[{HAN}]+|[a-z]+")
 def matches(query: str, keys: Sequence[Sequence[str]]) -> list[int]:
     """Whole matches first, then beginnings, then the rest; otherwise in the order given."""
     query = fold(query).replace(" ", "")
+    anywhere = len(query) > 2 or not query.isascii()  # two letters occur inside too many words
     ranks = [
-        min((0 if key == query else 1 if key.startswith(query) else 2 for key in own if query in key), default=None)
+        min(
+            (
+                0 if key == query else 1 if key.startswith(query) else 2
+                for key in own
+                if key.startswith(query) or (anywhere and query in key)
+            ),
+            default=None,
+        )
         for own in keys
     ]
     return [index for rank in range(3) for index, own in enumerate(ranks) if own == rank]

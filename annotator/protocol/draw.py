@@ -1,57 +1,24 @@
-"""The draw. Items are ranked by a hash of the seed and their content, so row order plays no part."""
+"""The draw. Items are ranked by the seed and their content, so row order plays no part."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Sequence
 from itertools import chain, zip_longest
-from typing import Literal
+from typing import NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from annotator.errors import UserError
-from annotator.protocol.items import RowReader, Unusable, content_key
-from annotator.records import DrawnItem, DrawReport, Gold, Item, Origin, Phase, Pool, Row
-from annotator.spec import Filters, Task
-from annotator.text import counted, digest, listed
-
-Size = int | Literal["all"]
-
-
-@dataclass(frozen=True)
-class Supply:
-    """A set of source files. `rows` is run twice, so that a large file is never held as items."""
-
-    rows: Callable[[], Iterator[Row]]
-    hashes: Callable[[], dict[str, str]]
+from annotator.protocol.items import RowReader
+from annotator.protocol.survey import Candidate, Order, Supply, Survey, survey
+from annotator.records import DrawnItem, DrawReport, Gold, Origin, Phase, Pool
+from annotator.spec import Task
+from annotator.text import counted, listed
 
 
-@dataclass(frozen=True)
-class Order:
-    """What to draw. Without `labelled`, validation takes the rows that have no gold."""
-
-    seed: int
-    training: int
-    validation: Size
-    split: str
-    labelled: bool = True
-    shown_before: Callable[[Item], bool] | None = None
-
-
-class _Candidate(Struct, gc=False):
-    key: bytes
-    passage: bytes
-    gold: Gold
-    row: int
-
-
-@dataclass
-class _Survey:
-    supply: Supply
-    rows: int = 0
-    ranked: list[_Candidate] = field(default_factory=list)
-    repeats: dict[int, int] = field(default_factory=dict)  # a later row's number -> the first that showed it
-    dropped: Counter[str] = field(default_factory=Counter)
-    taken: dict[Phase, list[_Candidate]] = field(default_factory=lambda: {"training": [], "validation": []})
+class _Taken(NamedTuple):
+    source: Survey
+    training: Sequence[Candidate] = ()
+    validation: Sequence[Candidate] = ()
 
 
 def draw(
@@ -59,162 +26,114 @@ def draw(
 ) -> tuple[list[DrawnItem], DrawReport]:
     """Validation comes from `main`; training from `training`, or else from what is left of `main`."""
     reader = RowReader(task)
-    first = _survey(reader, order, main, labelled=order.labelled)
-    surveys = [first]
+    first = survey(reader, order, main, labelled=order.labelled, wanted=order.validation)
     examples = [each for each in first.ranked if each.gold]
     if not order.labelled:
         first.ranked = [each for each in first.ranked if not each.gold]
-        first.dropped["already labelled"] = len(examples)
+        first.usable -= first.with_gold
     if training and order.training:
-        first.taken["validation"] = _uniform(task, order, first, first.ranked)
-        surveys += _train_apart(reader, order, first, training, reserve)
+        validation = _uniform(task, order, first, first.ranked)
+        taken = [_Taken(first, (), validation), *_train_apart(reader, order, validation, training, reserve)]
     else:
-        _share_one_pool(reader, order, first, examples)
-    trained = sum(len(survey.taken["training"]) for survey in surveys)
+        taken = [_share_one_pool(task, order, first, examples)]
+    if not order.labelled:
+        first.dropped["already labelled"] = first.with_gold - len(taken[0].training)
+    trained = sum(len(each.training) for each in taken)
     if order.labelled and trained < order.training:
         raise UserError(
             f"{task.name} has {counted(trained, 'row')} for training that share nothing with validation, "
             f"and {order.training} were asked for.",
             f"Pass --training {trained}, or a smaller --validation.",
         )
-    return _materialise(reader, surveys), DrawReport(order.split, order.labelled, list(map(_pool, surveys)))
+    return _items(reader, taken), DrawReport(order.split, order.labelled, list(map(_pool, taken)))
 
 
-def _survey(reader: RowReader, order: Order, supply: Supply, *, labelled: bool) -> _Survey:
-    survey = _Survey(supply)
-    found: dict[bytes, _Candidate] = {}
-    disputed: set[bytes] = set()
-    golds: dict[Gold, Gold] = {}
-    filtered = reader.task.filters != Filters()
-    for number, row in enumerate(supply.rows()):
-        survey.rows += 1
-        try:
-            item = reader.item(row)
-            gold = reader.gold(row, item, required=labelled)
-            if labelled and not gold:
-                raise Unusable("with no usable gold")
-            if filtered:
-                reader.filter(item)
-            if order.shown_before and order.shown_before(item):
-                raise Unusable("shown in an earlier round")
-            key = content_key(item)
-            passage = reader.passage(row) or key
-        except Unusable as reason:
-            survey.dropped[str(reason)] += 1
-            continue
-        except UserError as error:
-            raise error.at(row.place) from None
-        earlier = found.get(key)
-        if earlier is None:
-            found[key] = _Candidate(key, passage, golds.setdefault(gold, gold), number)
-            continue
-        survey.repeats[number] = earlier.row
-        earlier.passage = min(earlier.passage, passage)
-        if gold and earlier.gold and gold != earlier.gold:
-            gold = reader.kind.merge_golds(earlier.gold, gold)
-            if not gold:
-                disputed.add(key)
-        earlier.gold = gold or earlier.gold
-    survey.dropped["repeated"] = len(survey.repeats)
-    survey.dropped["whose repeats disagree on the gold"] = len(disputed)
-    survey.ranked = [each for key, each in found.items() if key not in disputed]
-    found.clear()
-    survey.ranked.sort(key=lambda each: digest(order.seed, each.key.hex()))
-    return survey
-
-
-def _uniform(task: Task, order: Order, survey: _Survey, ranked: list[_Candidate], also: int = 0) -> list[_Candidate]:
+def _uniform(task: Task, order: Order, source: Survey, ranked: list[Candidate], also: int = 0) -> list[Candidate]:
     wanted = max(len(ranked), 1) if order.validation == "all" else order.validation
     if len(ranked) >= wanted:
         return ranked[:wanted]
-    dropped = [f"{count:,} {reason}" for reason, count in survey.dropped.items() if count]
+    dropped = [f"{count:,} {reason}" for reason, count in source.dropped.items() if count]
     fix = f"Pass --validation {len(ranked)}{' or a smaller --training' if also else ''}." if ranked else ""
-    if survey.dropped["with no usable gold"] > len(survey.ranked):
+    if source.dropped["with no usable gold"] > source.usable:
         fix += " To have the panel label the rows that have no gold, pass --unlabelled."
     raise UserError(
-        f"{task.name} has {counted(len(survey.ranked), 'usable row')}"
+        f"{task.name} has {counted(source.usable, 'usable row')}"
         + (f" (left out: {listed(dropped)})" if dropped else "")
         + f", too few for {f'{also} training and ' if also else ''}{wanted} validation items.",
         fix.strip() or "Pass a smaller --training, or more data.",
     )
 
 
-def _share_one_pool(reader: RowReader, order: Order, survey: _Survey, examples: list[_Candidate]) -> None:
+def _share_one_pool(task: Task, order: Order, source: Survey, examples: list[Candidate]) -> _Taken:
     """Validation is drawn first, to be uniform over the whole file, unless that leaves too little to train on."""
-    validation = survey.ranked if order.validation == "all" else survey.ranked[: order.validation]
-    training = _covering(reader, _apart(examples, validation), order.training)
+    validation = source.ranked if order.validation == "all" else source.ranked[: order.validation]
+    training = _covering(task, _apart(examples, validation), order.training)
     if order.labelled and len(training) < order.training:
-        training = _covering(reader, examples, order.training)
-        if len(_apart(survey.ranked, training)) < len(validation) and order.validation != "all":
+        training = _covering(task, examples, order.training)
+        if len(_apart(source.ranked, training)) < len(validation) and order.validation != "all":
             training = _fewest_passages(examples, order.training)
-    survey.taken["training"] = training
-    rest = _apart(survey.ranked, training)
-    survey.taken["validation"] = _uniform(reader.task, order, survey, rest, order.training * order.labelled)
+    rest = _apart(source.ranked, training)
+    return _Taken(source, training, _uniform(task, order, source, rest, order.training * order.labelled))
 
 
 def _train_apart(
-    reader: RowReader, order: Order, main: _Survey, training: Supply, reserve: Supply | None
-) -> list[_Survey]:
-    validation = main.taken["validation"]
-    own = _survey(reader, order, training, labelled=True)
+    reader: RowReader, order: Order, validation: list[Candidate], training: Supply, reserve: Supply | None
+) -> list[_Taken]:
+    own = survey(reader, order, training, labelled=True, wanted=0)
     free = _apart(own.ranked, validation)
-    own.dropped["sharing a passage with validation"] = len(own.ranked) - len(free)
-    own.taken["training"] = taken = _covering(reader, free, order.training)
-    lost = len(own.ranked) + own.dropped["shown in an earlier round"] - len(free)
-    missing = min(order.training - len(taken), lost)
+    if len(own.ranked) == own.usable:  # of a larger file, only the top of the ranking was looked at
+        own.dropped["sharing a passage with validation"] = own.usable - len(free)
+    chosen = _covering(reader.task, free, order.training)
+    lost = len(own.ranked) - len(free) + own.dropped["shown in an earlier round"]
+    missing = min(order.training - len(chosen), lost)
     if not missing or reserve is None:
-        return [own]
-    spare = _survey(reader, order, reserve, labelled=True)
-    spare.taken["training"] = _covering(reader, _apart(spare.ranked, validation + taken), missing)
-    return [own, spare]
+        return [_Taken(own, chosen)]
+    spare = survey(reader, order, reserve, labelled=True, wanted=0)
+    return [
+        _Taken(own, chosen),
+        _Taken(spare, _covering(reader.task, _apart(spare.ranked, validation + chosen), missing)),
+    ]
 
 
-def _apart(candidates: list[_Candidate], others: list[_Candidate]) -> list[_Candidate]:
-    used = {value for each in others for value in (each.key, each.passage)}
-    return [each for each in candidates if each.key not in used and each.passage not in used]
+def _apart(candidates: list[Candidate], others: list[Candidate]) -> list[Candidate]:
+    alike, passages = {each.likeness for each in others}, {each.passage for each in others}
+    return [each for each in candidates if each.likeness not in alike and each.passage not in passages]
 
 
-def _covering(reader: RowReader, ranked: list[_Candidate], count: int) -> list[_Candidate]:
+def _covering(task: Task, ranked: list[Candidate], count: int) -> list[Candidate]:
     """One of each label in turn."""
-    if not reader.task.labels:
+    if not task.labels:
         return ranked[:count]
-    by_label: dict[Gold, list[_Candidate]] = defaultdict(list)
+    by_label: dict[Gold, list[Candidate]] = defaultdict(list)
     for each in ranked:
         by_label[each.gold].append(each)
     turns = zip_longest(*(group[:count] for group in by_label.values()))
     return [each for each in chain.from_iterable(turns) if each is not None][:count]
 
 
-def _fewest_passages(ranked: list[_Candidate], count: int) -> list[_Candidate]:
+def _fewest_passages(ranked: list[Candidate], count: int) -> list[Candidate]:
     """Whole passages at a time, which costs validation the fewest rows."""
-    by_passage: dict[bytes, list[_Candidate]] = defaultdict(list)
+    by_passage: dict[object, list[Candidate]] = defaultdict(list)
     for each in ranked:
         by_passage[each.passage].append(each)
     return list(chain.from_iterable(by_passage.values()))[:count]
 
 
-def _materialise(reader: RowReader, surveys: Iterable[_Survey]) -> list[DrawnItem]:
-    drawn = []
-    passages: dict[bytes, int] = {}
-    for survey in surveys:
-        wanted = {each.row for taken in survey.taken.values() for each in taken}
-        rows: dict[int, list[tuple[int, Row]]] = defaultdict(list)
-        for number, row in enumerate(survey.supply.rows()):
-            first = survey.repeats.get(number, number)
-            if first in wanted:
-                rows[first].append((number, row))
-        for phase, taken in survey.taken.items():
-            for each in taken:
-                showing = rows.pop(each.row)
-                row = showing[0][1]
-                item = structs.replace(reader.item(row), id=f"{reader.task.name}-{each.key[:6].hex()}")
-                origin = Origin([(n, reader.source_id(same)) for n, same in showing], reader.tags(row, item))
-                passage = passages.setdefault(each.passage, len(passages))
-                drawn.append(DrawnItem(item, phase, passage, each.gold, origin))
-    return drawn
+def _items(reader: RowReader, taken: list[_Taken]) -> list[DrawnItem]:
+    passages: dict[object, int] = {}
+
+    def drawn(each: Candidate, phase: Phase) -> DrawnItem:
+        item = structs.replace(each.item, id=f"{reader.task.name}-{each.key >> 40:012x}")
+        origin = Origin(
+            [(number, reader.source_id(row)) for number, row in each.rows], reader.tags(each.rows[0][1], item)
+        )
+        return DrawnItem(item, phase, passages.setdefault(each.passage, len(passages)), each.gold, origin)
+
+    training = [drawn(each, "training") for own in taken for each in own.training]
+    return training + [drawn(each, "validation") for own in taken for each in own.validation]
 
 
-def _pool(survey: _Survey) -> Pool:
-    dropped = {reason: count for reason, count in survey.dropped.items() if count}
-    training, validation = (len(survey.taken[phase]) for phase in ("training", "validation"))
-    return Pool(survey.supply.hashes(), survey.rows, len(survey.ranked), dropped, training, validation)
+def _pool(taken: _Taken) -> Pool:
+    source = taken.source
+    dropped = {reason: count for reason, count in source.dropped.items() if count}
+    return Pool(source.supply.hashes(), source.rows, source.usable, dropped, len(taken.training), len(taken.validation))

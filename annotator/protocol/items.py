@@ -1,6 +1,7 @@
 """One source row to one item. Only what the task names is taken from the row."""
 
 import re
+from hashlib import blake2b
 from typing import Any
 
 import msgspec
@@ -10,10 +11,12 @@ from annotator.kinds import kind_of
 from annotator.language import traits
 from annotator.records import Gold, Highlight, Item, Row
 from annotator.spec import Field, Task
-from annotator.text import cell_text, digest, listed
+from annotator.text import cell_text, listed
 
 MAX_ITEM_CHARACTERS = 50_000
 MAX_OPTIONS = 500
+_encode = msgspec.json.Encoder().encode
+_SIGNS = re.compile(r"[\W_]+")
 _ABSENT: Any = object()
 _TRAITS = {"code-switched": traits.is_code_switched, "particles": traits.has_particles}
 
@@ -38,9 +41,16 @@ def field_text(value: str | list[str]) -> str:
     return value if isinstance(value, str) else "  ·  ".join(value)
 
 
-def content_key(item: Item) -> bytes:
-    """The same for any two items that show the same, line ends and outer spaces apart."""
-    return digest(msgspec.json.encode((list(item.fields.values()), item.options, item.highlights)).decode())
+def content_key(item: Item) -> int:
+    """An 88-bit hash of exactly what an item shows."""
+    shown = _encode((list(item.fields.values()), item.options, item.highlights))
+    return int.from_bytes(blake2b(shown, digest_size=11).digest())
+
+
+def likeness(item: Item) -> int:
+    """The same, within one run, for items that differ only in case, spacing or punctuation."""
+    texts = (_SIGNS.sub("", text).casefold() or text for text in map(field_text, item.fields.values()))
+    return hash((*texts, *item.options, *item.highlights))
 
 
 class RowReader:
@@ -80,9 +90,9 @@ class RowReader:
         raw = _value(row, self.task.data.gold, _ABSENT if required else None)
         return self.kind.read_gold(_as_list(raw) if self.kind.categorical else raw, item.options)
 
-    def passage(self, row: Row) -> bytes | None:
-        name = self.task.data.passage
-        return digest(str(_value(row, name)).strip()) if name else None
+    def passage(self, row: Row) -> str:
+        """What the row shares with related rows; empty if the task has no such thing."""
+        return cell_text(_value(row, self.task.data.passage)) if self.task.data.passage else ""
 
     def source_id(self, row: Row) -> str | int | None:
         for name in self.task.data.id:

@@ -72,7 +72,7 @@ def _origin(scheme: str, host: str, port: int | None) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}{'' if usual else f':{port}'}".lower()
 
 
-async def serve(store: Store, settings: Settings, tell: Callable[[str], None]) -> None:
+async def serve(store: Store, settings: Settings, tell: Callable[[str], None], ready: Callable[[], None]) -> None:
     if settings.web_port is None and settings.ssh_port is None:
         raise UserError("With --no-ssh and --no-browser there is nothing to serve.", "Leave one of them out.")
     tls = None if settings.web_port is None else browser_security(settings)
@@ -102,8 +102,12 @@ async def serve(store: Store, settings: Settings, tell: Callable[[str], None]) -
                 f"Cannot listen: {error.strerror or error}.", "Change --host, --port or --ssh-port."
             ) from None
         stack.push_async_callback(hall.close)
-        invitations.note_addresses(store, Addresses(settings.name, ssh_port, url))
-        tell("\n".join([*lines, "Next: `annotate invite`, in another terminal. Ctrl+C stops the server."]))
+        addresses = Addresses(settings.name, ssh_port, url)
+        if invitations.standing(store) and addresses != (invitations.last_addresses(store) or Addresses()):
+            lines.append("Earlier invitations still hold, but were printed with other addresses than these.")
+        invitations.note_addresses(store, addresses)
+        tell("\n".join(lines))
+        ready()
         while not stop.is_set():
             hall.end_revoked()
             with suppress(TimeoutError):

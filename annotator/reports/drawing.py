@@ -21,10 +21,10 @@ def draw_view(made: Made) -> Iterator[RenderableType]:
         pools = each.report.pools
         training = [item for item in each.items if item.phase == "training"]
         covered = len({label for item in training for label in item.gold})
-        labels = f"{covered}/{len(each.task.labels)}" if each.task.labels else ""
+        labels = f"{covered} of {len(each.task.labels)}" if each.task.labels else ""
         source = "\n".join(f"{_files(pool)} ({pool.usable:,} usable)" for pool in reversed(pools))
         rows.append([each.task.name, len(training), labels, f"{pools[0].validation:,}", source])
-    yield grid(["Task", ">Training", ">Labels", ">Validation", "Drawn from"], rows)
+    yield grid(["Task", ">Training", ">Its labels", ">Validation", "Drawn from"], rows)
     for each in made.drawn:
         for pool in reversed(each.report.pools):
             if pool.dropped:
@@ -65,18 +65,14 @@ def plan_text(made: Made, gap: float) -> str:
     human = min(round(sum(published) / len(published)) if published else _USUAL_HUMAN_SCORE, 99) / 100
     low, high = wilson(human, items)
     resolvable = planning.resolvable_gap(human, items)
-    shows = (
-        f"a gap to a model of {100 * resolvable:.0f} points or more would show"
+    lines = [
+        f"Planning, if people score about {100 * human:.0f} "
+        f"({'as published' if published else 'a guess'}) on {counted(items, 'item')}:",
+        f"  The 95% interval will be about {100 * low:.0f} to {100 * high:.0f}.",
+        f"  A model must be {100 * resolvable:.0f} points behind for the gap to show (80% power)."
         if resolvable
-        else "no gap to a model would show"
-    )
-    needs = (
-        f" A gap of {gap:g} needs {planning.items_for_gap(human, gap / 100):,} items (--gap)."
-        if gap < 100 * human
-        else ""
-    )
-    return (
-        f"With {counted(items, 'item')}, a score of {100 * human:.0f} has a "
-        f"95% interval of {100 * low:.0f} to {100 * high:.0f}, "
-        f"and {shows} four times in five.{needs}"
-    )
+        else "  That is too few to tell people from any model.",
+    ]
+    if gap < 100 * human:
+        lines.append(f"  A gap of {gap:g} points needs {planning.items_for_gap(human, gap / 100):,} items (try --gap).")
+    return "\n".join(lines)

@@ -65,7 +65,7 @@ def board(result: Result) -> Board:
         return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
 
     notes = [
-        f"This study: the vote of {span([task.annotators for task in scored])} annotators on "
+        f"This study: the vote of {span([count for task in scored for count in task.responses])} annotators on "
         f"{span([task.items for task in scored])} items a task. Score is the mean over the tasks shown; "
         f"its 95% interval is {interval(result.ci)}."
     ]

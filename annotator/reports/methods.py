@@ -39,6 +39,10 @@ def paragraph(dossier: Dossier) -> str:
         f"{f' from {splits}' if splits else ''} (seed {dossier.seed}), counting repeated rows once. "
         f"{shared} alone, in an order of their own, without feedback."
     )
+    if result.score is not None:
+        text.append(
+            f"Each scored item has {_span(n for task in result.tasks if task.items for n in task.responses)} responses."
+        )
     if imported := sum(task.imported for task in result.tasks):
         text.append(
             f"Of the answers, {imported:,} were collected outside the app, where these conditions were not enforced."

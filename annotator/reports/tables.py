@@ -26,7 +26,7 @@ def panel_name(result: Result) -> str:
 
 
 def summary(result: Result) -> Section:
-    scored = any(task.score is not None for task in result.tasks)
+    scored = any(task.labelled for task in result.tasks)
     published = next((row for row in result.published if row.human), None)
     columns = {
         "Task": ([task.task for task in result.tasks], "Overall"),
@@ -163,15 +163,16 @@ def details(task: TaskResult) -> list[Section]:
         for each in detail.annotators
     ]
     sections = [
-        Section("Figures", ["Figure", "Value"], [[name, str(value)] for name, value in figures.items() if value]),
+        Section("More figures", ["Figure", "Value"], [[name, str(value)] for name, value in figures.items() if value]),
         Section(
             "Annotators",
-            ["Name", ">Items", ">Score", ">Agrees", ">Training", ">Abstained", ">Seconds", "Marks"],
+            ["Name", ">Items", ">Score", ">Agrees", ">Training", ">Abstained", ">Seconds", "Warnings"],
             people,
+            notes=("Agrees: the share of the others' votes that match. Seconds: the median.",),
         ),
         Section(
             "Most confused",
-            ["In", "Gold", "Answer", ">Answers"],
+            ["Mix-up of", "Gold", "Answer", ">Answers"],
             [[each.aspect, each.gold, each.answer, f"{each.count:,}"] for each in detail.confusions],
         ),
         Section(

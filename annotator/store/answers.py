@@ -58,15 +58,24 @@ def visible_to(store: Store, annotator: int) -> list[Answer]:
     return [Answer(*row) for row in store.rows(sql, annotator)]
 
 
-def current(store: Store, task: int, annotator: int) -> dict[int, tuple[int, str | None]]:
-    """The revision and value that count in validation, by item. Revision 0 is a slot with no answer yet."""
+def current(store: Store, task: int, annotator: int) -> dict[int, tuple[int | None, str | None]]:
+    """The revision and value that count in validation, by item. A slot with no answer has no revision."""
     rows = store.rows(
-        """SELECT slots.item, coalesce(revision, 0), value FROM slots LEFT JOIN answers ON answers.id = answer
+        """SELECT slots.item, revision, value FROM slots LEFT JOIN answers ON answers.id = answer
            WHERE task = ? AND phase = 'validation' AND slots.annotator = ?""",
         task,
         annotator,
     )
     return {item: (revision, value) for item, revision, value in rows}
+
+
+def revised_in_app(store: Store, task: int, annotator: int) -> set[tuple[int, str | None]]:
+    """The items and values that an annotator has since replaced in the app."""
+    sql = """SELECT slots.item, earlier.value FROM slots JOIN answers AS latest ON latest.id = answer
+             JOIN answers AS earlier ON earlier.item = slots.item AND earlier.annotator = slots.annotator
+             WHERE task = ? AND phase = 'validation' AND slots.annotator = ?
+               AND latest.source = 'app' AND earlier.id != latest.id"""
+    return set(store.rows(sql, task, annotator))
 
 
 def recent(store: Store, task: int, phase: str, annotator: int, count: int) -> list[tuple[float | None, str]]:

@@ -44,13 +44,15 @@ class Store:
             # EXTRA also syncs the journal's removal, which is the moment of commit.
             self._db.executescript(
                 "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
-                "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -64000"
+                "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -64000; PRAGMA temp_store = MEMORY"
             )
 
     @classmethod
     def open(cls, path: Path) -> Self:
         if not path.is_file():
-            raise UserError(f"There is no study at {path}.", "Make one with `annotate init`, or pass --study PATH.")
+            raise UserError(
+                f"There is no study at {path}.", "Check the folder and --study, or make one with `annotate init`."
+            )
         store = cls(path)
         try:
             store._check_format()

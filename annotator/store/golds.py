@@ -1,5 +1,6 @@
 """What only the coordinator may read: items with their golds, everyone's answers, and models' predictions."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,12 +11,14 @@ from annotator.store.connection import Store, encode
 
 
 class Counted(NamedTuple):
-    """The answers that count, a list for each column."""
+    """The answers that count, a list for each column, and how many were imported or had each aid."""
 
     items: list[int]
     annotators: list[int]
     values: list[str | None]
     seconds: list[float | None]
+    imported: int
+    aids: dict[str, int]
 
 
 def require_study(store: Store) -> Store:
@@ -66,22 +69,15 @@ def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:
 
 def counted_answers(store: Store, task: str, phase: Phase) -> Counted:
     # Whole columns as JSON arrays are several times quicker to fetch than a row for each answer.
-    [columns] = store.rows(
+    [(*columns, imported, aids)] = store.rows(
         """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
-                  json_group_array(value), json_group_array(seconds)
+                  json_group_array(value), json_group_array(seconds),
+                  total(source = 'imported'), group_concat(nullif(aids, ''))
            FROM slots JOIN answers ON answers.id = answer WHERE task = ? AND phase = ?""",
         *(store.task_ids[task], phase),
     )
-    return Counted(*(store.decode(column, list) for column in columns))
-
-
-def answer_sources(store: Store, task: str) -> list[tuple[str, str, int]]:
-    """How many validation answers there are for each source and set of aids."""
-    return store.rows(
-        """SELECT source, aids, count(*) FROM slots JOIN answers ON answers.id = answer
-           WHERE task = ? AND phase = 'validation' GROUP BY 1, 2""",
-        store.task_ids[task],
-    )
+    items, annotators, values, seconds = (store.decode(column, list) for column in columns)
+    return Counted(items, annotators, values, seconds, int(imported), dict(Counter(aids.split(",") if aids else ())))
 
 
 def set_predictions(store: Store, model: str, predictions: Iterable[tuple[int, str | None]]) -> None:

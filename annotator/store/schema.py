@@ -60,8 +60,8 @@ def format_1(db: Database) -> None:
     db.table("annotators").create_index(["name"], unique=True)
     db.table("items").create_index(["key"], unique=True)
     db.table("items").create_index(["task", "phase", "passage"])
-    db.table("answers").create_index(["item", "annotator", "uid"], unique=True)
-    db.table("slots").create_index(["item", "annotator"], unique=True)
+    db.table("answers").create_index(["annotator", "item", "uid"], unique=True)
+    db.table("slots").create_index(["annotator", "item"], unique=True)
     db.execute("CREATE INDEX open_slots ON slots (task, phase, annotator, position) WHERE answer IS NULL")
     db.execute(_COUNT_ANSWER)
 

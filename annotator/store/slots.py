@@ -60,6 +60,13 @@ def between(store: Store, owner: ListId, start: int, stop: int) -> list[Slot]:
     return [_slot(store, row) for row in rows]
 
 
+def assigned(store: Store, annotator: int, item: int) -> tuple[int, Phase, Item]:
+    """An item's task, phase and content. Raises LookupError if it is not on the annotator's lists."""
+    sql = "SELECT slots.task, slots.phase, shown FROM slots JOIN items ON id = item WHERE annotator = ? AND item = ?"
+    task, phase, shown = store.rows(sql, annotator, item)[0]
+    return task, phase, store.decode(shown, Item)
+
+
 def on_passage(store: Store, owner: ListId, passage: int) -> list[Slot]:
     numbers = "SELECT id FROM items WHERE task = ? AND phase = ? AND passage = ?"
     rows = store.rows(

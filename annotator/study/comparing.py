@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from annotator.errors import UserError
 from annotator.formats.predictions import Prediction, Predictions, read_predictions
 from annotator.formats.sources import Source
-from annotator.kinds import Kind, kind_of
+from annotator.kinds import kind_of
 from annotator.language.script import skeleton
 from annotator.protocol.items import field_text
 from annotator.records import DrawnItem, DrawReport, Item
 from annotator.store import events, golds
 from annotator.store.connection import Store
-from annotator.study.replies import read_reply
+from annotator.study.replies import answers_of
 from annotator.text import cell_text, counted, fold, listed, printable, shortened
 
 
@@ -24,7 +24,7 @@ class Stored:
     unreadable: list[str]
 
 
-def add_model(store: Store, source: Source, task_name: str, model: str) -> Stored:
+def add_model(store: Store, source: Source, task_name: str, model: str, column: str | None = None) -> Stored:
     """Store a prediction for every validation item, in place of any earlier ones under this name."""
     if not model.strip() or printable(model) != model or "\n" in model or len(model) > 80:
         raise UserError("A model's name is one line of up to 80 characters.", "Change --name.")
@@ -35,9 +35,12 @@ def add_model(store: Store, source: Source, task_name: str, model: str) -> Store
     if not report.labelled:
         raise UserError(f"The items of {task.name} have no gold to score a model on.", "Use a labelled split.")
     drawn = golds.drawn_items(store, task.name, "validation")
-    predictions = read_predictions(source)
+    predictions = read_predictions(source, column)
     joined = _join(store, predictions, drawn, task.name, report, source.name)
-    values = _values(kind_of(task), predictions, joined, drawn)
+    pairs = [(record, drawn[number]) for number, record in joined.items()]
+    values = dict(
+        zip(joined, answers_of(kind_of(task), pairs, from_harness=predictions.keyed_by == "row"), strict=True)
+    )
     with store.writing():
         golds.set_predictions(store, model.strip(), values.items())
         events.log(store, f"Compared {model} on {task.name}, from {source.file_name} (SHA-256 {source.sha256}).")
@@ -146,49 +149,3 @@ def _check_content(record: Prediction, item: Item, report: DrawReport) -> None:
                     f"{record.place}: this is not the study's item, which reads '{shortened(piece, 20)}'.",
                     f"Run the model on {listed(report.pools[0].files)}, in that file's order.",
                 )
-
-
-def _values(
-    kind: Kind, predictions: Predictions, joined: dict[int, Prediction], drawn: dict[int, DrawnItem]
-) -> dict[int, str | None]:
-    if not kind.categorical:
-        texts = {n: r.value.strip() if isinstance(r.value, str) else cell_text(r.value) for n, r in joined.items()}
-        return {number: text or None for number, text in texts.items()}
-    if predictions.keyed_by != "row":
-        return {number: _exact(kind, record, drawn[number].item) for number, record in joined.items()}
-    spellings = _spellings(kind, joined, drawn)
-    return {
-        number: read_reply(kind, cell_text(record.value), drawn[number].item.options, spellings)
-        for number, record in joined.items()
-    }
-
-
-def _exact(kind: Kind, record: Prediction, item: Item) -> str | None:
-    """In a file of labels, one that is unknown is likelier a slip in spelling than the model's answer."""
-    try:
-        return kind.check(record.value, item.options) if cell_text(record.value) else None
-    except UserError as error:
-        raise UserError(
-            f"{record.place}: {error.problem}", f"{error.fix} Use null where a model gave no label."
-        ) from None
-
-
-def _spellings(kind: Kind, joined: dict[int, Prediction], drawn: dict[int, DrawnItem]) -> dict[str, str]:
-    """What the harness calls each label (A, 1, 积极), as its own golds show when set beside ours."""
-    found: dict[str, str] = {}
-    for number, record in joined.items():
-        each = drawn[number]
-        if record.gold is None or len(each.gold) > 1:
-            continue
-        if each.item.options:
-            agrees = read_reply(kind, record.gold, each.item.options, {}) in (None, each.gold[0])
-        else:
-            # Numbers are each harness's own codes, but a label's name means that label.
-            named = None if record.gold.isdecimal() else read_reply(kind, record.gold, (), {})
-            agrees = found.setdefault(fold(record.gold), named or each.gold[0]) == each.gold[0]
-        if not agrees:
-            raise UserError(
-                f"{record.place}: its gold '{shortened(record.gold)}' does not fit the study's gold for that row.",
-                "Check that the model was run on the same version of the data.",
-            )
-    return found

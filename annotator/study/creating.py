@@ -12,8 +12,8 @@ from annotator.errors import UserError, suggestion
 from annotator.formats.fetch import default_folder, has_downloads
 from annotator.formats.layouts.cleva import discover
 from annotator.formats.sources import Shelf
-from annotator.protocol.draw import Order, Size
 from annotator.protocol.load import Loaded
+from annotator.protocol.survey import Order, Size
 from annotator.records import Provenance, Setup
 from annotator.spec import Protocol, Task
 from annotator.store import events, golds, panel

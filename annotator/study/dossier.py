@@ -1,6 +1,5 @@
 """Everything that the report says, gathered in one record."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
@@ -18,7 +17,7 @@ from annotator.store import events, golds, panel
 from annotator.store.connection import Store
 from annotator.study import rounds
 from annotator.study.status import flags
-from annotator.text import shortened
+from annotator.text import masker, shortened
 
 
 class Remark(Struct, frozen=True):
@@ -68,7 +67,7 @@ def dossier(store: Store, tasks: Sequence[str] = (), *, real_names: bool = False
     aliases = {
         m.name: m.name if real_names else f"{'Simulated' if m.simulated else 'Annotator'} {m.id}" for m in members
     }
-    masked = _masker(aliases)
+    masked = masker(aliases)
     result.excluded = [Exclusion(aliases[each.name], masked(each.reason)) for each in result.excluded]
     notes, feedback = [], []
     for scored in result.tasks:
@@ -98,16 +97,8 @@ def dossier(store: Store, tasks: Sequence[str] = (), *, real_names: bool = False
         notes,
         feedback,
         [*map(rounds.refreshed, provenance.rounds), this_round] if provenance.rounds else [],
-        [f"{event.at[:10]}: {_masker(aliases, shortest=1)(event.value)}" for event in events.history(store, "log")],
+        [f"{event.at[:10]}: {masker(aliases, shortest=1)(event.value)}" for event in events.history(store, "log")],
     )
-
-
-def _masker(aliases: dict[str, str], shortest: int = 2) -> Callable[[str], str]:
-    """People name each other in notes. A name of one letter is left alone there, as it is also a word."""
-    by_name = {name.lower(): alias for name, alias in aliases.items() if len(name) >= shortest or not name.isascii()}
-    names = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
-    pattern = re.compile(f"(?<![A-Za-z0-9])(?:{names or '(?!)'})(?![A-Za-z0-9])", re.IGNORECASE)
-    return lambda text: pattern.sub(lambda found: by_name.get(found[0].lower(), "an annotator"), text)
 
 
 def _remarks(

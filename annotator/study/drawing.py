@@ -7,7 +7,8 @@ from pathlib import Path
 from annotator.errors import UserError, suggestion
 from annotator.formats.layouts import read_rows
 from annotator.formats.sources import Shelf, Source, file_names
-from annotator.protocol.draw import Order, Supply, draw
+from annotator.protocol.draw import draw
+from annotator.protocol.survey import Order, Supply
 from annotator.records import DrawnItem, DrawReport
 from annotator.spec import Task
 

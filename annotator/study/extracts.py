@@ -59,7 +59,7 @@ def latest_answers(store: Store, tasks: Sequence[Task]) -> Iterator[tuple[object
     for task in tasks:
         for phase in _PHASES:
             counted = golds.counted_answers(store, task.name, phase)
-            for item, annotator, value, seconds in sorted(zip(*counted, strict=True)):
+            for item, annotator, value, seconds in sorted(zip(*counted[:4], strict=True)):
                 yield task.name, phase, ids[item], names[annotator], value, seconds
 
 

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from functools import cache
 
 from annotator.errors import UserError
-from annotator.formats.columns import Columns, read_columns
+from annotator.formats.columns import Columns, Empty, empty_means, read_columns
 from annotator.formats.sources import Source
 from annotator.kinds import kind_of
 from annotator.records import Response
 from annotator.store import answers, events, golds, panel, slots
-from annotator.store.connection import Store, now
+from annotator.store.connection import Store, encode, now
 from annotator.text import cell_text, counted, digest, fold, shortened
 
-# By list, then by item: the answer and its seconds.
-_Given = dict[slots.ListId, dict[int, tuple[str | None, float | None]]]
+# By item: the answer and its seconds.
+_Own = dict[int, tuple[str | None, float | None]]
+_Given = dict[slots.ListId, _Own]
 
 
 @dataclass
@@ -26,24 +27,28 @@ class Imported:
     outcomes: Counter[str]
 
 
-def import_answers(store: Store, source: Source) -> Imported:
-    """All rows are checked before any is stored."""
+def import_answers(store: Store, source: Source, *, empty: Empty | None = None, again: bool = False) -> Imported:
+    """All rows are checked before any is stored. With `again`, nothing is passed over for having been seen before."""
     golds.require_study(store)
     table = read_columns(source, ["task", "item", "annotator", "answer"], ["phase", "seconds"])
     outcomes: Counter[str] = Counter()
-    given = _checked(store, table, outcomes)
+    given = _checked(store, table, empty_means(table, empty), outcomes)
     # The content, not the bytes: the same table saved again is the same import.
-    fingerprint = digest(*(digest(owner, sorted(own.items())).hex() for owner, own in sorted(given.items()))).hex()
+    fingerprint = digest(encode([(owner, sorted(own.items())) for owner, own in sorted(given.items())])).hex()
+    names = {member.id: member.name for member in panel.members(store)}
     with store.writing():
-        if events.current(store, "imported", key=fingerprint):
-            return Imported(0, Counter({"imported before": len(table.lines)}))
-        added = sum(answers.add(store, _new(store, owner, own, outcomes)) for owner, own in given.items())
+        if events.current(store, "imported", key=fingerprint) and not again:
+            return Imported(0, Counter({"imported before (--again applies them anew)": len(table.lines)}))
+        added = sum(
+            answers.add(store, _new(store, owner, names[owner.annotator], own, outcomes, again=again))
+            for owner, own in given.items()
+        )
         events.record(store, "imported", source.file_name, key=fingerprint)
         events.log(store, f"Imported {counted(added, 'answer')} from {source.file_name}.")
     return Imported(added, +outcomes)
 
 
-def _checked(store: Store, table: Columns, outcomes: Counter[str]) -> _Given:
+def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[str]) -> _Given:
     @cache
     def items_of(task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
         drawn = golds.drawn_items(store, task, "validation")
@@ -84,6 +89,9 @@ def _checked(store: Store, table: Columns, outcomes: Counter[str]) -> _Given:
             value = value_of(name, typed, options)
         except UserError as error:
             raise error.at(table.place(row)) from None
+        if value is None and empty == "skip":
+            outcomes["empty, and skipped"] += 1
+            continue
         if number in given[owner]:
             outcomes["repeating an item, of which the lower counts"] += 1
         if value is not None or number not in given[owner]:
@@ -100,20 +108,27 @@ def _seconds(cell: object) -> float | None:
 
 
 def _new(
-    store: Store, owner: slots.ListId, own: dict[int, tuple[str | None, float | None]], outcomes: Counter[str]
+    store: Store, owner: slots.ListId, name: str, own: _Own, outcomes: Counter[str], *, again: bool
 ) -> list[answers.Answer]:
     current = answers.current(store, owner.task, owner.annotator)
+    revised = set() if again else answers.revised_in_app(store, owner.task, owner.annotator)
     slots.append(store, owner, [item for item in own if item not in current])
     at = now()
     new = []
     for item, (value, seconds) in sorted(own.items()):
-        revision, earlier = current.get(item, (0, None))
-        if revision and value == earlier:
+        revision, earlier = current.get(item, (None, None))
+        if revision is not None and value == earlier:
             outcomes["already in the study"] += 1
-        elif revision and value is None:
+        elif revision is not None and value is None:
             outcomes["empty, where the earlier answer is kept"] += 1
+        elif (item, value) in revised:
+            outcomes[f"that {name} has since revised in the app, which stands (--again overrides)"] += 1
         else:
-            outcomes["replacing an earlier answer"] += bool(revision)
-            outcomes["empty, stored as abstaining"] += value is None
-            new.append(answers.sealed(owner.annotator, item, revision + 1, Response(value, seconds), "imported", at))
+            if revision is not None:
+                outcomes[f"replacing an earlier answer of {name}"] += 1
+            if value is None:
+                outcomes["empty, stored as abstaining"] += 1
+            # At revision 0, an empty cell also yields to an answer that is still on its way in a packet.
+            revision = 0 if value is None else (revision or 0) + 1
+            new.append(answers.sealed(owner.annotator, item, revision, Response(value, seconds), "imported", at))
     return new

@@ -11,9 +11,9 @@ from annotator.language.script import skeleton
 from annotator.protocol.items import field_text
 from annotator.records import Item, Round, RoundScore
 from annotator.spec import Wording
-from annotator.store import events, golds
+from annotator.store import events, golds, panel
 from annotator.store.connection import Store
-from annotator.text import digest
+from annotator.text import digest, masker
 
 _skeleton = lru_cache(maxsize=256)(skeleton)
 
@@ -49,12 +49,13 @@ def read_past(paths: Sequence[Path]) -> Past:
             provenance = golds.provenance(store)
             past.shown.update(provenance.shown_earlier)
             rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: round_of(store)}
+            unnamed = masker({member.name: "(a colleague)" for member in panel.members(store)})
             for name, task in store.tasks.items():
                 for drawn in (golds.drawn_items(store, name, "training"), golds.drawn_items(store, name, "validation")):
                     past.shown.update(fingerprint(each.item) for each in drawn.values())
                 if task.guidelines:
                     past.guidelines[name] = task.guidelines
-                written = [event.value for event in events.standing(store, "note", task=name, key="")]
+                written = [unnamed(event.value) for event in events.standing(store, "note", task=name, key="")]
                 notes = [*past.notes.get(name, []), *store.setup.earlier_notes.get(name, []), *written]
                 past.notes[name] = list(dict.fromkeys(notes))
     past.rounds = sorted(rounds.values(), key=lambda each: each.created)

@@ -59,6 +59,8 @@ class AnnotatorApp(Shell):
             self.theme = self.kept("theme")
         if self._opening.language is None:
             self.say.language = next((each for each in LANGUAGES if each == self.kept("language")), self.say.language)
+        if self.say.language != "en":
+            self.keep("language", self.say.language)  # for the next way in, which may not tell us the locale
         if self.worklist.needs_consent():
             self._show(Consent(self._resume))
         else:
@@ -106,7 +108,9 @@ class AnnotatorApp(Shell):
 
     def carry_on(self, work: Assignment) -> None:
         stage = work.stage()
-        if stage in ("training", "validation") and (position := work.position(stage)) is not None:
+        if stage == "validation" and self._has_unread_notes(work):
+            self._show(Discussion(work))
+        elif stage in ("training", "validation") and (position := work.position(stage)) is not None:
             self._show(Labelling(work, stage, position))
         elif stage == "waiting" and self.worklist.setup.owner is not None and isinstance(self.screen, Confirm):
             self.go_home()  # which says when to send the packet back
@@ -114,6 +118,12 @@ class AnnotatorApp(Shell):
             self._show(Discussion(work))
         else:
             self._show(Overview(work))
+
+    def _has_unread_notes(self, work: Assignment) -> bool:
+        """A latecomer, or someone whose packet has just brought them, reads the notes before starting."""
+        if isinstance(self.screen, Discussion) or work.count("validation").done:
+            return False
+        return work.colleagues_notes_mark() not in ("", self.kept(f"seen:{work.name}"))
 
     def show_overview(self, work: Assignment, position: int) -> None:
         self._show(Overview(work, position))

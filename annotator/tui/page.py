@@ -73,7 +73,7 @@ class Page(Screen[None], inherit_bindings=False):
             Key("f1" if self.focused else "f1,question_mark", "help", self._show_help),
             Key("ctrl+t,f9", "theme", self.shell.switch_theme, in_footer=False),
             Key("ctrl+l,f10", "language", self.shell.switch_language, in_footer=False),
-            Key("ctrl+q,ctrl+c", "quit", self.app.exit, in_footer=False),
+            Key("ctrl+q", "quit", self.app.exit, in_footer=False),
         ]
 
     def _show_help(self) -> None:

@@ -1,6 +1,7 @@
 """What the annotator's app and the coordinator's review have in common."""
 
 import asyncio
+import gc
 import os
 import signal
 import traceback
@@ -34,6 +35,9 @@ class Shell(App[None], inherit_bindings=False):
     def run_to_the_end(self, *, until_orphaned: bool = False) -> None:
         """A request to terminate restores the terminal too. A served app also ends if its server is killed."""
         self._parent_process = os.getppid() if until_orphaned else None
+        # The app runs for hours, so its garbage is collected in small, frequent steps, past all that is loaded by now.
+        gc.freeze()
+        gc.set_threshold(2000, 5, 5)
         self.run()
 
     def on_load(self) -> None:

@@ -9,7 +9,7 @@ from annotator.spec import LANGUAGES, Language
 
 STRINGS: dict[str, tuple[str, str, str]] = {
     # Keys
-    "help": ("Help", "帮助", "說明"),
+    "help": ("Help", "帮助", "幫助"),
     "quit": ("Quit", "退出", "離開"),
     "home": ("Home", "首页", "主頁"),
     "close": ("Close", "返回", "返回"),
@@ -17,7 +17,7 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "move": ("Move", "移动", "移動"),
     "scroll": ("Scroll", "滚动", "捲動"),
     "theme": ("Light or dark", "浅色/深色", "淺色/深色"),
-    "language": ("语言/語言", "Language", "Language"),
+    "language": ("语言/語言", "语言 Language", "語言 Language"),
     "guidelines": ("Guidelines", "标注说明", "標註指引"),
     "continue": ("Continue", "继续", "繼續"),
     "back": ("Back", "上一题", "上一題"),
@@ -41,8 +41,8 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "extend": ("Extend", "扩选", "擴選"),
     "line": ("Line up or down", "上下移动一行", "上下移動一行"),
     "next_match": ("Next match", "下一处", "下一處"),
-    "by_character": ("By character", "按字", "按字"),
-    "by_word": ("By word", "按词", "按詞"),
+    "by_character": ("By character", "逐字选择", "逐字選取"),
+    "by_word": ("By word", "逐词选择", "逐詞選取"),
     "select_character": ("Select a character", "选一个字", "選一個字"),
     "extend_character": ("Extend by a character", "扩选一个字", "擴選一個字"),
     "as_typed": ("Answer as typed", "按输入的文字作答", "用輸入的文字作答"),
@@ -97,6 +97,17 @@ STRINGS: dict[str, tuple[str, str, str]] = {
         "收到新文件后，请运行：annotate merge 新文件 --study {file}",
         "收到新檔案後，請執行：annotate merge 新檔案 --study {file}",
     ),
+    "merged": (
+        "Merged into {file}. New answers: {answers}. Other changes: {changes}.",
+        "已把新内容合并到 {file}：{answers} 个答案，{changes} 项其他更新。",
+        "已把新內容合併到 {file}：{answers} 個答案，{changes} 項其他更新。",
+    ),
+    "next": ("Next", "接下来请运行", "接下來請執行"),
+    "check_or_ask": (
+        "Check the file's name and folder, or show this message to the coordinator.",
+        "未能完成。请检查文件名和所在的文件夹，或把这条消息发给负责人。",
+        "未能完成。請檢查檔案名稱和所在的資料夾，或把這條訊息傳給負責人。",
+    ),
     # Guidelines
     "notice": ("Content notice", "内容提示", "內容提示"),
     "labels": ("Labels", "类别", "類別"),
@@ -111,9 +122,11 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "wrong": ("✗ Not right", "✗ 答错了", "✗ 答錯了"),
     "partly": ("Score {score}", "得分 {score}", "得分 {score}"),
     "gold_is": ("Answer: ", "正确答案：", "正確答案："),
+    "reference_is": ("Reference: ", "参考答案：", "參考答案："),
     "you_said": ("Yours: ", "你的答案：", "你的答案："),
+    "skipped": ("You abstained", "已弃答", "已棄答"),
     "abstained": ("abstained", "弃答", "棄答"),
-    "running_score": ("{points} of {done} right", "{done} 题答对 {points} 题", "{done} 題答對 {points} 題"),
+    "running_score": ("{points} of {done} right", "答对 {points}/{done}", "答對 {points}/{done}"),
     "running_mean": ("mean score {score}", "平均 {score} 分", "平均 {score} 分"),
     "saved": ("Item {number} saved: {answer}", "第 {number} 题已保存：{answer}", "第 {number} 題已儲存：{answer}"),
     "flagged": ("⚑ flagged", "⚑ 已标记", "⚑ 已標記"),
@@ -141,6 +154,8 @@ STRINGS: dict[str, tuple[str, str, str]] = {
         "输入粤拼首字母、粤拼或汉字，再按数字选择",
         "輸入粵拼首字母、粵拼或漢字，再按數字選擇",
     ),
+    "more_labels": ("▼ {count} more: Tab", "▼ 还有 {count} 个：Tab", "▼ 還有 {count} 個：Tab"),
+    "choose_label": ("Choose a label.", "请选择一个类别。", "請選擇一個類別。"),
     "no_match": ("No label matches", "没有匹配的类别", "沒有相符的類別"),
     "span_hint": (
         "Drag the mouse, use the arrow keys, or type words or pinyin to find them",
@@ -166,9 +181,9 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "tone_6": ("low level", "低平", "低平"),
     # Discussion
     "task_notes": ("Notes on the whole task", "关于整个任务的笔记", "關於整個任務的筆記"),
-    "missed": ("{missed}/{count} missed", "{missed}/{count} 人错", "{missed}/{count} 人錯"),
+    "missed": ("{missed}/{count} missed", "答错 {missed}/{count}", "答錯 {missed}/{count}"),
     "say_ready": ("I am ready for validation", "我准备好正式作答了", "我準備好正式作答了"),
-    "start_validation": ("Validation is open: start", "正式作答已开放：开始", "正式作答已開放：開始"),
+    "start_validation": ("Validation is open: start", "可以开始正式作答了", "可以開始正式作答了"),
     "you_are_ready": ("You are ready; {waiting}", "你已准备好，{waiting}", "你已準備好，{waiting}"),
     "ready_about": (
         "When everyone is ready, validation opens and the notes can no longer be changed. Are you ready?",

@@ -29,7 +29,9 @@ def by_the_rules(own):
 
 @given(ANSWERS)
 def test_the_score_follows_the_rules(answers):
-    [task] = api.aggregate(triples(answers), dict.fromkeys(range(len(answers)), "a"), detail=True).tasks
+    [task] = api.aggregate(
+        triples(answers), dict.fromkeys(range(len(answers)), "a"), detail=True, empty="abstain"
+    ).tasks
     score, worst, best = (100 * mean(column) for column in zip(*map(by_the_rules, answers), strict=True))
     assert (task.score, *task.tie_bounds) == pytest.approx((score, worst, best))
     assert task.mean_individual == pytest.approx(100 * mean(own.count("a") / len(own) for own in answers))
@@ -41,7 +43,9 @@ def test_the_score_follows_the_rules(answers):
 @given(ANSWERS, st.randoms(), st.sampled_from(["vote", "dawid-skene"]))
 def test_shuffling_rows_and_renaming_annotators_changes_no_score(answers, dice, method):
     def figures(rows):
-        [task] = api.aggregate(rows, dict.fromkeys(range(len(answers)), "a"), method=method, detail=True).tasks
+        [task] = api.aggregate(
+            rows, dict.fromkeys(range(len(answers)), "a"), method=method, detail=True, empty="abstain"
+        ).tasks
         return msgspec.structs.replace(task, detail=msgspec.structs.replace(task.detail, annotators=[])), api.votes(
             rows
         )
@@ -228,7 +232,7 @@ def test_our_own_exports_score_the_same_as_plain_tables(project):
     project.init(validation=30)
     project.train("mei")
     dice = random.Random(0)
-    project.give(lambda item, n, name: dice.choice([right(item), wrong(item), ""]))
+    project.give(lambda item, n, name: dice.choice([right(item), wrong(item)] * 6 + [""]))
     project.run("export", "--format", "answers", "--out", "answers.csv")
     project.run("export", "--format", "items", "--out", "items.jsonl")
     ours, plain = (
@@ -267,3 +271,13 @@ def test_two_different_answers_by_one_person_are_not_settled_by_row_order(projec
     write_csv("answers.csv", [{"item": 1, "annotator": "a", "answer": answer} for answer in "xxy"])
     assert "line 4: a answered item 1 differently on line 3" in project.refusal("aggregate", "--answers", "answers.csv")
     assert api.votes("answers.csv", last=True) == [("answers", "1", "y", False)]
+
+
+@pytest.mark.parametrize(("header", "items"), [("task", 2), ("question", 2), ("text_id", None)])
+def test_a_column_that_only_numbers_the_rows_is_not_the_item(project, header, items):
+    write_csv("a.csv", [{"id": n, header: n // 3, "worker": n % 3, "label": "Yes"} for n in range(6)])
+    if items is None:
+        assert "--item-column" in project.refusal("aggregate", "--answers", "a.csv")
+    else:
+        assert [task["items"] for task in project.json("aggregate", "--answers", "a.csv")["tasks"]] == [items]
+    assert api.votes("a.csv", columns={"item": header})[0] == ("a", "0", "Yes", False)

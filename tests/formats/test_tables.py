@@ -179,3 +179,12 @@ def test_digit_answers_in_the_knowledge_set_count_from_one(project, shared):
         len(digits) == 12
         and digits.items() <= {row["source_id"]: row["gold"] for row in read_lines("items.jsonl")}.items()
     )
+
+
+def test_stray_quotes_in_a_tsv_file_join_no_rows(project):
+    Path("q.tsv").write_text('評論\t標籤\n"好食到癲\tpos\n服務好差\tneg\n個pizza有12"\tpos\n', encoding="utf-8")
+    assert sorted(fields["評論"] for _, fields, _ in study_of(project, "q.tsv")) == [
+        '"好食到癲',
+        '個pizza有12"',
+        "服務好差",
+    ]

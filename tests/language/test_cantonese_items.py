@@ -62,7 +62,13 @@ def test_our_jyutping_parser_agrees_with_pycantonese_on_the_corpus():
 
 @pytest.mark.parametrize(
     ("typed", "faults"),
-    [("neihou2", ["no-tone"]), ("nei7", ["tone"]), ("xyz1 你", ["spelling"] * 2), ("M4-goi１", ["", ""])],
+    [
+        ("neihou2", ["no-tone"]),
+        ("seung4", ["spelling"]),
+        ("nei7", ["tone"]),
+        ("xyz1 你", ["spelling"] * 2),
+        ("M4-goi１", ["", ""]),
+    ],
 )
 def test_each_fault_in_typed_jyutping_is_named(typed, faults):
     assert [each.fault for each in syllables(typed)] == faults
@@ -94,3 +100,13 @@ def test_neither_direction_of_translation_shows_the_others_references(project, s
         for pick in (lambda i: i["fields"]["text"], lambda i: i["gold"][0])
     )
     assert len(items) > 800 and shown.isdisjoint(golds)
+
+
+@pytest.mark.parametrize("task", ["slang", "classifier", "code-switch"])
+def test_counting_options_across_a_study_does_little_better_than_chance(project, shared, task):
+    options = ("--task", task, "--training", 0, "--validation", "all", "--data", shared / "data/cantonese")
+    project.run("init", "--protocol", "cantonese", "--annotators", "a", *options)
+    items = [(item["fields"]["options"], int(item["gold"])) for item in project.items()]
+    seen = Counter(option for own, _ in items for option in own)
+    for extreme in (min, max):
+        assert sum(extreme(own, key=seen.get) == own[gold] for own, gold in items) < 0.34 * len(items)

@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import UserError
-from annotator.protocol.draw import Order, Supply, draw
+from annotator.protocol.draw import draw
 from annotator.protocol.sharing import share_out
+from annotator.protocol.survey import Order, Supply
 from annotator.records import Row
 from annotator.spec import Data, Field, Filters, Label, Task
 from tests.support.project import PANEL
@@ -58,8 +59,8 @@ def test_validation_is_uniform_whatever_the_labels_or_repeats():
 
 def test_the_draw_is_the_same_on_every_machine():
     assert [each.item.id for each in drawn([row(n) for n in range(20)], 7, 0, 2)[0]["validation"]] == [
-        "t-c6ee5411fd42",
-        "t-08f0f4c60bcf",
+        "t-a8762ad65174",
+        "t-8261c488e02e",
     ]
 
 
@@ -73,6 +74,19 @@ def test_rows_without_a_usable_gold_are_left_out_and_counted():
         "repeated": 2,
         "whose repeats disagree on the gold": 1,
     }
+
+
+def test_training_shows_no_item_that_validation_has_with_other_punctuation():
+    task = Task("t", [Field("text")], labels=TASK.labels, data=Data(gold="label"))
+    items, _ = drawn([{"text": f"第{n}句{end}", "label": "a"} for n in range(9) for end in "。！"], task=task)
+    training, validation = ({each.item.fields["text"][:-1] for each in own} for own in items.values())
+    assert training.isdisjoint(validation)
+
+
+def test_a_large_file_still_trains_on_its_rare_labels():
+    rows = [row(n, label="a") for n in range(30_000)] + [row(-n, label=label) for n, label in enumerate("bcd", 1)]
+    items, report = drawn(rows)
+    assert (len({each.gold for each in items["training"]}), report.pools[0].usable) == (4, 30_003)
 
 
 def test_too_few_rows_is_an_error_that_says_how_many_there_are():

@@ -61,6 +61,7 @@ def test_a_packet_openssh_and_chromium_give_the_same_score_as_working_locally(pr
     project.run("merge", "newer.db", "--study", "mei.db")
     with Terminal("label", "--study", "mei.db") as packet:
         packet.wait_for("Enter Open")
+        packet.press(ENTER, then="lan: 我知道𨋢")
         validate(packet, ENTER, KEYS["mei"])
     project.run("merge", "mei.db")
     assert project.json("aggregate")["complete"]

@@ -49,7 +49,7 @@ async def test_a_study_of_format_1_opens_whole(project):
     assert (result["corrected"], result["models"][0]["scores"]) == (pytest.approx(275 / 3), {"choice": 100})
     assert (len(project.answers(phase=None)), status["flags"][0]["comment"]) == (54, "有疑问")
     assert "小心" in project.run("export", "--format", "report")
-    assert "1 new answer" in project.run("merge", shutil.copy(FIXTURES / "format-1-packet.db", "packet.db"))
+    assert "New answers: 1." in project.run("merge", shutil.copy(FIXTURES / "format-1-packet.db", "packet.db"))
     async with seated("simulated-1", "span") as seat:
         assert "北京" in seat.text
 

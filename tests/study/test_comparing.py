@@ -142,8 +142,51 @@ def test_the_real_harness_files_give_the_harness_own_accuracy(project):
         ("并非矛盾", None),
         ("可能蕴含，也可能矛盾", None),
         ("", None),
+        ("选项B不对，答案：A", "entailment"),
+        ("A\nExplanation: 前提已说明", "entailment"),
+        ("**答案**：A", "entailment"),
+        ("根据上下文，选B", "neutral"),
+        ("A或B", None),
+        ("B不对", None),
     ],
 )
 def test_a_reply_gives_a_label_only_where_it_is_clear(reply, label):
     [ocnli] = [task for task in load_protocol("fewclue").tasks if task.name == "ocnli"]
     assert read_reply(kind_of(ocnli), reply, (), {"a": "entailment", "b": "neutral"}) == label
+
+
+def test_a_gold_beside_the_items_text_is_never_taken_for_the_prediction(project):
+    project.init()
+    project.give_golds()
+    write_lines(
+        "p.jsonl", [{"id": row["id"], "text": row["评论"], "label": row["标签"], "output": None} for row in reviews(60)]
+    )
+    assert "--column" in refusal(project, "p.jsonl")
+    assert (
+        project.json("compare", "p.jsonl", "--task", "reviews", "--name", "M", "--column", "output")["tasks"][0][
+            "model"
+        ]
+        == 0
+    )
+
+
+@pytest.mark.parametrize("choices", [["3", "2", "1", "0"], ["1", "2", "3", "4"], ["A", "B", "C", "D"]])
+def test_a_harness_choice_is_not_misread_where_the_options_are_numbers(project, choices):
+    rows = [{"q": f"算式{n}", "options": ["3", "2", "1", "0"], "gold": n % 4} for n in range(8)]
+    project.init_task('fields = ["q"]\n[data]\ngold = "gold"\noptions = ["options"]', rows)
+    project.give_golds()
+    samples = [
+        {"doc_id": n, "doc": row, "target": str(row["gold"]), "arguments": [["", f" {choice}"] for choice in choices]}
+        | {"filtered_resps": [[-abs(index - row["gold"]), False] for index in range(4)]}
+        for n, row in enumerate(rows)
+    ]
+    assert compare(project, write_lines("samples.jsonl", samples), task="own")["model"] == 100
+
+
+def test_opencompass_answers_lose_the_opening_that_its_prompt_asks_for(project):
+    project.init_task(
+        'kind = "span"\nfields = ["context"]\n[data]\ngold = "gold"', [{"context": "他在北京", "gold": "北京"}]
+    )
+    project.give_golds()
+    write_lines("p.json", [{"0": {"origin_prompt": "文章：他在北京", "prediction": "答案是：北京"}}])
+    assert compare(project, "p.json", task="own")["model"] == 100

@@ -15,10 +15,8 @@ def loads(project):
 
 def test_init_says_what_its_items_can_resolve(project):
     said = " ".join(project.init("--gap", 10, rows=reviews(140), validation=100).split())
-    assert (
-        "With 100 items, a score of 85 has a 95% interval of 77 to 91" in said
-        and f"A gap of 10 needs {items_for_gap(0.85, 0.1)} items" in said
-    )
+    assert "about 85 (a guess) on 100 items: The 95% interval will be about 77 to 91" in said
+    assert f"A gap of 10 points needs {items_for_gap(0.85, 0.1)} items" in said
 
 
 def test_the_written_protocol_makes_the_same_study_and_can_be_checked(project):
@@ -89,7 +87,7 @@ def test_a_later_round_sees_through_spacing_punctuation_and_script_and_carries_n
     project.init("--study", "one.db", "--guidelines", "guide.txt")
     project.train("mei", study="one.db")
     with project.work("mei", "one.db") as work:
-        work.write_note("", "小心反话")
+        work.write_note("", "小心反话，jun 也这么说")
     respelled = [row | {"评论": f"第 {row['id']} 條評論, 東西還行！"} for row in reviews(60)]
     assert "13 shown in an earlier round" in project.init("--study", "two.db", "--after", "one.db", rows=respelled)
     project.init("--after", "two.db")
@@ -107,4 +105,4 @@ def test_a_later_round_sees_through_spacing_punctuation_and_script_and_carries_n
         Path("model.jsonl").write_text("\n".join(lines), encoding="utf-8")
         project.run("compare", "model.jsonl", "--task", "reviews", "--name", "M", "--study", study)
     across = project.run("export", "--format", "report").partition("Across rounds")[2]
-    assert across.index("-10.0") < across.index("-30.0") and "小心反话" in across
+    assert across.index("-10.0") < across.index("-30.0") and "小心反话，(a colleague) 也这么说" in across

@@ -106,7 +106,9 @@ def test_a_later_import_replaces_an_answer_but_an_empty_cell_does_not(project):
     project.init()
     project.give_golds()
     said = project.give(lambda item, n, name: wrong(item) if n == 0 else "" if n == 1 else right(item))
-    assert "3 rows replacing" in said and "3 rows empty, where the earlier answer is kept" in said
+    assert (
+        "1 row replacing an earlier answer of jun" in said and "3 rows empty, where the earlier answer is kept" in said
+    )
     assert project.json("aggregate")["score"] == 90
 
 
@@ -159,3 +161,35 @@ def test_import_takes_display_names_in_any_script(project, shared):
 def test_a_mistake_gets_its_cause_in_two_lines(project, command, message):
     project.init()
     assert message in project.refusal(*command)
+
+
+def test_a_sheet_that_is_mostly_empty_is_not_taken_for_abstentions(project):
+    project.init()
+    rows = [
+        {"task": "reviews", "item": i["item"], "annotator": n, "answer": right(i) * (n == "mei")}
+        for i in project.items()
+        for n in PANEL
+    ]
+    assert "10 of jun's 10 answers are empty" in project.refusal("import", write_csv("sheet.csv", rows))
+    project.run("import", "sheet.csv", "--empty", "skip")
+    assert len(project.answers()) == 10 and "10 answers so far" in " ".join(project.run("aggregate").split())
+
+
+def test_an_old_export_does_not_undo_a_revision_unless_asked(project):
+    project.init(training=0)
+    with project.work("mei") as work:
+        work.answer("validation", 0, Response("好评"))
+        project.run("export", "--format", "answers", "--out", "old.csv")
+        work.answer("validation", 0, Response("差评"))
+    assert "mei has since revised" in project.run("import", "old.csv") and project.answers()[0]["answer"] == "差评"
+    project.run("import", "old.csv", "--again")
+    assert project.answers()[0]["answer"] == "好评"
+
+
+def test_a_row_says_how_many_really_voted_on_its_items(project):
+    project.init()
+    project.give(lambda item, n, name: right(item) if name == "mei" or n == 0 else None)
+    for name in ("jun", "lan"):
+        project.run("panel", "withdraw", name)
+    row = project.run("export", "--format", "leaderboard")
+    assert "the vote of 1 to 3 annotators" in row and "below the protocol's minimum" in row

@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 
-from tests.support.terminal import ENTER, Terminal
+from tests.support.terminal import DOWN, ENTER, Terminal
 
 _SIZE, _WIDTH, _HEIGHT = 17, 10, 22
 
@@ -51,11 +51,12 @@ def picture(terminal):
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as folder,
-        Terminal("demo", "--study", Path(folder, "demo.db"), size=(84, 16)) as app,
+        Terminal("demo", "--study", Path(folder, "demo.db"), size=(84, 17)) as app,
     ):
         app.wait_for("Demo")
-        app.press("\x1b[F" + ENTER, then="Guidelines")
+        app.press(DOWN + ENTER, then="Guidelines")
         app.press(ENTER, then="1/3")
-        app.press("1", then="Answer:")
+        app.press("ty1", then="Answer:")
+        app.press(ENTER, then="2/3")
         app.pump(0.3)
         picture(app).save(sys.argv[1], optimize=True)

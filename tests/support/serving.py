@@ -26,7 +26,7 @@ class Server:
         command = [sys.executable, "-m", "annotator", "serve", "--port", "0", "--ssh-port", "0", *map(str, options)]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         self.said = ""
-        while "Next:" not in self.said:
+        while "next:" not in self.said:
             line = self.process.stderr.readline()
             assert line, self.said
             self.said += line

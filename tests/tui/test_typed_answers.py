@@ -54,7 +54,7 @@ async def test_jyutping_is_checked_as_typed_and_a_missing_tone_is_never_guessed(
     project.init_task('kind = "text"\nmetric = "jyutping"\nfields = ["word"]\n[data]\ngold = "reading"', rows)
     async with seated("mei", "own") as seat:
         await seat.press("enter", *"Nei５hou")
-        assert "nei5✓ hou…" in seat.text and "si4 時" in seat.text
+        assert "nei5 hou…" in seat.text and "si4 時" in seat.text
         await seat.press("enter")
         assert "“hou”: each syllable needs a tone" in seat.text and project.answers() == []
         await seat.press("2", "enter")

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
+from annotator.language.distractors import Distractors
 from annotator.language.hkcancor.corpus import BLANK, Corpus, Excerpt, Spot
-from annotator.text import digest
 
-_OPTIONS = 4
 _MOST_REPEATS = 9
 # Measure words of one group can often stand for each other, so none is a distractor for another.
 # 個, 啲, 種 and the like go with almost any noun, and are never used.
@@ -54,10 +53,11 @@ def classifier_rows(corpus: Corpus) -> Iterator[dict[str, Any]]:
                     spots.append(spot)
     excerpts = _claimed(corpus, spots, (20, 8), lambda spot: corpus.word(spot).text + corpus.word(spot, 1).text)
     golds = [corpus.word(each.spot).text for each in excerpts]
+    distractors = Distractors(golds)
     for excerpt, gold in zip(excerpts, golds, strict=True):
         fitting = attested[corpus.word(excerpt.spot, 1).text[-1]]
         ruled_out = fitting.union(*(group for group in _MEASURE_GROUPS if gold in group))
-        yield from _row(corpus, excerpt, gold, [each for each in golds if each not in ruled_out])
+        yield from _row(corpus, excerpt, distractors, _MEASURES - ruled_out)
 
 
 def code_switch_rows(corpus: Corpus) -> Iterator[dict[str, Any]]:
@@ -78,18 +78,19 @@ def code_switch_rows(corpus: Corpus) -> Iterator[dict[str, Any]]:
     for spot in spots:
         spoken_in[corpus.word(spot).text].add(corpus.turns[spot.turn].conversation)
     words = [corpus.word(each.spot) for each in excerpts]
+    distractors = Distractors(word.text for word in words)
     for excerpt, word in zip(excerpts, words, strict=True):
         alike = set[str]().union(*(group for group in _NEAR_SYNONYMS if word.text in group))
         # Words of the same class from conversations on other subjects.
-        others = [
+        others = {
             other.text
             for other in words
             if other.tag == word.tag
             and other.text not in alike
             and other.text[:4] != word.text[:4]
             and spoken_in[other.text].isdisjoint(spoken_in[word.text])
-        ]
-        yield from _row(corpus, excerpt, word.text, others)
+        }
+        yield from _row(corpus, excerpt, distractors, others)
 
 
 def _not_given_away(excerpt: Excerpt, answer: str) -> bool:
@@ -114,11 +115,7 @@ def _claimed(
     return found
 
 
-def _row(corpus: Corpus, excerpt: Excerpt, gold: str, others: Sequence[str]) -> Iterator[dict[str, Any]]:
-    """Distractors are drawn from other items' golds, so that being a common word says little."""
-    place = corpus.place(excerpt.spot)
-    drawn = (others[index] for index in sorted(range(len(others)), key=lambda index: digest(place, index)))
-    distractors = [each for each in dict.fromkeys(drawn) if _not_given_away(excerpt, each)][: _OPTIONS - 1]
-    if len(distractors) == _OPTIONS - 1:
-        options = sorted([gold, *distractors], key=lambda each: digest(place, "order", each))
+def _row(corpus: Corpus, excerpt: Excerpt, distractors: Distractors, allowed: set[str]) -> Iterator[dict[str, Any]]:
+    place, gold = corpus.place(excerpt.spot), corpus.word(excerpt.spot).text
+    if options := distractors.options(place, gold, lambda each: each in allowed and _not_given_away(excerpt, each)):
         yield {"id": place, "text": f"{excerpt.before}{BLANK}{excerpt.after}", "options": options, "answer": gold}

@@ -22,7 +22,7 @@ class ChoiceInput(AnswerInput):
         self._keys = view.item.option_keys or [label.keys for label in self._labels]
         self._searching = len(self._labels) > picker.ONE_KEY
         self._browsing = False
-        self._first_option = self._hidden_lines = 0
+        self._first_option = self._hidden_lines = self._first_unseen = 0
         self._search("")
 
     def _search(self, query: str) -> None:
@@ -38,14 +38,17 @@ class ChoiceInput(AnswerInput):
         return self._found[self._start : self._start + picker.PAGE] if self._searching else self._found
 
     def _turn(self, pages: int) -> None:
-        if 0 <= self._start + pages * picker.PAGE < len(self._found):
-            self._start += pages * picker.PAGE
+        if self._start + pages * picker.PAGE < len(self._found):
+            self._start = max(self._start + pages * picker.PAGE, 0)
 
     def _pick(self, index: int) -> None:
         self.submit(Response(self._labels[index].value))
 
     def _browse(self) -> None:
-        self._browsing = not self._browsing
+        """Open the long list, go through it a screenful at a time, and close it."""
+        if self._browsing:
+            self._start = self._first_unseen if self._first_unseen < len(self._found) else 0
+        self._browsing = not self._browsing or bool(self._start)
 
     def keys(self) -> list[Key]:
         keys = [Key(str(n % 10), "pick", partial(self._pick, index)) for n, index in enumerate(self._on_page(), 1)]
@@ -62,7 +65,7 @@ class ChoiceInput(AnswerInput):
             keys += [Key("enter", "", partial(self._pick, index)) for index in self._on_page()[:1]]
             keys.append(Key("escape", "clear", partial(self._search, "")))
         elif self._browsing:
-            keys.append(Key("escape", "", self._browse))
+            keys.append(Key("escape", "", partial(setattr, self, "_browsing", False)))
         return keys
 
     def lines(self, width: int, height: int) -> list[Line]:
@@ -119,15 +122,16 @@ class ChoiceInput(AnswerInput):
         rows = packed(cells, width, _PICKER_COLUMN, gap=1)
         holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
         room = max(height - 1 if self._browsing else _PICKER_ROWS + self.spare_lines, len(holding))
-        top = max(min(holding[0], len(rows) - room), 0) if holding[-1] >= room else 0
+        top = max(min(holding[0], len(rows) - room), 0)
         visible = rows[top : top + room]
-        hidden = len(cells) - sum(map(len, visible))
+        self._first_unseen = sum(map(len, rows[: top + room]))
+        hidden = len(cells) - self._first_unseen
         hint = say("picker_hint_cantonese" if self.kind.task.variety == "cantonese" else "picker_hint")
         entry = [Piece("› ", "key"), Piece(self._query, "strong"), CARET]
         entry.append(
             Piece(f" {hint}", "faint") if not self._query else Piece(f" {say('no_match')}" * (not cells), "wrong")
         )
-        more = [Piece(f"+{hidden}", "warning", self._browse)] * bool(hidden)
+        more = [Piece(say("more_labels", count=hidden), "warning", self._browse)] * bool(hidden)
         lines = [spread(entry, more, width), *([piece for _, cell in row for piece in cell] for row in visible)]
         return lines if self._browsing else lines + [[]] * (room - len(visible))
 

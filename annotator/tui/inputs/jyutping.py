@@ -53,7 +53,7 @@ class JyutpingInput(TextInput):
         unfinished = sounds[-1:] if text[-1:].isascii() and text[-1:].isalpha() and text != self._refused else []
         finished = sounds[: len(sounds) - len(unfinished)]
         line = [
-            Piece(f" {each.typed}{'✗' if each.fault else '✓'}", "wrong" if each.fault else "right") for each in finished
+            Piece(f" {each.typed}{'✗' * bool(each.fault)}", "wrong" if each.fault else "accent") for each in finished
         ]
         line += [Piece(f" {each.typed}…", "faint") for each in unfinished]
         faults = (self.page.say(f"jyutping_{each.fault}", typed=each.typed) for each in finished if each.fault)

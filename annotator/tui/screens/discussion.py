@@ -73,6 +73,13 @@ class Discussion(TaskPage):
     def resumed(self) -> None:
         was_frozen = self._board.frozen
         self._board.read()
+        self.desk.keep(f"seen:{self.work.name}", self.work.colleagues_notes_mark())
+        if self._board.stage == "waiting" and self.desk.worklist.setup.owner is not None:
+            self.message = (
+                Piece(self.say("send_back", file=self.desk.worklist.path.name), "warning")
+                if self.desk.is_time_to_send_back()
+                else self.message
+            )
         if self._board.frozen and not was_frozen:
             self._menu.current = _STEP_ROW
 
@@ -129,6 +136,8 @@ class Discussion(TaskPage):
         topic = board.topics[row - _FIRST_TOPIC_ROW]
         missed = sum(each.score < 1 for each in topic.answers.values())
         tally = Piece(say("missed", missed=missed, count=len(topic.answers)), "wrong" if missed else "faint")
+        if not self.work.kind.all_or_nothing:
+            tally = Piece(say("partly", score=round(100 - 100 * topic.missed / len(topic.answers))), "warning")
         notes = _note_lines(board.notes.get(topic.item.id, []), width, "  ")
         return [[*padded([tally], 12), Piece(excerpt(topic.item))], *_first(notes, _MOST_NOTE_LINES)]
 
@@ -181,7 +190,7 @@ class TopicPage(TaskPage, Reading):
             *(flowed(options, width) if options else []),
         ]
         lines.append([Piece("─" * width, "faint")])
-        lines += wrapped([Piece(" / ".join(map(shown, topic.gold)), "right")], width, [Piece(say("gold_is"))])
+        lines += wrapped([Piece(" / ".join(map(shown, topic.gold)), "right")], width, [Piece(self.gold_lead)])
         for name, given in topic.answers.items():
             sign = Piece("✓ ", "right") if given.score == 1 else Piece("✗ ", "wrong")
             if not self.work.kind.all_or_nothing:

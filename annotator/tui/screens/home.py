@@ -100,7 +100,7 @@ class Home(WorkPage):
             Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self._tasks[self._menu.current]))),
             Key("ctrl+l,f10", "language", self.shell.switch_language),
             Key("ctrl+t,f9", "theme", self.shell.switch_theme),
-            Key("ctrl+q,ctrl+c", "quit", self.app.exit),
+            Key("ctrl+q", "quit", self.app.exit),
         ]
 
     def wheeled(self, lines: int) -> None:
@@ -119,7 +119,8 @@ class Home(WorkPage):
         if progress.stage in ("discussion", "waiting"):
             return [[*line, Piece(self.waiting_text(waiting), "faint")]]
         line += [*bar(done, total, 12), Piece(f" {done}/{total}")]
-        alone = waiting == [self.desk.worklist.name] and self.desk.worklist.has_colleagues
+        worklist = self.desk.worklist
+        alone = waiting == [worklist.name] and worklist.has_colleagues and worklist.setup.owner is None
         return [line, *[[Piece(f"  {self.waiting_text(waiting)}", "warning")]] * alone]
 
     def _advice(self, width: int) -> list[Line]:

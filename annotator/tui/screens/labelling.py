@@ -49,6 +49,8 @@ class Labelling(TaskPage):
         self._present(self._first)
 
     def _present(self, card: Card) -> None:
+        if card.position >= self._total:  # a drop-out's share has been added
+            self._done, self._total = self.work.count(self._phase)
         same_passage = hasattr(self, "card") and self.card.passage == card.passage
         view = ItemView(self.work.spec, card.item, card.filled)
         view.window.top = self.view.window.top if same_passage and self.work.spec.together else 0
@@ -161,9 +163,9 @@ class Labelling(TaskPage):
             *[Key("ctrl+r,f5", "aids", self._switch_aids)] * bool(self.work.spec.aids),
             *moving * validating,
             Key("ctrl+f,f3", "flag", self._flag),
+            *[Key("ctrl+d", "notes", partial(desk.show_notes, self.work))] * validating,
             Key("escape", "home", desk.go_home),
             Key("ctrl+p", "pause", lambda: self.app.push_screen(Pause())),
-            *[Key("ctrl+d", "notes", partial(desk.show_notes, self.work))] * validating,
             *self.view.window.keys(arrows=arrows),
         ]
 
@@ -203,18 +205,22 @@ class Labelling(TaskPage):
     def _prompt(self, width: int) -> list[Line]:
         say, feedback, earlier = self.say, self._feedback, self.card.response
         if feedback is None:
-            question = worded(self.work.spec.question, say.language)
+            question = worded(self.work.spec.question, say.language) or say("choose_label") * bool(
+                self.work.spec.labels
+            )
             lines = prose(question, width, "strong")[:4] if question else []
             if earlier:
                 lead = [Piece(say("you_said"), "faint")]
                 lines += wrapped([Piece(self._shown(self.card, earlier.value), "warning")], width, lead)[:1]
             return lines
-        if not self.work.kind.all_or_nothing:
+        if feedback.answer is None:
+            verdict = Piece(say("skipped"), "warning")
+        elif not self.work.kind.all_or_nothing:
             verdict = Piece(say("partly", score=round(100 * feedback.score)), "warning")
         else:
             verdict = Piece(say("right"), "right") if feedback.score else Piece(say("wrong"), "wrong")
         gold = Piece(" / ".join(self._shown(self.card, each) for each in feedback.gold), "right")
-        lines = wrapped([gold], width, [verdict, Piece(f"   {say('gold_is')}")])
-        if feedback.score < 1:
+        lines = wrapped([gold], width, [verdict, Piece(f"   {self.gold_lead}")])
+        if feedback.score < 1 and feedback.answer is not None:
             lines += wrapped([Piece(self._shown(self.card, feedback.answer))], width, [Piece(say("you_said"), "faint")])
         return lines
