@@ -27,6 +27,12 @@ def fold(value: object) -> str:
     return " ".join(cell_text(unicodedata.normalize("NFKC", cell_text(value))).casefold().split())
 
 
+def label_form(value: object) -> str:
+    """`fold`, which also overlooks a full stop that was typed after a label."""
+    folded = fold(value)
+    return folded.rstrip(".。") or folded
+
+
 def printable(text: str) -> str:
     """Text that cannot drive a terminal. Every offset stays where it was."""
     return _UNPRINTABLE.sub(lambda found: " " if found[0] in _SPACING else "\ufffd", text)

@@ -54,7 +54,7 @@ def _differences(human: Floats, models: list[Floats], passages: Ints, seed: int)
     found = []
     for model, (test, p, _), p_holm in zip(models, tests, adjusted, strict=True):
         gap = 100 * float((human - model).mean())
-        verdict = "not distinguishable" if p_holm >= _LEVEL else "people ahead" if gap > 0 else "model ahead"
+        verdict = "not distinguishable" if p_holm >= _LEVEL else "panel ahead" if gap > 0 else "model ahead"
         interval = percent(paired.difference_interval(human - model, passages))
         found.append(Difference(100 * float(human.mean()), gap, interval, test, p, p_holm, verdict))
     return found

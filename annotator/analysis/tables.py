@@ -1,5 +1,6 @@
 """The result record of answers collected anywhere, with no study."""
 
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,7 +18,7 @@ from annotator.kinds import kind_of
 from annotator.records import Gold, is_simulated
 from annotator.spec import Field, Label, Task
 from annotator.stats.intervals import Ints
-from annotator.text import cell_text, counted, fold, listed
+from annotator.text import cell_text, counted, fold, label_form, listed
 
 SEED = 0
 
@@ -45,7 +46,8 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
             row = answers.by_role["answer"].codes.index(code)
             raise UserError(f"{answers.place(row)}: the answer is a list.", "Give one label on each row.")
     spellings = {
-        fold(cell): cell_text(cell) for cell in sorted(map(cell_text, answers.by_role["answer"].cells), reverse=True)
+        label_form(cell): cell_text(cell)
+        for cell in sorted(map(cell_text, answers.by_role["answer"].cells), reverse=True)
     }
     scored = Scored(Result(protocol="tables", title=answers.table.name, method=rules.method), [], spellings)
     notes = scored.result.notes
@@ -55,7 +57,7 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     skipping = empty_means(answers, rules.empty) == "skip"
     for task, rows in _by_task(answers, name):
         if skipping:
-            labels, label = _coded(answers.by_role["answer"], rows, fold)
+            labels, label = _coded(answers.by_role["answer"], rows, label_form)
             rows = rows[label > 0] if labels[0] == "" else rows
         if not len(rows):
             continue
@@ -67,6 +69,8 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
             if missing := len(has_gold) - int(has_gold.sum()):
                 notes.append(f"{task}: left out {counted(missing, 'item')} with no gold.")
             ballots = ballots.of_items(has_gold)
+            if strays := sorted(set(ballots.labels).difference(*set(ballots.golds))):
+                notes.append(f"{task}: no gold has these answers, so check their spelling: {listed(strays, 5)}.")
             if unanswered := len(golds) - len(ballots.ids):
                 notes.append(f"{task}: left out {counted(unanswered, 'gold')} with no answer.")
         votes = tally(ballots)
@@ -82,6 +86,12 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     scored.result.simulated = any(is_simulated(name) for each in scored.tallies for name in each.ballots.names)
     add_overall(scored.result)
     return scored
+
+
+def _item_id(cell: object) -> str:
+    """Case counts in an id, but an input method's full-width digits do not."""
+    text = cell_text(cell)
+    return text if text.isascii() else cell_text(unicodedata.normalize("NFKC", text))
 
 
 def _coded(column: Column, rows: Ints, form: Callable[[Any], str]) -> tuple[list[str], Ints]:
@@ -118,9 +128,9 @@ def _required(table: Columns, role: str, rows: Ints, form: Callable[[Any], str])
 
 
 def _ballots(table: Columns, rows: Ints, task: str, last: bool) -> Ballots:
-    ids, item = _required(table, "item", rows, cell_text)
+    ids, item = _required(table, "item", rows, _item_id)
     names, annotator = _required(table, "annotator", rows, fold)
-    labels, label = _coded(table.by_role["answer"], rows, fold)
+    labels, label = _coded(table.by_role["answer"], rows, label_form)
     if labels[0] == "":
         labels, label = labels[1:], label + ABSTAINED
     seconds = np.full(len(rows), np.nan)
@@ -146,8 +156,10 @@ def _ballots(table: Columns, rows: Ints, task: str, last: bool) -> Ballots:
 
 def _golds(table: Columns, task: str | None) -> dict[str, Gold]:
     items, golds = table.by_role["item"], table.by_role["gold"]
-    ids = list(map(cell_text, items.cells))
-    forms = [tuple(sorted(set(map(fold, cell if isinstance(cell, tuple) else [cell])) - {""})) for cell in golds.cells]
+    ids = list(map(_item_id, items.cells))
+    forms = [
+        tuple(sorted(set(map(label_form, cell if isinstance(cell, tuple) else [cell])) - {""})) for cell in golds.cells
+    ]
     found: dict[str, Gold] = {}
     for name, rows in _by_task(table, task or ""):
         if task not in (None, name):

@@ -42,6 +42,8 @@ def run(arguments: list[str]) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         tell(f"Error: {place}{error.strerror or error}.\nCheck the path, its permissions and the free space.")
+    except UnicodeEncodeError:
+        tell("Error: an argument is not valid text here.\nSet the terminal and its locale to UTF-8.")
     except MemoryError:
         tell("Error: there is not enough memory.\nClose other programs, or use a smaller file.")
     except (KeyboardInterrupt, typer.Abort):

@@ -7,7 +7,7 @@ from annotator.errors import UserError, suggestion
 from annotator.kinds.base import Kind
 from annotator.records import Gold
 from annotator.spec import LANGUAGES, Label, Language, Task
-from annotator.text import cell_text, fold, shortened
+from annotator.text import cell_text, fold, label_form, shortened
 
 
 class Choice(Kind):
@@ -23,8 +23,8 @@ class Choice(Kind):
         self._spellings: dict[str, set[str]] = {}
         for label in task.labels:
             for name in (*label.aliases, *(label.shown(language) for language in LANGUAGES)):
-                self._spellings.setdefault(fold(name), set()).add(label.value)
-        self._spellings |= {fold(label.value): {label.value} for label in task.labels}
+                self._spellings.setdefault(label_form(name), set()).add(label.value)
+        self._spellings |= {label_form(label.value): {label.value} for label in task.labels}
 
     def read_gold(self, raw: object, options: Sequence[str]) -> Gold:
         if isinstance(raw, str) and raw in self._labels:
@@ -69,7 +69,7 @@ class Choice(Kind):
         )
 
     def _label(self, typed: object) -> str:
-        values = self._spellings.get(fold(typed), set())
+        values = self._spellings.get(label_form(typed), set())
         if len(values) == 1:
             return next(iter(values))
         fault = "names several labels" if values else "is not a label"

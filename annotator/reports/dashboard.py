@@ -11,7 +11,7 @@ from annotator.text import counted, listed, shortened
 
 _STYLES = {"training": "cyan", "discussion": "yellow", "waiting": "dim", "validation": "blue", "done": "green"}
 _MOST_FLAGS = 5
-_MOST_COLUMNS = 5
+_MOST_COLUMNS, _MOST_WIDE_COLUMNS = 5, 3
 
 
 def status_view(status: Status, seen: frozenset[Flag] | None = None) -> Iterator[RenderableType]:
@@ -69,7 +69,10 @@ def _tasks(status: Status) -> RenderableType:
     rows = (
         [
             task.task,
-            *(plain(_phase(each) + " ", _STYLES[each.phase]) for each in task.annotators),
+            *(
+                plain(_phase(each, short=len(names) > _MOST_WIDE_COLUMNS) + " ", _STYLES[each.phase])
+                for each in task.annotators
+            ),
             listed(_holding_up(task), 3),
         ]
         for task in status.tasks
@@ -77,11 +80,12 @@ def _tasks(status: Status) -> RenderableType:
     return grid(["Task", *names, "Waiting for"], rows)
 
 
-def _phase(entry: AnnotatorStatus) -> str:
+def _phase(entry: AnnotatorStatus, *, short: bool) -> str:
     count = {"training": entry.training, "validation": entry.validation}.get(entry.phase)
-    return (
-        f"{entry.phase} {count.done}/{count.total}" if count else "ready" if entry.phase == "waiting" else entry.phase
-    )
+    if count is None:
+        return "ready" if entry.phase == "waiting" else entry.phase
+    word = {"training": "train ", "validation": ""}[entry.phase] if short else f"{entry.phase} "
+    return f"{word}{count.done}/{count.total}"
 
 
 def _tally(task: TaskStatus) -> str:

@@ -1,5 +1,7 @@
 """Numbers as they are printed."""
 
+from collections.abc import Iterable
+
 from annotator.analysis.result import Interval
 
 NONE = "–"
@@ -13,11 +15,20 @@ def signed(difference: float) -> str:
     return f"{difference:+z.1f}"
 
 
+def signed_interval(bounds: Interval) -> str:
+    return " to ".join(map(signed, bounds))
+
+
 def interval(bounds: Interval | None, digits: int = 1) -> str:
     if bounds is None:
         return NONE
     low, high = (points(bound, digits) for bound in bounds)
     return f"{low} to {high}" if bounds[0] < 0 else f"{low}–{high}"
+
+
+def count_range(counts: Iterable[int]) -> str:
+    ordered = sorted(counts)
+    return " to ".join(f"{count:,}" for count in dict.fromkeys([ordered[0], ordered[-1]]))
 
 
 def p_value(p: float) -> str:

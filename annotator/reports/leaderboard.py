@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from annotator.analysis.result import Interval, Result
 from annotator.formats.grids import write_csv
-from annotator.reports.figures import interval, points
+from annotator.reports.figures import count_range, interval, points
 from annotator.reports.tables import panel_name
 from annotator.text import listed, printable
 
@@ -61,12 +61,9 @@ def board(result: Result) -> Board:
     ]
     rows.sort(key=lambda row: (row.score is None, -(row.score or 0)))
 
-    def span(counts: list[int]) -> str:
-        return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
-
     notes = [
-        f"This study: the vote of {span([count for task in scored for count in task.responses])} annotators on "
-        f"{span([task.items for task in scored])} items a task. Score is the mean over the tasks shown; "
+        f"This study: the vote of {count_range([count for task in scored for count in task.responses])} annotators on "
+        f"{count_range([task.items for task in scored])} items a task. Score is the mean over the tasks shown; "
         f"its 95% interval is {interval(result.ci)}."
     ]
     if others := [

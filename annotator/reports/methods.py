@@ -1,8 +1,6 @@
 """The methods paragraph and the reporting checklist."""
 
-from collections.abc import Iterable
-
-from annotator.reports.figures import interval, points
+from annotator.reports.figures import count_range, interval, points
 from annotator.study.dossier import Dossier
 from annotator.text import counted
 
@@ -10,23 +8,18 @@ NOT_REPORTED = "not reported"
 _QUESTIONS = {"language": "first language", "region": "grew up in", "age": "age", "education": "education"}
 
 
-def _span(counts: Iterable[int]) -> str:
-    counts = list(counts)
-    return " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
-
-
 def paragraph(dossier: Dossier) -> str:
     result, setup = dossier.result, dossier.setup
     draws = [dossier.draws[task.task] for task in result.tasks]
     training = [sum(pool.training for pool in draw.pools) for draw in draws]
-    people = f"{_span(task.annotators for task in result.tasks)} {'simulated or real ' * result.simulated}annotators"
+    people = f"{count_range(task.annotators for task in result.tasks)} annotators"
     splits = ", ".join(dict.fromkeys(draw.split for draw in draws if draw.split not in ("", "all")))
     text = [f"We ran {counted(len(result.tasks), 'task')} of {result.title} with {people}."]
     if result.simulated:
         text.append("Some of the panel were simulated, so these figures are no human baseline.")
     if max(training):
         text.append(
-            f"For each task, the protocol had them answer {_span(training)} training items with feedback "
+            f"For each task, the protocol had them answer {count_range(training)} training items with feedback "
             "and then share notes on those items."
         )
     shared = (
@@ -35,13 +28,14 @@ def paragraph(dossier: Dossier) -> str:
         else "All were given the same items, and worked"
     )
     text.append(
-        f"We drew {_span(draw.pools[0].validation for draw in draws)} items a task at random"
+        f"We drew {count_range(draw.pools[0].validation for draw in draws)} items a task at random"
         f"{f' from {splits}' if splits else ''} (seed {dossier.seed}), counting repeated rows once. "
         f"{shared} alone, in an order of their own, without feedback."
     )
     if result.score is not None:
         text.append(
-            f"Each scored item has {_span(n for task in result.tasks if task.items for n in task.responses)} responses."
+            "Each scored item has "
+            f"{count_range(n for task in result.tasks if task.items for n in task.responses)} responses."
         )
     if imported := sum(task.imported for task in result.tasks):
         text.append(

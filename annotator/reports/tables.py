@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from annotator.analysis.result import Result, TaskResult
-from annotator.reports.figures import NONE, interval, p_value, points, signed
+from annotator.reports.figures import NONE, interval, p_value, points, signed, signed_interval
 from annotator.text import counted, listed
 
 _MOST_DISPUTED = 50
@@ -99,7 +99,9 @@ def comparisons(result: Result) -> list[Section]:
                 del sides["vote"]
             for number, (side, gap) in enumerate(sides.items()):
                 own = ["", ""] if number else [model.name, points(model.score)]
-                rows.append([*own, side, signed(gap.difference), interval(gap.ci), p_value(gap.p_holm), gap.verdict])
+                rows.append(
+                    [*own, side, signed(gap.difference), signed_interval(gap.ci), p_value(gap.p_holm), gap.verdict]
+                )
         if rows:
             tests = dict.fromkeys(gap.test for m in task.models for gap in (m.against_headline, m.against_individual))
             notes = [f"Gap: the panel less the model. p: {' or '.join(tests)}{', with Holm' * (len(task.models) > 1)}."]

@@ -35,11 +35,12 @@ def encode(record: object) -> str:
 
 
 class Store:
-    def __init__(self, path: Path, name: Path | None = None) -> None:
-        """`name` is what messages call the file, where `path` is only its draft."""
-        self.path = name or path
+    def __init__(self, path: Path, *, in_memory: bool = False) -> None:
+        self.path = path
         with self._explained():
-            self._db = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+            self._db = sqlite3.connect(
+                ":memory:" if in_memory else path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None
+            )
             # The rollback journal keeps a study in one file and works on network drives.
             # EXTRA also syncs the journal's removal, which is the moment of commit.
             self._db.executescript(
@@ -65,12 +66,13 @@ class Store:
     @contextmanager
     def create(cls, path: Path, *, overwrite: bool = False) -> Iterator[Self]:
         """A new study, readable by its owner only, which appears at `path` whole or not at all."""
-        with files.drafting(path, overwrite=overwrite) as draft, cls(draft, path) as store:
-            store.run("PRAGMA journal_mode = MEMORY")
+        files.check_destination(path, overwrite=overwrite)
+        with cls(path, in_memory=True) as store:
             with store.writing():
                 store.run(f"PRAGMA application_id = {_APPLICATION_ID}")
                 store._migrate()
                 yield store
+            store.back_up(path, overwrite=overwrite)
 
     def _check_format(self) -> None:
         if self.value("PRAGMA application_id") != _APPLICATION_ID:
@@ -171,9 +173,13 @@ class Store:
         if self.value("PRAGMA integrity_check(1)") != "ok" or self.rows("PRAGMA foreign_key_check"):
             raise self.damaged()
 
-    def back_up(self, path: Path) -> None:
+    def back_up(self, path: Path, *, overwrite: bool = False) -> None:
         """A consistent copy, while others write."""
-        with files.drafting(path, overwrite=False) as draft, closing(sqlite3.connect(draft)) as copy, self._explained():
+        with (
+            files.drafting(path, overwrite=overwrite) as draft,
+            closing(sqlite3.connect(draft)) as copy,
+            self._explained(),
+        ):
             copy.execute("PRAGMA journal_mode = OFF")
             copy.execute("PRAGMA synchronous = OFF")  # synced once the study's lock is let go
             self._db.backup(copy, sleep=0.005)

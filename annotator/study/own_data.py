@@ -16,7 +16,7 @@ from annotator.formats.table import Table, open_table
 from annotator.protocol.items import MAX_OPTIONS
 from annotator.protocol.load import Loaded, check_task, task_name
 from annotator.spec import Data, Field, Label, Protocol, Task
-from annotator.text import cell_text, fold
+from annotator.text import cell_text, label_form
 
 _SPLIT = "all"
 
@@ -47,6 +47,8 @@ def implied_protocol(own: OwnTable) -> Loaded:
     if own.gold:
         (examples or table).require(own.gold)
     labels = list(own.labels) or _labels_in(labelled, own.gold or "")
+    if not labels and own.gold:
+        raise UserError(f"The column '{own.gold}' holds no label.", "Check --gold, or list the labels with --labels.")
     if not labels:
         raise UserError(
             "There is no label to choose from.", "List them, like --labels 好评,差评, or pass --gold COLUMN."
@@ -83,7 +85,7 @@ def _labels_in(tables: list[Table], gold: str) -> list[str]:
     spellings: dict[str, str] = {}
     for spelling, _ in sorted(cells.items(), key=lambda entry: (-entry[1], entry[0])):
         if spelling:
-            spellings.setdefault(fold(spelling), spelling)
+            spellings.setdefault(label_form(spelling), spelling)
     if len(spellings) > MAX_OPTIONS:
         raise UserError(
             f"The column '{gold}' has {len(spellings):,} different values, over the limit of {MAX_OPTIONS} labels.",

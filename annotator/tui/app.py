@@ -80,6 +80,10 @@ class AnnotatorApp(Shell):
                 self.pop_screen()
             self.push_screen(page)
 
+    def explain(self, error: UserError) -> str:
+        """The cause without the file's path, which means nothing to an annotator on another machine."""
+        return self.say("not_saved", cause=error.problem.rpartition(": ")[2])
+
     def is_time_to_send_back(self) -> bool:
         """Whether a packet's owner can do no more until the coordinator has seen it."""
         return all(task.stage() in ("waiting", "done") for task in self.worklist.tasks)

@@ -135,8 +135,7 @@ class Page(Screen[None], inherit_bindings=False):
         except Refused as refusal:
             self.message = Piece(self.say(refusal.reason), "alarm")
         except UserError as error:
-            # The cause without the file's path, which means nothing to an annotator on another machine.
-            self.message = Piece(self.say("not_saved", cause=error.problem.rpartition(": ")[2]), "alarm")
+            self.message = Piece(self.shell.explain(error), "alarm")
         self.canvas.redraw()
 
     def poll(self, read: Callable[[], object]) -> None:

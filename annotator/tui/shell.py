@@ -12,6 +12,7 @@ from textual import events
 from textual.app import App
 from textual.binding import Binding
 
+from annotator.errors import UserError
 from annotator.spec import LANGUAGES, Language
 from annotator.text import printable
 from annotator.tui.strings import Voice
@@ -56,6 +57,9 @@ class Shell(App[None], inherit_bindings=False):
             self.screen.post_message(event.stop())
         else:
             await super().on_event(event)
+
+    def explain(self, error: UserError) -> str:
+        return f"{error.problem} {error.fix}"
 
     def keep(self, key: str, value: str) -> None:
         """Remember a setting or a draft. Only the annotator's app has somewhere to put them."""

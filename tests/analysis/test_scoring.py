@@ -281,3 +281,8 @@ def test_a_column_that_only_numbers_the_rows_is_not_the_item(project, header, it
     else:
         assert [task["items"] for task in project.json("aggregate", "--answers", "a.csv")["tasks"]] == [items]
     assert api.votes("a.csv", columns={"item": header})[0] == ("a", "0", "Yes", False)
+
+
+def test_typing_habits_in_plain_tables_change_no_score_and_a_stray_label_is_pointed_out():
+    result = api.aggregate([("１", "a", "Good."), (2.0, "a", "好。"), (3, "a", "god")], {1: "good", 2: "好", 3: "good"})
+    assert result.score == pytest.approx(200 / 3) and "check their spelling: god." in result.notes[-1]

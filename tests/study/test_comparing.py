@@ -32,7 +32,7 @@ def test_a_model_is_tested_against_the_panel_and_joins_the_leaderboard(project):
     project.init(validation=50)
     project.give_golds(wrong_on=3)
     weak = compare(project, predictions(project, range(2, 14)), "weak")
-    assert (weak["human"], weak["model"], weak["difference"], weak["verdict"]) == (94, 76, 18, "people ahead")
+    assert (weak["human"], weak["model"], weak["difference"], weak["verdict"]) == (94, 76, 18, "panel ahead")
     assert (weak["test"], weak["p"]) == ("exact McNemar", pytest.approx(binomtest(2, 13).pvalue))
     said = project.run("compare", predictions(project, range(3)), "--task", "reviews", "--name", "twin")
     assert "not distinguishable" in said and "equal" not in said and max(map(len, said.splitlines())) <= 80

@@ -30,4 +30,4 @@ window.WebSocket = class extends WebSocket {
 
 // The terminal measures its cells once, so the font has to be there first.
 const start = window.onload;
-window.onload = () => document.fonts.load("18px 'Roboto Mono'").finally(start);
+window.onload = () => Promise.allSettled(["a", "字"].map((sample) => document.fonts.load("18px 'Roboto Mono'", sample))).then(start);
