@@ -5,7 +5,7 @@ from pathlib import Path
 
 from annotator import files
 from annotator.protocol.load import load_protocol
-from annotator.records import DrawnItem, Phase, Response
+from annotator.records import PHASES, DrawnItem, Response
 from annotator.store import answers, golds, panel
 from annotator.store.connection import Store
 from annotator.study.creating import Plan, create
@@ -15,7 +15,6 @@ from annotator.worklist import Assignment, Worklist
 YOU = "you"
 _COLLEAGUES = ["simulated-1", "simulated-2"]
 _ACCURACY = 0.75
-_PHASES: tuple[Phase, ...] = ("training", "validation")
 
 
 def make_demo(path: Path, *, cantonese: bool, with_you: bool) -> None:
@@ -40,7 +39,7 @@ def make_demo(path: Path, *, cantonese: bool, with_you: bool) -> None:
 
 def _answer_all(store: Store, work: Assignment, name: str) -> None:
     annotator = panel.member(store, name).id
-    for phase in _PHASES:
+    for phase in PHASES:
         drawn = golds.drawn_items(store, work.name, phase)
         for number, each in drawn.items():
             answers.record(

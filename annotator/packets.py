@@ -11,7 +11,7 @@ from msgspec import structs
 from annotator import files, progress
 from annotator.errors import UserError
 from annotator.kinds import kind_of
-from annotator.records import Phase
+from annotator.records import PHASES
 from annotator.store import answers, copying, events, golds, panel, slots
 from annotator.store.answers import Answer
 from annotator.store.connection import Store
@@ -19,7 +19,6 @@ from annotator.store.events import Event, checksum
 from annotator.store.panel import Member
 from annotator.text import counted
 
-_PHASES: tuple[Phase, ...] = ("training", "validation")
 _BY_ANNOTATOR = {"ready", "handed_in", "note", "flag", "profile", "time"}
 _FOR_EVERYONE = {"ready", "note", "opened", "withdrawn"}
 _UNCHANGED = "Nothing was merged."
@@ -121,7 +120,7 @@ def _bring_up_to_date(packet: Store, source: Store, owner: Member, merged: Merge
     for member in panel.members(source):
         panel.add(packet, member.name, number=member.id)
         for task in source.tasks:
-            for phase in _PHASES if member.id == owner.id else _PHASES[:1]:
+            for phase in PHASES if member.id == owner.id else PHASES[:1]:
                 own = progress.list_id(source, task, phase, member)
                 slots.append(packet, own, [item for item, _ in slots.items_of(source, own)][slots.size(packet, own) :])
     visible = (each for each in events.history(source) if each.kind in _FOR_EVERYONE or each.actor == owner.name)

@@ -7,6 +7,7 @@ from msgspec import Struct
 from annotator.spec import Aid, Protocol
 
 Phase = Literal["training", "validation"]
+PHASES: tuple[Phase, ...] = ("training", "validation")
 # Every answer that counts as right; empty where the item has no gold.
 Gold = tuple[str, ...]
 

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from annotator.cli import exporting, labelling, making, running, scoring, sharing
+from annotator.cli import exporting, labelling, making, panel, running, scoring, sharing
 from annotator.cli.common import tell
 from annotator.errors import UserError
 
@@ -24,7 +24,7 @@ for command in (
     scoring.aggregate, scoring.compare, exporting.export, sharing.pack, sharing.merge, sharing.serve, sharing.invite,
 ):  # fmt: skip
     app.command(command.__name__.rstrip("_"))(command)
-app.add_typer(running.panel, name="panel")
+app.add_typer(panel.panel, name="panel")
 
 
 def run(arguments: list[str]) -> int:

@@ -16,21 +16,18 @@ from annotator.cli.common import (
     Tasks,
     next_step,
     open_study,
-    quoted,
     require_terminal,
     show,
     show_json,
     tell,
     working,
 )
-from annotator.text import counted, listed, printable
+from annotator.text import counted, listed
 
 if TYPE_CHECKING:
     from annotator.store.connection import Store
 
 _WATCH_SECONDS = 2
-panel = typer.Typer(help="See or change the panel.", rich_markup_mode=None)
-Name = Annotated[str, typer.Argument(metavar="NAME")]
 Detail = partial(typer.Option, metavar="TEXT")
 
 
@@ -87,64 +84,6 @@ def advance(task: Tasks = None, study: Study = DEFAULT_STUDY) -> None:
         opened = membership.advance(store, task or ())
     print(f"Opened validation of {listed(opened, 12)}, and logged it." if opened else "Validation was already open.")
     next_step(study, "label --as NAME", lead="Anyone still in training finishes that first. Annotators go on with")
-
-
-@panel.command("list")
-def list_(as_json: AsJson = False, study: Study = DEFAULT_STUDY) -> None:
-    """List the panel."""
-    from annotator.reports.grid import grid
-    from annotator.store.panel import members
-
-    with open_study(study) as store:
-        people = members(store)
-    if as_json:
-        show_json(people)
-        return
-    rows = (
-        [m.name, f"excluded: {m.excluded}" if m.excluded else "withdrawn" if m.withdrawn else "active"] for m in people
-    )
-    show([grid(["Annotator", "State"], rows)])
-    next_step(study, "panel add NAME", "panel withdraw NAME", lead="To change it")
-
-
-@panel.command()
-def add(name: Name, study: Study = DEFAULT_STUDY) -> None:
-    """Add a latecomer, or take back someone who was withdrawn or excluded."""
-    from annotator.study import membership
-
-    with open_study(study) as store, working("Giving them their items"):
-        done = membership.add(store, name)
-    print(done)
-    next_step(study, f"label --as {quoted(name)}")
-
-
-@panel.command()
-def withdraw(
-    name: Name, reason: Annotated[str, Detail(help="For the log.")] = "", study: Study = DEFAULT_STUDY
-) -> None:
-    """Stop waiting for a drop-out. Their answers so far still count."""
-    from annotator.study import membership
-
-    with open_study(study) as store, working("Sharing out their items"):
-        opened = membership.withdraw(store, name, reason)
-    _report_leaving(study, f"{name} has withdrawn. Their answers so far still count.", opened)
-
-
-@panel.command()
-def exclude(
-    name: Name, reason: Annotated[str, Detail(help="Why; it is logged and reported.")], study: Study = DEFAULT_STUDY
-) -> None:
-    """Leave someone's answers out of the score, which is then given with and without them."""
-    from annotator.study import membership
-
-    with open_study(study) as store, working("Sharing out their items"):
-        opened = membership.exclude(store, name, reason)
-    _report_leaving(study, f"{name} is excluded. Results give the score with and without them.", opened)
-
-
-def _report_leaving(study: Path, done: str, opened: list[str]) -> None:
-    print(printable(done) + (f"\nValidation has opened in {listed(opened, 12)}." if opened else ""))
-    next_step(study, "status")
 
 
 def import_(

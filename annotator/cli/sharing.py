@@ -7,6 +7,7 @@ import typer
 
 from annotator.cli.common import DEFAULT_STUDY, Study, for_an_annotator, next_step, open_study, quoted, tell, working
 from annotator.errors import UserError
+from annotator.remote import DEFAULT_SSH_PORT, DEFAULT_WEB_PORT
 from annotator.text import listed
 
 
@@ -54,8 +55,8 @@ def serve(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen; 0.0.0.0 lets other machines in.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For browsers.")] = 8765,
-    ssh_port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For SSH.")] = 2222,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For browsers.")] = DEFAULT_WEB_PORT,
+    ssh_port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="For SSH.")] = DEFAULT_SSH_PORT,
     public_name: Annotated[
         str | None, typer.Option(metavar="HOST", help="This machine's name, as annotators reach it.")
     ] = None,

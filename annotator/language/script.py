@@ -25,7 +25,7 @@ def simplified(text: str) -> str:
 
 
 def traditional(text: str) -> str:
-    return _convert("s2tw", text)
+    return _convert("s2tw", text).translate(str.maketrans("“”", "「」"))
 
 
 def skeleton(text: str) -> str:

@@ -7,10 +7,9 @@ import secrets
 from msgspec import Struct
 
 from annotator.errors import UserError
+from annotator.remote import DEFAULT_SSH_PORT, DEFAULT_WEB_PORT
 from annotator.store import events, golds, panel
 from annotator.store.connection import Store, encode
-
-DEFAULT_WEB_PORT, DEFAULT_SSH_PORT = 8765, 2222
 
 
 class Addresses(Struct, frozen=True):

@@ -4,20 +4,18 @@ from collections import defaultdict
 
 from annotator.progress import list_id
 from annotator.protocol.sharing import own_order, share_out
-from annotator.records import DrawnItem, Phase
+from annotator.records import PHASES, DrawnItem
 from annotator.spec import Task
 from annotator.store import golds, panel, slots
 from annotator.store.connection import Store
 from annotator.store.panel import Member
-
-_PHASES: tuple[Phase, ...] = ("training", "validation")
 
 
 def assign(store: Store, newcomers: list[Member]) -> None:
     """Give newcomers their items, and see that each shared-out item still has enough people."""
     seed, per_item = golds.provenance(store).seed, store.setup.per_item
     for task in store.tasks.values():
-        for phase in _PHASES:
+        for phase in PHASES:
             sharing = per_item if phase == "validation" else None
             if not (newcomers or sharing):
                 continue

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from importlib.metadata import version
 
 from msgspec import Struct, structs
 
@@ -59,6 +58,8 @@ def describe(store: Store, details: Mapping[str, str | None]) -> dict[str, str]:
 
 
 def dossier(store: Store, tasks: Sequence[str] = (), *, real_names: bool = False) -> Dossier:
+    from importlib import metadata
+
     result, provenance, members = (
         analyse(store, tasks=tasks, detail=True),
         golds.provenance(store),
@@ -86,7 +87,7 @@ def dossier(store: Store, tasks: Sequence[str] = (), *, real_names: bool = False
         result,
         store.setup,
         provenance.seed,
-        version("annotate"),
+        metadata.version("annotate"),
         {each.task: store.tasks[each.task] for each in result.tasks},
         provenance.draws,
         len(members),

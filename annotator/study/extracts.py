@@ -8,12 +8,11 @@ from annotator.analysis.snapshot import decisions, take_snapshot
 from annotator.analysis.vote import pick
 from annotator.kinds import kind_of
 from annotator.protocol.items import field_text
-from annotator.records import Item, Phase
+from annotator.records import PHASES, Item
 from annotator.spec import Task
 from annotator.store import answers, events, golds, panel
 from annotator.store.connection import Store
 
-_PHASES: tuple[Phase, ...] = ("training", "validation")
 ANSWER_COLUMNS = ("task", "phase", "item", "annotator", "answer", "seconds")
 TIMESHEET_COLUMNS = ("annotator", "answers", "training_minutes", "validation_minutes", "other_minutes", "total_minutes")
 _DATASET_COLUMNS = ("task", "item", "source_id", "answer", "answer_text", "settled_by", "votes", "simulated")
@@ -40,7 +39,7 @@ def shown_fields(task: Task, item: Item) -> dict[str, Any]:
 def items(store: Store, tasks: Sequence[Task]) -> Iterator[dict[str, Any]]:
     for task in tasks:
         kind = kind_of(task)
-        for phase in _PHASES:
+        for phase in PHASES:
             for each in golds.drawn_items(store, task.name, phase).values():
                 yield {
                     "task": task.name,
@@ -57,7 +56,7 @@ def latest_answers(store: Store, tasks: Sequence[Task]) -> Iterator[tuple[object
     names = {member.id: member.name for member in panel.members(golds.require_study(store))}
     ids = [None, *golds.item_ids(store)]
     for task in tasks:
-        for phase in _PHASES:
+        for phase in PHASES:
             counted = golds.counted_answers(store, task.name, phase)
             for item, annotator, value, seconds in sorted(zip(*counted[:4], strict=True)):
                 yield task.name, phase, ids[item], names[annotator], value, seconds

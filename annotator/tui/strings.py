@@ -137,10 +137,11 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     ),
     "flag_title": ("What is wrong with this item?", "这道题有什么问题？", "這一題有甚麼問題？"),
     "flag_about": (
-        "Only the coordinator sees this. Save it empty to take the flag away.",
+        "Only the coordinator sees this. To take a flag away, clear it and save.",
         "只有负责人能看到。清空后保存即可取消标记。",
         "只有負責人會看到。清空後儲存即可取消標記。",
     ),
+    "no_comment": ("(no comment)", "（未填写说明）", "（未填寫說明）"),
     "paused": ("Paused. The clock is stopped.", "已暂停，不计时。", "已暫停，不計時。"),
     "too_small": ("Please make the window larger.", "请把窗口调大一些。", "請把視窗調大一些。"),
     # Inputs

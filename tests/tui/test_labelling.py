@@ -180,3 +180,12 @@ async def test_consent_comes_first_once_and_reaches_the_checklist(project):
         assert "Guidelines" in seat.lines[0]
     report = project.run("export", "--format", "report")
     assert "first language: 粤语 (1)" in report and "1 of 3 agreed in the app" in report
+
+
+async def test_a_flag_needs_no_comment_and_can_be_taken_away(project):
+    project.init(training=0)
+    async with seated("mei", "reviews") as seat:
+        await seat.press("enter", "ctrl+f", "enter")
+        assert [flag["comment"] for flag in project.json("status")["flags"]] == ["(no comment)"]
+        await seat.press("ctrl+f", "ctrl+u", "enter")
+    assert project.json("status")["flags"] == []

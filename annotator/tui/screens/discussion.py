@@ -101,6 +101,8 @@ class Discussion(TaskPage):
     def _choose(self, row: int) -> None:
         if row == _STEP_ROW:
             self._step()
+        elif row == _TASK_ROW and self._board.frozen:
+            self.app.push_screen(Guidelines(self.work))  # which has the notes in full
         elif row == _TASK_ROW:
             self._board.write(self, None)
         else:
@@ -132,18 +134,18 @@ class Discussion(TaskPage):
             return [[Piece(step, "right")], []]
         if row == _TASK_ROW:
             notes = _note_lines(board.notes.get("", []), width, "  ")
-            return [[Piece(say("task_notes"), "strong")], *_first(notes, 2 * _MOST_NOTE_LINES), []]
+            return [[Piece(say("task_notes"), "strong")], *_first(notes, 2 * _MOST_NOTE_LINES, "Ctrl+G"), []]
         topic = board.topics[row - _FIRST_TOPIC_ROW]
         missed = sum(each.score < 1 for each in topic.answers.values())
         tally = Piece(say("missed", missed=missed, count=len(topic.answers)), "wrong" if missed else "faint")
         if not self.work.kind.all_or_nothing:
             tally = Piece(say("partly", score=round(100 - 100 * topic.missed / len(topic.answers))), "warning")
         notes = _note_lines(board.notes.get(topic.item.id, []), width, "  ")
-        return [[*padded([tally], 12), Piece(excerpt(topic.item))], *_first(notes, _MOST_NOTE_LINES)]
+        return [[*padded([tally], 12), Piece(excerpt(topic.item))], *_first(notes, _MOST_NOTE_LINES, "Enter")]
 
 
-def _first(lines: list[Line], most: int) -> list[Line]:
-    return lines if len(lines) <= most else [*lines[: most - 1], [Piece("  …", "faint")]]
+def _first(lines: list[Line], most: int, key_for_all: str) -> list[Line]:
+    return lines if len(lines) <= most else [*lines[: most - 1], [Piece(f"  … {key_for_all}", "faint")]]
 
 
 class TopicPage(TaskPage, Reading):

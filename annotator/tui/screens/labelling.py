@@ -135,6 +135,8 @@ class Labelling(TaskPage):
         from annotator.tui.screens.writing import Prompt, Writing
 
         def save(comment: str) -> None:
+            if not (comment.strip() or self.card.flag):
+                comment = self.say("no_comment")
             self.work.flag(self.card.item.id, comment)
             self.card = structs.replace(self.card, flag=comment.strip())
 
