@@ -16,7 +16,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.benchmarks.measure import ANNOTATE, cost, data_folder, labelling, memory_of, milliseconds, scratch
-from tests.support.project import write_lines
 from tests.support.serving import chromium
 
 DATA = data_folder()
@@ -32,11 +31,11 @@ else:
     labels, alpha = DawidSkene(n_iter=100, tol=1e-5).fit_predict(answers), 0
 print(100 * (labels.reindex(gold.index) == gold).mean(), alpha)
 """
-# From the key press until the next item's text is in the page, by the page's own clock.
+# From the key's release, on which Potato acts, until the next item's text is in the page, by the page's own clock.
 _STOPWATCH = """
 const now = () => performance.timeOrigin + performance.now();
 const item = () => document.getElementById("instance_id")?.value;
-addEventListener("keydown", () => sessionStorage.pressed = JSON.stringify([now(), item()]), true);
+addEventListener("keyup", () => sessionStorage.pressed = JSON.stringify([now(), item()]), true);
 setInterval(() => {
   const [at, before] = JSON.parse(sessionStorage.pressed ?? "[]");
   if (at && item() && item() !== before && document.getElementById("text-content")?.offsetParent) {
@@ -70,7 +69,9 @@ def potato(environment):
 
 
 def potato_labelling(environment, items, labels):
-    write_lines("items.jsonl", [{"id": item["item"], "text": item["fields"]["sentence"]} for item in items])
+    # Escaped, as Potato would end a line at the U+2028 in some items.
+    lines = [json.dumps({"id": item["item"], "text": item["fields"]["sentence"]}) for item in items]
+    Path("items.jsonl").write_text("\n".join(lines), encoding="ascii")
     options = [{"name": labels[0], "key_value": "1"}, *labels[1:]]
     config = {
         "annotation_task_name": "benchmark",
@@ -81,7 +82,7 @@ def potato_labelling(environment, items, labels):
         "user_config": {"allow_all_users": True, "users": []},
         "require_password": False,
         "review_mode": {"enabled": True, "auto_advance": True, "delay_ms": 0},  # its quickest setting
-        "annotation_schemes": [{"annotation_type": "radio", "name": "label", "description": "", "labels": options}],
+        "annotation_schemes": [{"annotation_type": "radio", "name": "label", "description": "?", "labels": options}],
     }
     Path("config.yaml").write_text(json.dumps(config), encoding="utf-8")
     firsts, times = [], []
@@ -95,11 +96,13 @@ def potato_labelling(environment, items, labels):
         page.fill("#login-email", "a")
         page.press("#login-email", "Enter")
         page.wait_for_selector("#text-content")
+        page.wait_for_timeout(1200)
         for _ in range(_KEYS):
-            page.wait_for_timeout(700)
             page.evaluate("window.taken = null")
             page.keyboard.press("1")
-            times.append(page.wait_for_function("window.taken").json_value() / 1000)
+            page.wait_for_timeout(1200)  # polling the page would slow it
+            times += filter(None, [page.evaluate("window.taken / 1000")])
+        assert len(times) > 0.8 * _KEYS, len(times)
         return statistics.median(firsts[1:]), times, memory_of(process.pid)
 
 
