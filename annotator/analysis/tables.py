@@ -2,7 +2,10 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import compress
+from operator import ne
 from typing import Any
 
 import numpy as np
@@ -21,6 +24,7 @@ from annotator.stats.intervals import Ints
 from annotator.text import cell_text, counted, fold, label_form, listed
 
 SEED = 0
+_Forms = Callable[[list[Any]], list[str]]
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     skipping = empty_means(answers, rules.empty) == "skip"
     for task, rows in _by_task(answers, name):
         if skipping:
-            labels, label = _coded(answers.by_role["answer"], rows, label_form)
+            labels, label = _coded(answers.by_role["answer"], rows, _each(label_form))
             rows = rows[label > 0] if labels[0] == "" else rows
         if not len(rows):
             continue
@@ -88,59 +92,70 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     return scored
 
 
-def _item_id(cell: object) -> str:
+def _item_ids(cells: list[Any]) -> list[str]:
     """Case counts in an id, but an input method's full-width digits do not."""
-    text = cell_text(cell)
-    return text if text.isascii() else cell_text(unicodedata.normalize("NFKC", text))
+    with suppress(TypeError):  # a cell that is not text
+        joined = "".join(cells)
+        if joined.isascii() and "." not in joined:
+            return list(map(str.strip, cells))
+    return [cell_text(unicodedata.normalize("NFKC", cell_text(cell))) for cell in cells]
 
 
-def _coded(column: Column, rows: Ints, form: Callable[[Any], str]) -> tuple[list[str], Ints]:
+def _each(form: Callable[[Any], str]) -> _Forms:
+    return lambda cells: list(map(form, cells))
+
+
+def _coded(column: Column, rows: Ints, forms_of: _Forms) -> tuple[list[str], Ints]:
     """The sorted different forms of a column's cells in these rows, and each row's index among them."""
     codes = np.asarray(column.codes)[rows]
-    used = np.flatnonzero(np.bincount(codes, minlength=len(column.cells)))
-    forms = [form(column.cells[code]) for code in used.tolist()]
-    distinct = sorted(set(forms))
-    index = dict(zip(distinct, range(len(distinct)), strict=True))
+    used = np.zeros(len(column.cells), bool)
+    used[codes] = True
+    forms = forms_of(list(compress(column.cells, used.tolist())))
+    order = sorted(range(len(forms)), key=forms.__getitem__)
+    ordered = list(map(forms.__getitem__, order))
+    is_new = [True, *map(ne, ordered[1:], ordered)][: len(ordered)]
     recoded = np.zeros(len(column.cells), np.intp)
-    recoded[used] = np.fromiter(map(index.__getitem__, forms), np.intp, len(forms))
-    return distinct, recoded[codes]
+    recoded[np.flatnonzero(used)[order]] = np.cumsum(is_new) - 1
+    return list(compress(ordered, is_new)), recoded[codes]
 
 
 def _by_task(table: Columns, name: str) -> Iterator[tuple[str, Ints]]:
     """Each task's rows. Those of the training phase, as our own exports have them, are passed over."""
     rows = np.arange(len(table.lines))
     if "phase" in table.by_role:
-        phases, phase = _coded(table.by_role["phase"], rows, fold)
+        phases, phase = _coded(table.by_role["phase"], rows, _each(fold))
         rows = rows[phase != phases.index("training")] if "training" in phases else rows
     if "task" not in table.by_role:
         yield from [(name, rows)] * bool(len(rows))
         return
-    tasks, task = _required(table, "task", rows, fold)
+    tasks, task = _required(table, "task", rows, _each(fold))
     order = np.argsort(task, kind="stable")
     yield from zip(tasks, np.split(rows[order], np.cumsum(np.bincount(task))[:-1]), strict=False)
 
 
-def _required(table: Columns, role: str, rows: Ints, form: Callable[[Any], str]) -> tuple[list[str], Ints]:
-    values, codes = _coded(table.by_role[role], rows, form)
+def _required(table: Columns, role: str, rows: Ints, forms_of: _Forms) -> tuple[list[str], Ints]:
+    values, codes = _coded(table.by_role[role], rows, forms_of)
     if values[:1] == [""]:
         raise UserError(f"{table.place(rows[np.argmin(codes)])}: the {role} is empty.", "Fill it in or delete the row.")
     return values, codes
 
 
 def _ballots(table: Columns, rows: Ints, task: str, last: bool) -> Ballots:
-    ids, item = _required(table, "item", rows, _item_id)
-    names, annotator = _required(table, "annotator", rows, fold)
-    labels, label = _coded(table.by_role["answer"], rows, label_form)
+    ids, item = _required(table, "item", rows, _item_ids)
+    names, annotator = _required(table, "annotator", rows, _each(fold))
+    labels, label = _coded(table.by_role["answer"], rows, _each(label_form))
     if labels[0] == "":
         labels, label = labels[1:], label + ABSTAINED
     seconds = np.full(len(rows), np.nan)
     if "seconds" in table.by_role:
-        times, time = _coded(table.by_role["seconds"], rows, cell_text)
+        times, time = _coded(table.by_role["seconds"], rows, _each(cell_text))
         seconds = np.array([float(each) if each.replace(".", "", 1).isdecimal() else np.nan for each in times])[time]
     pair = item * len(names) + annotator
     order = np.argsort(pair, kind="stable")
-    repeated = np.diff(pair[order]) == 0
-    clashes = np.flatnonzero(repeated & (np.diff(label[order]) != 0))
+    pair = pair[order]
+    repeated = pair[1:] == pair[:-1]
+    twice = np.flatnonzero(repeated)
+    clashes = twice[label[order[twice]] != label[order[twice + 1]]]
     if len(clashes) and not last:
         first, second = order[clashes[0]], order[clashes[0] + 1]
         raise UserError(
@@ -156,7 +171,7 @@ def _ballots(table: Columns, rows: Ints, task: str, last: bool) -> Ballots:
 
 def _golds(table: Columns, task: str | None) -> dict[str, Gold]:
     items, golds = table.by_role["item"], table.by_role["gold"]
-    ids = list(map(_item_id, items.cells))
+    ids = _item_ids(items.cells)
     forms = [
         tuple(sorted(set(map(label_form, cell if isinstance(cell, tuple) else [cell])) - {""})) for cell in golds.cells
     ]

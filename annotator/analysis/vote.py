@@ -17,13 +17,17 @@ _SAME = 1e-9
 
 @dataclass(frozen=True)
 class Tally:
-    """One entry for each different answer to each item, sorted by item. `entry` places each cast vote."""
+    """One entry for each different answer to each item, sorted by item."""
 
     ballots: Ballots
     item: Ints
     label: Ints
     count: Ints
-    entry: Ints
+
+    @cached_property
+    def entry(self) -> Ints:
+        """The entry of each vote that was cast."""
+        return np.searchsorted(self.item * _width(self.ballots) + self.label, _keys(self.ballots))
 
     @cached_property
     def starts(self) -> Ints:
@@ -58,7 +62,7 @@ class Tally:
             width = len(ballots.labels)
             codes = {label: code for code, label in enumerate(ballots.labels)}
             right = [item * width + codes[g] for item, gold in enumerate(ballots.golds) for g in gold if g in codes]
-            return {kind.metric: np.isin(self.item * width + self.label, right, kind="sort").astype(float)}
+            return {kind.metric: np.isin(self.item * width + self.label, right, assume_unique=True).astype(float)}
         scored = [
             kind.scores(ballots.labels[label], ballots.golds[item])
             for item, label in zip(self.item.tolist(), self.label.tolist(), strict=True)
@@ -104,13 +108,21 @@ class Tally:
         return found
 
 
+def _width(ballots: Ballots) -> int:
+    return max(len(ballots.labels), 1)
+
+
+def _keys(ballots: Ballots) -> Ints:
+    """A number for each cast vote, which is the same for the same answer to the same item."""
+    keys: Ints = (ballots.item * _width(ballots) + ballots.label)[ballots.label != ABSTAINED]
+    return keys
+
+
 def tally(ballots: Ballots) -> Tally:
-    cast = ballots.label != ABSTAINED
-    width = max(len(ballots.labels), 1)
-    keys, entry, count = np.unique(
-        ballots.item[cast] * width + ballots.label[cast], return_inverse=True, return_counts=True
-    )
-    return Tally(ballots, keys // width, keys % width, count, entry)
+    keys = np.sort(_keys(ballots))
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    item, label = np.divmod(keys[starts], _width(ballots))
+    return Tally(ballots, item, label, np.diff(starts, append=len(keys)))
 
 
 def closest(kind: Kind, answers: Sequence[str]) -> list[bool]:
@@ -131,4 +143,4 @@ def dawid_skene_tally(ballots: Ballots) -> Tally:
         return tally(ballots)
     belief = dawid_skene.posteriors(ballots.item[cast], ballots.annotator[cast], ballots.label[cast], len(ballots.ids))
     item, label = np.nonzero(((belief >= belief.max(axis=0) - _SAME) & (belief > 0)).T)
-    return Tally(ballots, item, label, np.ones(len(item), np.intp), np.arange(len(item)))
+    return Tally(ballots, item, label, np.ones(len(item), np.intp))

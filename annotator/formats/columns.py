@@ -4,12 +4,13 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress, count, islice, repeat
+from itertools import compress, count, repeat
+from operator import itemgetter
 from typing import Any, Literal
 
 from annotator.errors import UserError
 from annotator.formats.sources import Source
-from annotator.formats.table import Table, open_table
+from annotator.formats.table import Table, batched, open_table
 from annotator.text import cell_text, fold, listed
 
 Empty = Literal["abstain", "skip"]
@@ -127,20 +128,23 @@ def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
                 raise UserError(f"Row {number} is not a tuple of {len(roles)} values.", f"Give ({', '.join(roles)}).")
             yield number, [None if cell != cell else cell for cell in row]
 
-    return _read(Table("the data", roles, "row", cells, lambda: iter(())), {role: n for n, role in enumerate(roles)})
+    return _read(
+        Table("the data", roles, "row", lambda: batched(cells()), lambda: iter(())),
+        {role: n for n, role in enumerate(roles)},
+    )
 
 
 def _read(table: Table, indexes: dict[str, int]) -> Columns:
-    lines = array("l")
+    lines = array("i")
     seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in indexes}
-    codes = {role: array("l") for role in indexes}
-    rows = table.cells()
-    while batch := list(islice(rows, 500)):
-        lines.extend([line for line, _ in batch])
+    codes = {role: array("i") for role in indexes}
+    for numbers, rows in table.batches():
+        lines.fromlist(list(numbers))
         for role, index in indexes.items():
-            known = seen[role]
-            cells = [row[index] for _, row in batch]
-            codes[role].extend([known[cell if cell.__class__ is str else _hashable(cell)] for cell in cells])
+            cells = list(map(itemgetter(index), rows))
+            if not table.all_text:
+                cells = list(map(_hashable, cells))
+            codes[role].fromlist(list(map(seen[role].__getitem__, cells)))
     if not lines:
         raise UserError(f"{table.name} has a header and no rows.", "Check that it is the right file.")
     by_role = {role: Column(list(seen[role]), codes[role]) for role in indexes}

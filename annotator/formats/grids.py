@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import accumulate, islice
 from typing import Any
 
 from annotator import files
@@ -13,19 +14,23 @@ from annotator.errors import UserError
 from annotator.formats import jsontext
 from annotator.formats.sources import Source
 
-Cells = Callable[[], Iterator[tuple[int, Sequence[Any]]]]
+# Rows come in batches, each with its rows' line numbers, so that the work on them is done in C.
+Batch = tuple[Sequence[int], Sequence[Sequence[Any]]]
+Batches = Callable[[], Iterator[Batch]]
+BATCH_SIZE = 500
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+_LINE_END = re.compile(r"\r\n?|\n")
 _MAX_CELL = 1_000_000
 
 
-def delimited(source: Source) -> dict[str, Cells]:
+def delimited(source: Source) -> dict[str, Batches]:
     """The file as each usual separator would split it."""
     return {separator: partial(_split, source, separator) for separator in ",\t;|，"}
 
 
-def _split(source: Source, separator: str) -> Iterator[tuple[int, Sequence[Any]]]:
+def _split(source: Source, separator: str) -> Iterator[Batch]:
     csv.field_size_limit(_MAX_CELL)
     lines = source.lines()
     if separator == "\t" and not _quotes_balance(source):
@@ -33,16 +38,24 @@ def _split(source: Source, separator: str) -> Iterator[tuple[int, Sequence[Any]]
     else:
         reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
     guarded = b"'" in source.raw
-    line = 1
-    try:
-        for row in reader:
-            yield line, [_unguarded(cell) for cell in row] if guarded else row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise UserError(
-            f"{source.name}, line {line}: this row cannot be read ({error}).",
-            'Look for a quote (") that is not closed, or not doubled inside quoted text.',
-        ) from None
+    while True:
+        first, fault = reader.line_num + 1, None
+        rows: list[list[str]] = []
+        try:
+            rows.extend(islice(reader, BATCH_SIZE))
+        except csv.Error as error:
+            fault = error
+        starts: Sequence[int] = range(first, first + len(rows) + 1)
+        if reader.line_num >= starts[-1]:  # some row has a line break inside quotes
+            starts = list(accumulate((1 + len(_LINE_END.findall(",".join(row))) for row in rows), initial=first))
+        yield starts[:-1], [list(map(_unguarded, row)) for row in rows] if guarded else rows
+        if fault:
+            raise UserError(
+                f"{source.name}, line {starts[-1]}: this row cannot be read ({fault}).",
+                'Look for a quote (") that is not closed, or not doubled inside quoted text.',
+            )
+        if len(rows) < BATCH_SIZE:
+            return
 
 
 def _quotes_balance(source: Source) -> bool:
@@ -79,15 +92,14 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return out.getvalue()
 
 
-def sheets(source: Source) -> dict[str, Cells]:
+def sheets(source: Source) -> dict[str, Batches]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    def cells(rows: list[list[Any]]) -> Iterator[tuple[int, Sequence[Any]]]:
-        for number, row in enumerate(rows, 1):
-            yield (
-                number,
-                [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row],
-            )
+    def cells(rows: list[list[Any]]) -> Iterator[Batch]:
+        for start in range(0, len(rows), BATCH_SIZE):
+            batch = rows[start : start + BATCH_SIZE]
+            whole = [[int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in batch]
+            yield range(start + 1, start + 1 + len(batch)), whole
 
     try:
         if source.raw.startswith(b"PK"):

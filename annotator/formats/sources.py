@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from annotator import files
@@ -58,10 +59,14 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Lines with their ends, decoded as they are read. U+2028 ends no line."""
+        return chain.from_iterable(self._batches_of_lines())
+
+    def _batches_of_lines(self) -> Iterator[list[str]]:
         stream = io.TextIOWrapper(io.BytesIO(self.raw), self._codec, newline="")
         try:
-            yield stream.readline().removeprefix("\ufeff")
-            yield from stream
+            yield [stream.readline().removeprefix("\ufeff")]
+            while lines := stream.readlines(1 << 16):
+                yield lines
         except UnicodeError:
             self.text()  # fails too, and names the line
             raise UserError(f"{self.name} is not {self._codec} text.", "Save it as UTF-8.") from None

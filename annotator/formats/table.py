@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from operator import itemgetter
 from typing import Any
 
 from annotator.errors import UserError, suggestion
 from annotator.formats import grids, jsontext
-from annotator.formats.grids import Cells
+from annotator.formats.grids import BATCH_SIZE, Batch, Batches
 from annotator.formats.sources import Source
 from annotator.records import Row
 from annotator.text import cell_text, fold, listed
@@ -20,13 +21,17 @@ _Records = Callable[[], Iterator[tuple[int, Any]]]
 
 @dataclass(frozen=True)
 class Table:
-    """`cells` and `records` give the same rows, as lists in column order and as dicts. Both can be rerun."""
+    """`batches` and `records` give the same rows, as lists in column order and as dicts. Both can be rerun."""
 
     name: str
     columns: list[str]
     unit: str
-    cells: Cells
+    batches: Batches
     records: _Records
+    all_text: bool = False
+
+    def cells(self) -> Iterator[tuple[int, Sequence[Any]]]:
+        return _flattened(self.batches)
 
     def find(self, *names: str) -> str | None:
         """The column that has the first of these names, whatever its case or spacing."""
@@ -57,6 +62,16 @@ class Table:
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
+
+
+def _flattened(batches: Batches) -> Iterator[tuple[int, Sequence[Any]]]:
+    return chain.from_iterable(zip(lines, rows, strict=True) for lines, rows in batches())
+
+
+def batched(rows: Iterable[tuple[int, Sequence[Any]]]) -> Iterator[Batch]:
+    numbered = iter(rows)
+    while batch := list(islice(numbered, BATCH_SIZE)):
+        yield [line for line, _ in batch], [row for _, row in batch]
 
 
 def open_table(source: Source, expected: Collection[str] = ()) -> Table:
@@ -95,19 +110,19 @@ def _of_records(name: str, unit: str, read: _Records) -> Table:
     if not columns:
         raise _empty(name)
 
-    def cells() -> Iterator[tuple[int, Sequence[Any]]]:
-        return ((line, list(map(record.get, columns))) for line, record in records())
+    def batches() -> Iterator[Batch]:
+        return batched((line, list(map(record.get, columns))) for line, record in records())
 
-    return Table(name, columns, unit, cells, records)
+    return Table(name, columns, unit, batches, records)
 
 
-def _of_grids(name: str, unit: str, candidates: dict[str, Cells], expected: Collection[str]) -> Table:
+def _of_grids(name: str, unit: str, candidates: dict[str, Batches], expected: Collection[str]) -> Table:
     """Of the sheets or separators on offer, take the one whose header fits best."""
     wanted = {fold(column) for column in expected}
     headers = {key: header for key, grid in candidates.items() if (header := _best_header(grid, wanted))}
     if not headers:
         for grid in candidates.values():
-            list(islice(grid(), _HEADER_WITHIN))  # raises whatever kept the file from being read
+            list(islice(_flattened(grid), _HEADER_WITHIN))  # raises whatever kept the file from being read
         raise _empty(name)
     best = max(headers, key=lambda key: headers[key].fit)
     header = headers[best]
@@ -119,8 +134,15 @@ def _of_grids(name: str, unit: str, candidates: dict[str, Cells], expected: Coll
         )
     columns, width = header.columns, len(header.columns)
 
-    def cells() -> Iterator[tuple[int, Sequence[Any]]]:
-        for line, row in candidates[best]():
+    def batches() -> Iterator[Batch]:
+        for lines, rows in candidates[best]():
+            if rows and lines[0] > header.line and _all_plain(rows, columns):
+                yield lines, rows
+            else:
+                yield from batched(tidied(lines, rows))
+
+    def tidied(lines: Sequence[int], rows: Sequence[Sequence[Any]]) -> Iterator[tuple[int, Sequence[Any]]]:
+        for line, row in zip(lines, rows, strict=True):
             if line <= header.line or _is_empty(row):
                 continue
             if len(row) != width:
@@ -134,9 +156,9 @@ def _of_grids(name: str, unit: str, candidates: dict[str, Cells], expected: Coll
                 yield line, row
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
-        return ((line, dict(zip(columns, row, strict=True))) for line, row in cells())
+        return ((line, dict(zip(columns, row, strict=True))) for line, row in _flattened(batches))
 
-    return Table(name, columns, unit, cells, records)
+    return Table(name, columns, unit, batches, records, all_text=unit == "line")
 
 
 @dataclass(frozen=True)
@@ -146,11 +168,11 @@ class _Header:
     fit: tuple[int, bool, int]
 
 
-def _best_header(grid: Cells, wanted: set[str]) -> _Header | None:
+def _best_header(grid: Batches, wanted: set[str]) -> _Header | None:
     """The first row with the most expected names; failing that, the first as wide as most rows are."""
     rows: list[tuple[int, Sequence[Any]]] = []
     with suppress(UserError):  # a wrong separator trips over quotes; the right one says so when read
-        rows.extend(islice((entry for entry in grid() if not _is_empty(entry[1])), _HEADER_WITHIN))
+        rows.extend(islice((entry for entry in _flattened(grid) if not _is_empty(entry[1])), _HEADER_WITHIN))
     if not rows:
         return None
     filled = [sum(1 for cell in row if cell_text(cell)) for _, row in rows]
@@ -163,11 +185,16 @@ def _best_header(grid: Cells, wanted: set[str]) -> _Header | None:
     return _Header(line, [cell_text(cell) for cell in row], max(fits))
 
 
+def _all_plain(rows: Sequence[Sequence[Any]], columns: list[str]) -> bool:
+    """Whether each row is as wide as the header, and starts with a cell that is neither empty nor the header's."""
+    if set(map(len, rows)) != {len(columns)}:
+        return False
+    firsts = list(map(itemgetter(0), rows))
+    return columns[0] not in firsts and all(map(str.strip, map(str, firsts)))
+
+
 def _is_empty(row: Sequence[Any]) -> bool:
-    for cell in row:  # noqa: SIM110 - runs once a row, and `all` takes three times as long
-        if cell is not None and (cell.__class__ is not str or (cell and not cell.isspace())):
-            return False
-    return True
+    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
 
 
 def _empty(name: str) -> UserError:

@@ -13,7 +13,9 @@ def posteriors(
     """Labels by items. Starts from the vote, and stops when the log-likelihood per answer gains under `tolerance`."""
     labels = int(label.max()) + 1
     # Only the (annotator, label) pairs that occur have a column in the confusion matrices.
-    pairs, pair = np.unique(annotator * labels + label, return_inverse=True)
+    keys = annotator * labels + label
+    occurs = np.bincount(keys) > 0
+    pairs, pair = np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
     owner = pairs // labels
     belief = np.bincount(label * items + item, minlength=labels * items).reshape(labels, items).astype(float)
     answered = belief.sum(axis=0) > 0

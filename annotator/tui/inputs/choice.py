@@ -13,9 +13,12 @@ from annotator.tui.typeset import CARET, Line, Piece, flowed, packed, restyled, 
 _PICKER_ROWS = 4
 _PICKER_COLUMN = 15
 _LONGEST_QUERY = 40
+_Rows = list[list[tuple[int, Line]]]
 
 
 class ChoiceInput(AnswerInput):
+    _whole_list: tuple[object, _Rows] = (None, [])
+
     def show(self, view: ItemView, earlier: Response | None) -> None:
         super().show(view, earlier)
         self._labels = self.kind.choices(view.item.options)
@@ -107,7 +110,16 @@ class ChoiceInput(AnswerInput):
         more = Piece(f"▼ Tab: {self.page.say('page')}", "warning", self._more_options)
         return [*lines[self._first_option : self._first_option + room - 1], spread([], [more], width)]
 
-    def _candidates(self, width: int, height: int) -> list[Line]:
+    def _rows(self, width: int) -> _Rows:
+        """Every item starts with the whole list, so its layout is kept."""
+        if self._query:
+            return self._laid_out(width)
+        state = width, self._start, self.page.say.language, self.earlier, self._labels
+        if self._whole_list[0] != state:
+            self._whole_list = state, self._laid_out(width)
+        return self._whole_list[1]
+
+    def _laid_out(self, width: int) -> _Rows:
         say, on_page = self.page.say, self._on_page()
         cells = []
         for index in self._found:
@@ -119,17 +131,20 @@ class ChoiceInput(AnswerInput):
             )
             name = Piece(label_text(label, say.language, gloss=bool(self._query)), state.style)
             cells.append(restyled([key, name], target=partial(self._pick, index)))
-        rows = packed(cells, width, _PICKER_COLUMN, gap=1)
+        return packed(cells, width, _PICKER_COLUMN, gap=1)
+
+    def _candidates(self, width: int, height: int) -> list[Line]:
+        say, on_page, rows = self.page.say, self._on_page(), self._rows(width)
         holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
         room = max(height - 1 if self._browsing else _PICKER_ROWS + self.spare_lines, len(holding))
         top = max(min(holding[0], len(rows) - room), 0)
         visible = rows[top : top + room]
         self._first_unseen = sum(map(len, rows[: top + room]))
-        hidden = len(cells) - self._first_unseen
+        hidden = len(self._found) - self._first_unseen
         hint = say("picker_hint_cantonese" if self.kind.task.variety == "cantonese" else "picker_hint")
         entry = [Piece("› ", "key"), Piece(self._query, "strong"), CARET]
         entry.append(
-            Piece(f" {hint}", "faint") if not self._query else Piece(f" {say('no_match')}" * (not cells), "wrong")
+            Piece(f" {hint}", "faint") if not self._query else Piece(f" {say('no_match')}" * (not self._found), "wrong")
         )
         more = [Piece(say("more_labels", count=hidden), "warning", self._browse)] * bool(hidden)
         lines = [spread(entry, more, width), *([piece for _, cell in row for piece in cell] for row in visible)]
