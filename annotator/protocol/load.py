@@ -174,6 +174,12 @@ def check_task(task: Task) -> None:
         raise UserError(f"the filters name no field '{task.filters.field}'.", suggestion(task.filters.field, shown))
     if "readings" in task.aids and (task.tests_reading or kind.tests_reading):
         raise UserError("the readings aid would give this task's answers away.", "Take it out of `aids`.")
+    for choice in (*data.training, *data.reserve, *(each for split in data.splits.values() for each in split)):
+        for name in [choice] if isinstance(choice, str) else choice:
+            if "**" in name or "\0" in name or not name.strip("./ "):
+                raise UserError(
+                    f"{name!r} cannot name a data file.", "Give a path, with at most a single * in each part."
+                )
     for field in task.fields:
         try:
             if field.blank and re.fullmatch(field.blank, ""):

@@ -95,7 +95,7 @@ async def _listen(socket: web.WebSocketResponse, session: Session) -> None:
             continue
         with suppress(msgspec.DecodeError, RecursionError):
             match msgspec.json.decode(message.data):
-                case ["stdin", str(text)]:
+                case ["stdin", str(text)] if text:  # an empty packet would stall the app's input parser
                     await session.send_bytes(text.encode())
                 case ["resize", size]:
                     given = msgspec.convert(size, _Size)

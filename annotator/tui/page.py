@@ -125,8 +125,9 @@ class Page(Screen[None], inherit_bindings=False):
         self.attempt(partial(self.wheeled, -2))
 
     def on_screen_resume(self) -> None:
-        self.shell.guard.painted_at = None
-        self.attempt(self.resumed)
+        if self.is_active:  # a screen that is being closed is resumed too, after its successor may have been drawn
+            self.shell.guard.painted_at = None
+            self.attempt(self.resumed)
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do something, show why if it failed, and redraw."""

@@ -1,5 +1,6 @@
 """Every command and screen as a study grows, on generated text: python -m tests.benchmarks.scale"""
 
+import os
 import random
 import sys
 import time
@@ -57,6 +58,7 @@ def measure(project, tasks, items, people):
         "model.jsonl", [{"item": item["item"], "prediction": dice.choice(LABELS)} for item in drawn]
     )
     del given, drawn
+    os.sync()  # or the app's commits would wait for the files written above
     yield from screens(items)
     yield timed("status")
     yield timed("aggregate")

@@ -24,6 +24,7 @@ GOOD = 'fields = ["text"]\nlabels = ["a", "b"]\n\n[data]\ngold = "label"\nsplits
         (GOOD + 'layout = "sqad"', "Did you mean 'squad'?"),
         ('extends = "cantonese/polyphone"\naids = ["readings"]', "would give this task's answers away"),
         ('extends = "cantonese/polyphone"\naids = ["readings"]\ntests_reading = false', "would give away"),
+        (GOOD.replace("rows.jsonl", "**.jsonl"), "cannot name a data file"),
         (GOOD.replace('"text"', '"txt"'), "rows.jsonl, line 1: the field 'txt' is missing"),
         (GOOD.replace('"b"', '"c"'), "rows.jsonl, line 2: 'b' is not a label of own"),
     ],

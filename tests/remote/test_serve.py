@@ -109,6 +109,20 @@ async def test_the_browser_side_checks_origin_and_serves_only_its_own_files(proj
                 assert response.status == status
 
 
+async def test_empty_or_malformed_messages_from_a_page_do_not_stop_the_app(project, server):
+    options = {"protocols": ["annotate", invite(project, "mei")], "origin": server.url}
+    async with aiohttp.ClientSession() as session, session.ws_connect(f"{server.url}/ws", **options) as socket:
+        for marker, messages in (
+            (b"Open", ['["stdin", ""]', "[", '["resize", 1]', '["stdin", "\\r"]']),
+            (b"Continue", []),
+        ):
+            async with asyncio.timeout(30):
+                while marker not in await socket.receive_bytes():
+                    pass
+            for message in messages:
+                await socket.send_str(message)
+
+
 async def test_revoking_ends_the_connection_and_the_invitation(project, server):
     secret = invite(project, "mei")
     async with ssh_app(server, secret) as app:
