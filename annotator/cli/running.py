@@ -70,7 +70,7 @@ def _watch(store: "Store") -> None:
     try:
         with Live(screen=True, auto_refresh=False) as live:
             while True:
-                live.update(Group(*status_view(read_status(store), seen), "\nCtrl+C closes this view."), refresh=True)
+                live.update(Group(*status_view(read_status(store), seen)), refresh=True)
                 time.sleep(_WATCH_SECONDS)
     except KeyboardInterrupt:
         return

@@ -9,14 +9,16 @@ from annotator.reports.grid import grid, plain
 from annotator.study.status import AnnotatorStatus, Flag, Status, TaskStatus
 from annotator.text import counted, listed, shortened
 
-_STYLES = {"training": "cyan", "discussion": "yellow", "waiting": "dim", "validation": "blue", "done": "green"}
-_MOST_FLAGS = 5
+_STYLES = {"training": "cyan", "discussion": "yellow", "waiting": "dim", "validation": "bold", "done": "green"}
+_MOST_FLAGS = 3
 _MOST_COLUMNS, _MOST_WIDE_COLUMNS = 5, 3
 
 
 def status_view(status: Status, seen: frozenset[Flag] | None = None) -> Iterator[RenderableType]:
-    """Flags that are not in `seen` are marked as new."""
-    yield plain(status.protocol + (" (with simulated annotators)" if status.simulated else ""), "bold")
+    """`seen` makes it the live view, in which other flags are new. They come first, as a small window cuts the end."""
+    title = status.protocol + " (with simulated annotators)" * status.simulated
+    yield plain(title + "   Ctrl+C closes this view" * (seen is not None), "bold")
+    yield from _flags(status.flags, seen)
     yield _people(status)
     yield ""
     yield _tasks(status)
@@ -25,11 +27,14 @@ def status_view(status: Status, seen: frozenset[Flag] | None = None) -> Iterator
     for task in status.tasks:
         if failed := [each.annotator for each in task.annotators if each.below_pass_mark]:
             yield plain(f"Under the training pass mark in {task.task}: {listed(failed)}", "yellow")
-    if status.flags:
-        yield plain(f"\n{counted(len(status.flags), 'flag')}, the newest first:", "bold")
-    for flag in status.flags[: -_MOST_FLAGS - 1 : -1]:
+
+
+def _flags(flags: list[Flag], seen: frozenset[Flag] | None) -> Iterator[RenderableType]:
+    if flags:
+        yield plain(f"{counted(len(flags), 'flag')}; `annotate review` has them all. The newest:")
+    for flag in flags[: -_MOST_FLAGS - 1 : -1]:
         new = seen is not None and flag not in seen
-        yield plain(f"{'NEW ' * new}{flag.item}, {flag.annotator}: {shortened(flag.comment)}", "yellow" * new)
+        yield plain(f"  {'NEW ' * new}{flag.item}, {flag.annotator}: {shortened(flag.comment, 20)}", "yellow" * new)
 
 
 def _people(status: Status) -> RenderableType:
