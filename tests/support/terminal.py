@@ -78,6 +78,8 @@ class Terminal:
             data = self.receive(0.05)
             assert data is not None and time.monotonic() < end, f"{wanted!r} never showed on:\n{self.text}"
             self.draw(data)
+        while data := self.receive(0.04):  # a frame comes in several pieces
+            self.draw(data)
 
     def send(self, keys):
         self.process.send(keys.encode())
@@ -95,6 +97,7 @@ class Terminal:
 
     def find(self, text):
         """The column and row at which some text starts."""
+        self.wait_for(text)
         for row in range(self.screen.lines):
             cells = self.cells(row)
             for column, cell in enumerate(cells):

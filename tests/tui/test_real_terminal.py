@@ -172,7 +172,7 @@ def test_a_crash_prints_no_variables(project):
 def test_the_item_is_laid_out_again_on_resize(project):
     project.init_task('fields = ["text"]\nlabels = ["a", "b"]\n[data]', [{"text": "字" * 50}])
     with opened("own") as app:
-        assert " " + "字" * 39 in app.lines
+        app.wait_for(" " + "字" * 39 + "\n")
         app.resize(50, 16)
         app.wait_for(lambda text: " " + "字" * 24 + "\n " + "字" * 24 in text and "2 b" in text)
 
@@ -235,7 +235,7 @@ def test_a_hundred_real_gold_spans_are_selected(project, shared, by):
                 app.press(ctrl("n"), then=f" {number + 1}/115")
                 continue
             start = passage.index(gold)
-            app.pump(0.17)
+            app.pump(0.15)
             if by == "keys":
                 earlier = len(re.findall(re.escape(gold[0]), passage[:start], re.IGNORECASE))
                 app.send(gold[0] + DOWN * earlier + SHIFT_RIGHT * (len(gold) - 1))
