@@ -21,7 +21,6 @@ from annotator.text import counted
 
 _BY_ANNOTATOR = {"ready", "handed_in", "note", "flag", "profile", "time"}
 _FOR_EVERYONE = {"ready", "note", "opened", "withdrawn"}
-_UNCHANGED = "Nothing was merged."
 
 
 @dataclass
@@ -33,9 +32,7 @@ class Merged:
 
 def pack(store: Store, name: str, path: Path) -> Member:
     """Built row by row in a new file, so that not even a free page holds what the annotator may not see."""
-    member = panel.member(golds.require_study(store), name)
-    if member.withdrawn:
-        raise UserError(f"{member.name} has withdrawn.", f"Take them back first: annotate panel add {member.name}")
+    member = panel.present_member(golds.require_study(store), name)
     setup = structs.replace(store.setup, owner=member.name, token=_token(store, member.name))
     with Store.create(path, overwrite=_holds_nothing_new(store, path)) as packet, store.reading():
         packet.set_meta("setup", setup)
@@ -51,7 +48,7 @@ def _holds_nothing_new(store: Store, path: Path) -> bool:
     with Store.open(path) as earlier:
         if earlier.setup.id != store.setup.id or earlier.setup.owner is None:
             return False
-        if _new_answers(earlier, store) or any(each.actor for each in _new_events(earlier, store)):
+        if _has_unmerged_work(earlier, store):
             raise UserError(f"{path} holds work that the study lacks.", f"Run `annotate merge {path}` first.")
     return True
 
@@ -59,14 +56,16 @@ def _holds_nothing_new(store: Store, path: Path) -> bool:
 def merge(store: Store, paths: Sequence[Path]) -> Merged:
     """All the files, or none. Rows are only ever added, so order and repeats make no difference."""
     merged = Merged()
+    material = copying.material_digest(store)
     with ExitStack() as stack:
-        packets = [stack.enter_context(_open_packet(store, path)) for path in paths]
+        packets = [stack.enter_context(_open_packet(store, path, material)) for path in paths]
         closed = [task for task in store.tasks if not progress.is_open(store, task)]
         with store.writing():
             if store.setup.owner is None:
                 _take_back(store, packets, merged)
-            for packet in packets if store.setup.owner else ():
-                _bring_up_to_date(store, packet, _owner(packet), merged)
+            else:
+                for packet in packets:
+                    _bring_up_to_date(store, packet, _owner(packet), merged)
     merged.opened = [task for task in closed if progress.is_open(store, task)]
     return merged
 
@@ -76,10 +75,10 @@ def _token(store: Store, name: str) -> str:
 
 
 def _refusal(packet: Store, fault: str, fix: str) -> UserError:
-    return UserError(f"{packet.path} {fault}.", f"{_UNCHANGED} {fix}")
+    return UserError(f"{packet.path} {fault}.", f"Nothing was merged. {fix}")
 
 
-def _open_packet(store: Store, path: Path) -> Store:
+def _open_packet(store: Store, path: Path, material: str) -> Store:
     if path.is_file():
         files.check_size(str(path), path.stat().st_size)
     with ExitStack() as on_failure:
@@ -97,7 +96,7 @@ def _open_packet(store: Store, path: Path) -> Store:
             raise _refusal(packet, f"is {theirs.owner}'s packet, not {ours.owner}'s", "Ask for your own.")
         if not hmac.compare_digest(theirs.token.encode(), (ours.token or _token(store, theirs.owner)).encode()):
             raise _refusal(packet, f"was not made for {theirs.owner}", "Ask for the file as the app left it.")
-        if copying.material_digest(packet) != copying.material_digest(store):
+        if copying.material_digest(packet) != material:
             raise _refusal(packet, "has items that differ from the study's", "Ask for the file as the app left it.")
         rows: list[Answer | Event] = [*answers.everything(packet), *events.history(packet)]
         if any(checksum(*row[:-1]) != row.uid for row in rows):
@@ -110,9 +109,12 @@ def _new_answers(source: Store, target: Store) -> list[Answer]:
     return [each for each in answers.everything(source) if not answers.exists(target, each)]
 
 
-def _new_events(source: Store, target: Store) -> list[Event]:
-    known = set(events.history(target))
-    return [each for each in events.history(source) if each not in known]
+def _has_unmerged_work(packet: Store, study: Store) -> bool:
+    """What a packet says the coordinator did is never taken back, so that does not count."""
+    if _new_answers(packet, study):
+        return True
+    unknown = set(events.history(packet)) - set(events.history(study))
+    return any(each.actor != events.COORDINATOR for each in unknown)
 
 
 def _bring_up_to_date(packet: Store, source: Store, owner: Member, merged: Merged) -> None:
@@ -146,8 +148,7 @@ def _take_back(store: Store, packets: list[Store], merged: Merged) -> None:
         if own:
             events.log(store, f"Merged {counted(len(own), 'answer')} from {owner.name}'s packet.")
     for packet in packets:
-        # What it says the coordinator did is never taken back, so that needs no check.
-        if _new_answers(packet, store) or any(each.actor != events.COORDINATOR for each in _new_events(packet, store)):
+        if _has_unmerged_work(packet, store):
             raise _refusal(
                 packet,
                 f"speaks for someone other than {packet.setup.owner}",

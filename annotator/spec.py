@@ -22,6 +22,10 @@ _FALLBACKS: dict[Language, tuple[Language, ...]] = {
 }
 
 
+def file_names(choice: FileSet) -> list[str]:
+    return [choice] if isinstance(choice, str) else choice
+
+
 def worded(wording: Wording, language: Language = "en") -> str:
     if isinstance(wording, str):
         return wording

@@ -30,13 +30,13 @@ def analyse(store: Store, *, tasks: Sequence[str] = (), method: Method = "vote",
         published_source=protocol.published_source,
         rounds=provenance.rounds,
     )
-    for name in dict.fromkeys(store.task(name).name for name in tasks or store.tasks):
-        snapshot = take_snapshot(store, store.tasks[name])
+    for spec in store.chosen_tasks(tasks):
+        snapshot = take_snapshot(store, spec)
         task = _task_result(store, snapshot, provenance.seed, method)
         if detail or protocol.pass_mark is not None:
-            training = training_scores(store, snapshot.task)
+            training = training_scores(store, spec)
             if failed := [who for who, score in training.items() if score < (protocol.pass_mark or 0)]:
-                result.notes.append(f"{name}: {len(failed)} of the panel scored under the training pass mark.")
+                result.notes.append(f"{spec.name}: {len(failed)} of the panel scored under the training pass mark.")
             if detail:
                 excluded = {each.name for each in result.excluded}
                 people = diagnosis.annotator_results(tally(snapshot.everyone), training, protocol.pass_mark, excluded)
@@ -55,7 +55,7 @@ def _task_result(store: Store, snapshot: TaskSnapshot, seed: int, method: Method
     result.left_out = len(snapshot.drawn) - result.items
     result.complete = not result.left_out
     result.labelled = snapshot.everyone.has_gold
-    result.pending = len(snapshot.counted()[0].label) - result.answers
+    result.pending = len(snapshot.ballots.label) - result.answers
     result.imported, result.aids = snapshot.imported, snapshot.aids
     if any(member.excluded for member in snapshot.members):
         ballots, keep = snapshot.counted(with_excluded=True)

@@ -43,13 +43,21 @@ class TaskSnapshot:
         return ballots, ballots.responses() >= np.clip(possible, 1, self.quorum)
 
     @cached_property
+    def _counted(self) -> tuple[Ballots, Mask]:
+        return self.counted()
+
+    @property
+    def ballots(self) -> Ballots:
+        """The answers that count, on items short of their quorum too."""
+        return self._counted[0]
+
+    @property
     def has_quorum(self) -> Mask:
-        return self.counted()[1]
+        return self._counted[1]
 
     @cached_property
     def votes(self) -> Tally:
-        ballots, keep = self.counted()
-        return tally(ballots.of_items(keep))
+        return tally(self.ballots.of_items(self.has_quorum))
 
     @cached_property
     def counted_items(self) -> list[DrawnItem]:

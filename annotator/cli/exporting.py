@@ -37,7 +37,7 @@ def export(
     from annotator.reports.exports import FORMATS, Request
 
     with open_study(study) as store, working("Exporting"):
-        tasks = list({each.name: each for each in map(store.task, task or store.tasks)}.values())
+        tasks = store.chosen_tasks(task or ())
         made = FORMATS[form](Request(store, tasks, out, allow_incomplete, real_names, version, plot_format))
     content = made.content
     if isinstance(content, str) and out is None:

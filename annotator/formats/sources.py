@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from annotator import files
 from annotator.errors import UserError
-from annotator.spec import FileSet
+from annotator.spec import FileSet, file_names
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,3 @@ class Shelf:
         if len(matches) > 1 and "*" not in pattern:
             raise UserError(f"{place} holds {len(matches)} files named {pattern}.", "Unpack the one you mean.")
         return [Source(place, member, self.encoding) for member in matches]
-
-
-def file_names(choice: FileSet) -> list[str]:
-    return [choice] if isinstance(choice, str) else choice

@@ -12,7 +12,7 @@ import msgspec
 from annotator import files, spec
 from annotator.errors import UserError, suggestion
 from annotator.kinds import kind_of
-from annotator.spec import Protocol, Task
+from annotator.spec import Protocol, Task, file_names
 from annotator.text import fold
 
 _MAX_TOML_BYTES = 2_000_000
@@ -175,7 +175,7 @@ def check_task(task: Task) -> None:
     if "readings" in task.aids and (task.tests_reading or kind.tests_reading):
         raise UserError("the readings aid would give this task's answers away.", "Take it out of `aids`.")
     for choice in (*data.training, *data.reserve, *(each for split in data.splits.values() for each in split)):
-        for name in [choice] if isinstance(choice, str) else choice:
+        for name in file_names(choice):
             if "**" in name or "\0" in name or not name.strip("./ "):
                 raise UserError(
                     f"{name!r} cannot name a data file.", "Give a path, with at most a single * in each part."

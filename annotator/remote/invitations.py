@@ -27,9 +27,7 @@ def hashed(secret: str) -> str:
 
 def invite(store: Store, name: str) -> str:
     """A new secret, which replaces any earlier one."""
-    member = panel.member(golds.require_study(store), name)
-    if member.withdrawn:
-        raise UserError(f"{member.name} has withdrawn.", f"Take them back first: annotate panel add {member.name}")
+    member = panel.present_member(golds.require_study(store), name)
     secret = secrets.token_hex(20)
     events.record(store, "invitation", hashed(secret), key=member.name)
     return secret

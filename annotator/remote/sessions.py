@@ -110,6 +110,11 @@ class Hall:
         self._living = 0
         self._failures: Counter[str] = Counter()
 
+    @property
+    def most_connections(self) -> int:
+        """For each listener, with room for those who are signing in or reconnecting."""
+        return 2 * self.capacity + 10
+
     async def identify(self, secret: str, address: str) -> Guest | None:
         """Each wrong guess from an address is answered more slowly than the last."""
         if name := invitations.holder(self._store, secret):

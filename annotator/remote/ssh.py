@@ -37,7 +37,7 @@ class _Door(asyncssh.SSHServer):
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
         self._connections.add(conn)
-        if len(self._connections) > 2 * self._hall.capacity + 10:
+        if len(self._connections) > self._hall.most_connections:
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:

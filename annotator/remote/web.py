@@ -58,7 +58,7 @@ class Site:
         offered = [each.strip() for each in request.headers.get("Sec-WebSocket-Protocol", "").split(",")]
         if request.headers.get("Origin", "").lower() not in self.origins or offered[0] != _PROTOCOL:
             raise web.HTTPForbidden
-        if self._sockets > 2 * self._hall.capacity + 10:
+        if self._sockets > self._hall.most_connections:
             raise web.HTTPServiceUnavailable
         self._sockets += 1
         try:

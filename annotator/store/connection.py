@@ -169,6 +169,10 @@ class Store:
                 return task
         raise UserError(f"the study has no task '{typed}'.", suggestion(typed, self.tasks))
 
+    def chosen_tasks(self, typed: Sequence[str]) -> list[Task]:
+        """Each once, in the order typed. Naming none chooses all."""
+        return list({task.name: task for task in map(self.task, typed or self.tasks)}.values())
+
     def check_integrity(self) -> None:
         if self.value("PRAGMA integrity_check(1)") != "ok" or self.rows("PRAGMA foreign_key_check"):
             raise self.damaged()

@@ -43,6 +43,14 @@ def member(store: Store, typed: str) -> Member:
     raise UserError(f"'{typed}' is not on the panel.", suggestion(typed, (each.name for each in panel)))
 
 
+def present_member(store: Store, typed: str) -> Member:
+    """Refuses someone who has withdrawn."""
+    found = member(store, typed)
+    if found.withdrawn:
+        raise UserError(f"{found.name} has withdrawn.", f"Take them back first: annotate panel add {found.name}")
+    return found
+
+
 def add(store: Store, name: str, *, number: int | None = None) -> Member:
     store.run("INSERT OR IGNORE INTO annotators VALUES (?, ?)", number, name)
     return Member(store.value("SELECT id FROM annotators WHERE name = ?", name), name)

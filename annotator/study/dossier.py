@@ -10,7 +10,7 @@ from annotator.analysis.result import Exclusion, Result
 from annotator.analysis.snapshot import decisions
 from annotator.kinds import kind_of
 from annotator.protocol.items import field_text
-from annotator.records import DrawReport, Item, Round, RoundScore, Setup
+from annotator.records import DrawReport, Item, Round, Setup
 from annotator.spec import Task
 from annotator.store import events, golds, panel
 from annotator.store.connection import Store
@@ -81,8 +81,7 @@ def dossier(store: Store, tasks: Sequence[str] = (), *, real_names: bool = False
     background: dict[str, Counter[str]] = {}
     for event in events.standing(store, "profile"):
         background.setdefault(event.key, Counter())[masked(event.value)] += 1
-    scores = [RoundScore(t.task, t.score, {model.name: model.score for model in t.models}) for t in result.tasks]
-    this_round = Round(store.setup.id, "", store.setup.created, result.simulated, result.complete, scores)
+    this_round = structs.replace(rounds.round_of(store, result), path="")
     return Dossier(
         result,
         store.setup,

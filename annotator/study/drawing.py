@@ -6,11 +6,11 @@ from pathlib import Path
 
 from annotator.errors import UserError, suggestion
 from annotator.formats.layouts import read_rows
-from annotator.formats.sources import Shelf, Source, file_names
+from annotator.formats.sources import Shelf, Source
 from annotator.protocol.draw import draw
 from annotator.protocol.survey import Order, Supply
 from annotator.records import DrawnItem, DrawReport
-from annotator.spec import Task
+from annotator.spec import Task, file_names
 
 
 class MissingData(UserError):

@@ -84,8 +84,7 @@ def _carry_on(store: Store) -> list[str]:
 def advance(store: Store, tasks: Sequence[str]) -> list[str]:
     """Open validation now. Returns the tasks that were not open yet."""
     with store.writing():
-        names = dict.fromkeys(store.task(name).name for name in tasks or store.tasks)
-        opening = [name for name in names if not progress.is_open(store, name)]
+        opening = [task.name for task in store.chosen_tasks(tasks) if not progress.is_open(store, task.name)]
         for name in opening:
             waited = len(progress.waiting_for(store, name))
             events.record(store, "opened", "by the coordinator", task=name)

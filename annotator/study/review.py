@@ -32,7 +32,7 @@ def cases(store: Store) -> list[Case]:
     found = []
     for task in store.tasks.values():
         snapshot, rulings = take_snapshot(store, task), decisions(store, task.name)
-        votes = tally(snapshot.counted()[0])
+        votes = tally(snapshot.ballots)
         disputed = set(against_gold(votes))
         tied = (votes.per_item(votes.wins) > 1) & snapshot.has_quorum & votes.ballots.kind.votes
         for index, (each, cast) in enumerate(zip(snapshot.drawn, votes.votes(), strict=True)):

@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from annotator.analysis.baseline import analyse
+from annotator.analysis.result import Result
 from annotator.errors import UserError
 from annotator.language.script import skeleton
 from annotator.protocol.items import field_text
@@ -48,7 +49,8 @@ def read_past(paths: Sequence[Path]) -> Past:
         with Store.open(path) as store:
             provenance = golds.provenance(store)
             past.shown.update(provenance.shown_earlier)
-            rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: round_of(store)}
+            this_round = round_of(store, analyse(store))
+            rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: this_round}
             unnamed = masker({member.name: "(a colleague)" for member in panel.members(store)})
             for name, task in store.tasks.items():
                 for drawn in (golds.drawn_items(store, name, "training"), golds.drawn_items(store, name, "validation")):
@@ -62,8 +64,7 @@ def read_past(paths: Sequence[Path]) -> Past:
     return past
 
 
-def round_of(store: Store) -> Round:
-    result = analyse(store)
+def round_of(store: Store, result: Result) -> Round:
     scores = [
         RoundScore(task.task, task.score, {model.name: model.score for model in task.models}) for task in result.tasks
     ]
@@ -75,6 +76,6 @@ def refreshed(earlier: Round) -> Round:
     """The round as it stands now, if its file is still where it was: models may have been compared since."""
     try:
         with Store.open(Path(earlier.path)) as store:
-            return round_of(store) if store.setup.id == earlier.id else earlier
+            return round_of(store, analyse(store)) if store.setup.id == earlier.id else earlier
     except UserError:
         return earlier

@@ -4,23 +4,15 @@ from functools import partial
 
 from annotator.tui.itemview import ItemView, answer_text, excerpt
 from annotator.tui.keys import Key
-from annotator.tui.screens.guidelines import Guidelines
+from annotator.tui.screens.guidelines import Guidelines, guidelines_key, note_lines
 from annotator.tui.screens.reading import Confirm, Reading
 from annotator.tui.screens.taskpage import POLL_SECONDS, TaskPage
 from annotator.tui.scrolling import Menu
 from annotator.tui.typeset import Line, Piece, flowed, padded, wrapped
-from annotator.worklist import Assignment, Note, Topic
+from annotator.worklist import Assignment, Topic
 
 _STEP_ROW, _TASK_ROW, _FIRST_TOPIC_ROW = 0, 1, 2
 _MOST_NOTE_LINES = 4
-
-
-def _note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:
-    return [
-        line
-        for note in notes
-        for line in wrapped([Piece(note.text)], width, [Piece(f"{indent}{note.author}: ", "accent")])
-    ]
 
 
 class Board:
@@ -91,7 +83,7 @@ class Discussion(TaskPage):
             *self._menu.keys(),
             *[Key("ctrl+y", "continue" if self._board.frozen else "ready", self._step)]
             * (self._board.stage != "waiting"),
-            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self.work))),
+            guidelines_key(self),
             Key("escape,ctrl+d", "close", self.close) if self._aside else Key("escape", "home", self.desk.go_home),
         ]
 
@@ -133,14 +125,14 @@ class Discussion(TaskPage):
                 step = say("you_are_ready", waiting=self.waiting_text(board.waiting))
             return [[Piece(step, "right")], []]
         if row == _TASK_ROW:
-            notes = _note_lines(board.notes.get("", []), width, "  ")
+            notes = note_lines(board.notes.get("", []), width, "  ")
             return [[Piece(say("task_notes"), "strong")], *_first(notes, 2 * _MOST_NOTE_LINES, "Ctrl+G"), []]
         topic = board.topics[row - _FIRST_TOPIC_ROW]
         missed = sum(each.score < 1 for each in topic.answers.values())
         tally = Piece(say("missed", missed=missed, count=len(topic.answers)), "wrong" if missed else "faint")
         if not self.work.kind.all_or_nothing:
             tally = Piece(say("partly", score=round(100 - 100 * topic.missed / len(topic.answers))), "warning")
-        notes = _note_lines(board.notes.get(topic.item.id, []), width, "  ")
+        notes = note_lines(board.notes.get(topic.item.id, []), width, "  ")
         return [[*padded([tally], 12), Piece(excerpt(topic.item))], *_first(notes, _MOST_NOTE_LINES, "Enter")]
 
 
@@ -178,7 +170,7 @@ class TopicPage(TaskPage, Reading):
             *[Key("enter", "write_note", lambda: self._board.write(self, self._topic))] * (not self._board.frozen),
             Key("left", "back", partial(self._turn, -1)),
             Key("right", "forward", partial(self._turn, 1)),
-            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self.work))),
+            guidelines_key(self),
             Key("escape", "close", self.close),
             *self.window.keys(),
         ]
@@ -198,4 +190,4 @@ class TopicPage(TaskPage, Reading):
             if not self.work.kind.all_or_nothing:
                 sign = Piece(f"{100 * given.score:3.0f} ", "warning")
             lines += wrapped([Piece(shown(given.answer))], width, [sign, Piece(f"{name}: ", "faint")])
-        return [*lines, [], *_note_lines(self._board.notes.get(topic.item.id, []), width)]
+        return [*lines, [], *note_lines(self._board.notes.get(topic.item.id, []), width)]

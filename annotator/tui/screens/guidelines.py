@@ -8,7 +8,19 @@ from annotator.tui.keys import Key
 from annotator.tui.screens.reading import Reading
 from annotator.tui.screens.taskpage import TaskPage
 from annotator.tui.typeset import Line, Piece, flowed, prose, wrapped
-from annotator.worklist import Assignment
+from annotator.worklist import Assignment, Note
+
+
+def note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:
+    return [
+        line
+        for note in notes
+        for line in wrapped([Piece(note.text)], width, [Piece(f"{indent}{note.author}: ", "accent")])
+    ]
+
+
+def guidelines_key(page: TaskPage) -> Key:
+    return Key("ctrl+g,f2", "guidelines", lambda: page.app.push_screen(Guidelines(page.work)))
 
 
 class Guidelines(TaskPage, Reading):
@@ -39,17 +51,12 @@ class Guidelines(TaskPage, Reading):
             [Piece(f"{label.keys[0]} " if label.keys else "", "faint"), Piece(label_text(label, say.language))]
             for label in spec.labels
         ]
-        notes = [
-            line
-            for note in self._notes
-            for line in wrapped([Piece(note.text)], width, [Piece(f"{note.author}: ", "accent")])
-        ]
         sections = [
             ("notice", spec.notice and prose(worded(spec.notice, say.language), width, "warning")),
             ("", self._start and prose(self._what_comes(), width, "accent")),
             ("", prose(worded(spec.guidelines or spec.question, say.language), width)),
             ("earlier_notes", [line for note in earlier for line in prose(f"- {note}", width)]),
-            ("group_notes", notes),
+            ("group_notes", note_lines(self._notes, width)),
             ("labels", labels and flowed(labels, width, width // (2 if say.language == "en" else 5))),
             ("", spec.credit and prose(say("credit", credit=spec.credit), width, "faint")),
         ]

@@ -11,7 +11,7 @@ from annotator.spec import Aid, worded
 from annotator.tui.inputs import input_for
 from annotator.tui.itemview import ItemView, answer_text
 from annotator.tui.keys import Key
-from annotator.tui.screens.guidelines import Guidelines
+from annotator.tui.screens.guidelines import guidelines_key
 from annotator.tui.screens.reading import Pause
 from annotator.tui.screens.taskpage import TaskPage
 from annotator.tui.typeset import Line, Piece, bar, prose, wrapped
@@ -161,7 +161,7 @@ class Labelling(TaskPage):
         ]
         return [
             *([Key("enter,space", "continue", self._continue)] if self._feedback else answering),
-            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self.work))),
+            guidelines_key(self),
             *[Key("ctrl+r,f5", "aids", self._switch_aids)] * bool(self.work.spec.aids),
             *moving * validating,
             Key("ctrl+f,f3", "flag", self._flag),

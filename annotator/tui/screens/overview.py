@@ -4,7 +4,7 @@ from functools import partial
 
 from annotator.tui.itemview import answer_text, excerpt
 from annotator.tui.keys import Key
-from annotator.tui.screens.guidelines import Guidelines
+from annotator.tui.screens.guidelines import guidelines_key
 from annotator.tui.screens.reading import Confirm
 from annotator.tui.screens.taskpage import TaskPage
 from annotator.tui.scrolling import Menu
@@ -36,7 +36,7 @@ class Overview(TaskPage):
             *self._menu.keys(),
             *[Key("ctrl+y", "hand_in", self._ask_to_hand_in)] * (not self._handed_in),
             *[Key("left,ctrl+b,f7", "back", partial(self._choose, self._total))] * (not self._handed_in),
-            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self.work))),
+            guidelines_key(self),
             leave,
         ]
 
