@@ -53,7 +53,7 @@ def votes(
 
 def aggregate_study(path: File = "study.db", *, method: Method = "vote", detail: bool = False) -> Result:
     from annotator.analysis.baseline import analyse
-    from annotator.store.connection import Store
+    from annotator.store.study_file import Store
 
     with Store.open(Path(path)) as store:
         return analyse(store, method=method, detail=detail)

@@ -4,13 +4,13 @@ import tomllib
 from pathlib import Path
 
 from annotator import files
+from annotator.labelling.worklist import Assignment, Worklist
 from annotator.protocol.load import load_protocol
 from annotator.records import PHASES, DrawnItem, Response
 from annotator.store import answers, golds, panel
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
 from annotator.study.creating import Plan, create
 from annotator.text import digest
-from annotator.worklist import Assignment, Worklist
 
 YOU = "you"
 _COLLEAGUES = ["simulated-1", "simulated-2"]

@@ -4,12 +4,21 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from annotator.errors import UserError
 
 MAX_FILE_BYTES = 500_000_000
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
+# Endings by which people and programs expect a certain content.
+_KNOWN_ENDINGS = {
+    ".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".ods", ".numbers", ".parquet", ".json", ".jsonl", ".ndjson", ".yaml",
+    ".yml", ".toml", ".xml", ".html", ".htm", ".md", ".markdown", ".tex", ".pdf", ".doc", ".docx", ".svg", ".png",
+    ".jpg", ".zip", ".gz", ".db", ".sqlite", ".sqlite3",
+}  # fmt: skip
+STUDY_ENDINGS = (".db", ".sqlite", ".sqlite3")
+_READ: ContextVar[set[Path] | None] = ContextVar("read", default=None)
 
 
 def bundled(folder: str) -> Path:
@@ -26,10 +35,27 @@ def check_size(name: str, size: int, limit: int = MAX_FILE_BYTES) -> None:
         )
 
 
+@contextmanager
+def noting_reads() -> Iterator[set[Path]]:
+    """Collects the users' files that are read inside the block."""
+    read: set[Path] = set()
+    token = _READ.set(read)
+    try:
+        yield read
+    finally:
+        _READ.reset(token)
+
+
+def note_read(path: Path) -> None:
+    if (read := _READ.get()) is not None:
+        read.add(path)
+
+
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     if not path.is_file():
         raise UserError(f"{path} {'is not a file' if path.exists() else 'does not exist'}.", "Check the path.")
     check_size(str(path), path.stat().st_size, limit)
+    note_read(path)
     return path.read_bytes()
 
 
@@ -84,9 +110,25 @@ def check_destination(path: Path, *, overwrite: bool) -> None:
         raise UserError(f"The folder {path.parent} does not exist.", "Make it first, or choose another path.")
 
 
+def check_ending(path: Path, content: str, *fitting: str) -> None:
+    """Refuses a name that promises another kind of file."""
+    ending = path.suffix.lower()
+    if ending in _KNOWN_ENDINGS and ending not in fitting:
+        raise UserError(
+            f"{content} cannot be written as {ending}.", f"End the name in {' or '.join(dict.fromkeys(fitting))}."
+        )
+
+
 def refuse_same(output: Path, *inputs: Path | None) -> None:
     if output.exists() and any(each and output.samefile(each) for each in inputs):
         raise UserError(f"{output} is also being read.", "Write to another file.")
+
+
+def refuse_study(output: Path) -> None:
+    if output.is_file():
+        with output.open("rb") as earlier:
+            if earlier.read(16) == b"SQLite format 3\0":
+                raise UserError(f"{output} is a study, and is never overwritten.", "Choose another name.")
 
 
 def write_whole(path: Path, content: bytes) -> None:
@@ -94,9 +136,6 @@ def write_whole(path: Path, content: bytes) -> None:
     if path.exists() and not path.is_file():
         path.write_bytes(content)  # a device or a pipe cannot be replaced
         return
-    if path.exists():
-        with path.open("rb") as earlier:
-            if earlier.read(16) == b"SQLite format 3\0":
-                raise UserError(f"{path} is a study, and is never overwritten.", "Choose another name.")
+    refuse_study(path)
     with drafting(path.resolve(), overwrite=True) as draft:
         draft.write_bytes(content)

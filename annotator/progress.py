@@ -7,8 +7,8 @@ from msgspec import Struct
 from annotator.protocol.phases import Stage, stage_of
 from annotator.records import Phase
 from annotator.store import events, panel, slots
-from annotator.store.connection import Store
 from annotator.store.panel import Member
+from annotator.store.study_file import Store
 
 
 class Count(NamedTuple):
@@ -30,17 +30,20 @@ def is_open(store: Store, task: str) -> bool:
     return bool(events.current(store, "opened", task=task))
 
 
-def stage(store: Store, task: str, member: Member) -> Stage:
-    def finished(phase: Phase) -> bool:
-        return slots.next_open(store, list_id(store, task, phase, member)) is None
+def has_handed_in(store: Store, task: str, member: Member) -> bool:
+    """A drop-out's share can give someone more items after they handed in. They then hand those in too."""
+    said = events.current(store, "handed_in", task=task, actor=member.name)
+    return bool(said) and slots.all_final(store, list_id(store, task, "validation", member))
 
-    return stage_of(
-        trained=finished("training"),
-        ready=bool(events.current(store, "ready", task=task, actor=member.name)),
-        opened=is_open(store, task),
-        # A drop-out's share can give someone more items after they handed in.
-        handed_in=bool(events.current(store, "handed_in", task=task, actor=member.name)) and finished("validation"),
-    )
+
+def stage(store: Store, task: str, member: Member) -> Stage:
+    with store.reading():
+        return stage_of(
+            trained=slots.next_open(store, list_id(store, task, "training", member)) is None,
+            ready=bool(events.current(store, "ready", task=task, actor=member.name)),
+            opened=is_open(store, task),
+            handed_in=has_handed_in(store, task, member),
+        )
 
 
 def count(store: Store, task: str, phase: Phase, member: Member) -> Count:
@@ -59,7 +62,8 @@ def waiting_for(store: Store, task: str) -> list[str]:
     """Who has yet to say that they are ready."""
     if is_open(store, task):
         return []
-    ready = {event.actor for event in events.standing(store, "ready", task=task)}
+    said = events.standing(store, "ready", task=task) + events.standing(store, "handed_in", task=task)
+    ready = {event.actor for event in said}
     return [member.name for member in panel.members(store) if member.active and member.name not in ready]
 
 

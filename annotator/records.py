@@ -62,6 +62,7 @@ class Origin(Struct, frozen=True):
 
     rows: list[tuple[int, str | int | None]]
     tags: dict[str, str] = {}
+    passage: str = ""  # where the task's passage column is not one that is shown
 
     @property
     def source_id(self) -> str | int | None:
@@ -153,3 +154,18 @@ class Decision(Struct, frozen=True):
     action: Literal["settle", "correct", "drop"]
     reason: str
     value: str | None = None
+
+
+class Logged(Struct, frozen=True, omit_defaults=True):
+    """An entry of the coordinator's log. `person`, `file` and `reason` are never published."""
+
+    action: Literal[
+        "joined", "returned", "withdrew", "excluded", "advanced", "imported", "merged", "compared", "removed", "other"
+    ]
+    person: str = ""
+    task: str = ""
+    count: int = 0
+    model: str = ""
+    file: str = ""
+    sha256: str = ""
+    reason: str = ""

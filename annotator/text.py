@@ -3,7 +3,7 @@
 import hashlib
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable
 
 _WHOLE_FLOAT = re.compile(r"([+-]?\d+)\.0+")
 # Controls drive the terminal, and direction overrides reorder what it shows.
@@ -43,20 +43,12 @@ def digest(*parts: object) -> bytes:
     return hashlib.blake2b("\x1f".join(map(str, parts)).encode(), digest_size=16).digest()
 
 
-def masker(aliases: Mapping[str, str], shortest: int = 2) -> Callable[[str], str]:
-    """Replaces people's names in text. One of a single letter is left alone by default, as it is also a word."""
-    by_name = {name.lower(): alias for name, alias in aliases.items() if len(name) >= shortest or not name.isascii()}
-    names = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
-    pattern = re.compile(f"(?<![A-Za-z0-9])(?:{names or '(?!)'})(?![A-Za-z0-9])", re.IGNORECASE)
-    return lambda text: pattern.sub(lambda found: by_name.get(found[0].lower(), "an annotator"), text)
-
-
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: Iterable[str], most: int = 8) -> str:
-    names = [shortened(name) for name in names]
+def listed(names: Iterable[str], most: int = 8, *, longest: int = 40) -> str:
+    names = [shortened(name, longest) for name in names]
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest
 

@@ -14,7 +14,7 @@ from annotator.analysis.snapshot import TaskSnapshot, decisions, take_snapshot, 
 from annotator.analysis.vote import tally
 from annotator.records import Decision
 from annotator.store import golds, panel, slots
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
 from annotator.text import counted, listed
 
 

@@ -11,8 +11,8 @@ from annotator.kinds import kind_of
 from annotator.records import Decision, DrawnItem, Phase
 from annotator.spec import Task
 from annotator.store import events, golds, panel
-from annotator.store.connection import Store
 from annotator.store.panel import Member
+from annotator.store.study_file import Store
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,8 @@ class TaskSnapshot:
 
 def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> TaskSnapshot:
     drawn = golds.drawn_items(store, task.name, phase)  # items never change, so they need no lock
-    with store.reading():
-        members = panel.members(store)
-        answers = golds.counted_answers(store, task.name, phase)
+    answers = golds.counted_answers(store, task.name, phase)
+    members = panel.members(store)  # afterwards, so that nobody who answered is missing
     kind = kind_of(task)
     labels, label = code_answers(kind, answers.values)
     item = np.searchsorted(np.array(list(drawn), np.intp), np.array(answers.items, np.intp))

@@ -18,11 +18,13 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
     from annotator.spec import Language
-    from annotator.store.connection import Store
+    from annotator.store.connection import OnWait
+    from annotator.store.study_file import Store
     from annotator.tui.strings import Voice
 
 DEFAULT_STUDY = Path("study.db")
 _PATIENCE_SECONDS = 0.6
+_SILENT_WAIT_SECONDS = 1
 
 Study = Annotated[Path, typer.Option("--study", envvar="ANNOTATE_STUDY", metavar="PATH", help="The study file.")]
 Tasks = Annotated[list[str] | None, typer.Option("--task", metavar="TASK", help="Only this task. May be repeated.")]
@@ -72,15 +74,42 @@ def split_list(text: str) -> list[str]:
     return [part.strip() for part in re.split("[,，、]", text) if part.strip()]
 
 
+def tell_of_wait(path: Path) -> "OnWait":
+    told = False
+
+    def on_wait(seconds: float) -> None:
+        nonlocal told
+        if seconds > _SILENT_WAIT_SECONDS and not told:
+            told = True
+            tell(f"Waiting for another program that is using {path}…")
+
+    return on_wait
+
+
 def open_study(path: Path) -> "Store":
-    """The coordinator's copy, not a packet."""
-    from annotator.store.connection import Store
+    """The coordinator's copy, not a packet, with no import or merge half done."""
+    from annotator.store import batches
     from annotator.store.golds import require_study
+    from annotator.store.study_file import Store
 
     with ExitStack() as on_failure:
-        store = require_study(on_failure.enter_context(Store.open(path)))
+        store = require_study(on_failure.enter_context(Store.open(path, tell_of_wait(path))))
+        if batches.is_unfinished(store):
+            tell("Finishing a large import or merge first…")
+            batches.finish(store)
         on_failure.pop_all()
     return store
+
+
+def check_output(study: Path, output: Path) -> None:
+    """For commands that need no study: if there is one, its sources are still safe."""
+    if study.is_file() and output.exists():
+        from annotator.store.study_file import Store
+        from annotator.study import sources
+
+        with Store.open(study) as store:
+            if store.setup.owner is None:
+                sources.check_output(store, output)
 
 
 @contextmanager

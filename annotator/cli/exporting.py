@@ -25,7 +25,9 @@ def export(
     allow_incomplete: Annotated[
         bool, typer.Option("--allow-incomplete", help="Write a leaderboard row marked as incomplete.")
     ] = False,
-    real_names: Annotated[bool, typer.Option("--real-names", help="Name annotators in the report.")] = False,
+    real_names: Annotated[
+        bool, typer.Option("--real-names", help="Put names, notes, flags, reasons and backgrounds in the report.")
+    ] = False,
     version: Annotated[
         str | None, typer.Option("--clue-version", metavar="1.0|1.1", help="For a submission.  [default: 1.1]")
     ] = None,
@@ -34,11 +36,12 @@ def export(
 ) -> None:
     """Write the leaderboard, the report, or the study's data."""
     from annotator import files
-    from annotator.reports.exports import FORMATS, Request
+    from annotator.reports import exports
 
     with open_study(study) as store, working("Exporting"):
         tasks = store.chosen_tasks(task or ())
-        made = FORMATS[form](Request(store, tasks, out, allow_incomplete, real_names, version, plot_format))
+        request = exports.Request(store, tasks, out, allow_incomplete, real_names, version, plot_format)
+        made = exports.export(form, request)
     content = made.content
     if isinstance(content, str) and out is None:
         _print(content, made.is_csv)

@@ -15,8 +15,11 @@ from annotator.cli.common import (
     require_terminal,
     show,
     tell,
+    tell_of_wait,
     working,
 )
+
+_LOCK_WAIT_SECONDS = 30
 
 Lang = Annotated[
     Literal["en", "zh-Hans", "zh-Hant"] | None, typer.Option(help="The app's language.  [default: from the locale]")
@@ -37,11 +40,11 @@ def label(
 
 
 def _open_app(study: Path, name: str | None, task: str | None, lang: Lang, *, exit_when_done: bool = False) -> None:
-    from annotator.store.connection import Store
-    from annotator.worklist import Worklist, possible_names
+    from annotator.labelling.worklist import Worklist, possible_names
+    from annotator.store.study_file import Store
 
     served = bool(os.environ.get("ANNOTATE_SERVED"))
-    with Store.open(study) as store:
+    with Store.open(study, tell_of_wait(study)) as store:
         # Mistakes are reported before the screen is taken over.
         names = [Worklist(store, name).name] if name else possible_names(store)
         task = task and store.task(task).name
@@ -50,7 +53,14 @@ def _open_app(study: Path, name: str | None, task: str | None, lang: Lang, *, ex
         from annotator.tui.app import AnnotatorApp, Opening
 
         app = AnnotatorApp(Opening(names, partial(Worklist, store), task, lang, exit_when_done))
-        app.run_to_the_end(until_orphaned=served)
+        store.on_wait = app.show_wait
+        with store.waiting_at_most(_LOCK_WAIT_SECONDS):
+            app.run_to_the_end(until_orphaned=served)
+        if app.unsaved:
+            tell(f"{app.say('text_not_saved')}\n{app.unsaved}")
+        if app.failure:
+            tell(app.say("study_replaced", file=study))
+            raise typer.Exit(1)
         if store.setup.owner is not None and app.is_time_to_send_back():
             tell(app.say("send_back", file=study))
     if app.return_code:

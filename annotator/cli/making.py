@@ -1,5 +1,6 @@
 """Commands that come before a study: tasks, fetch, init and check."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,6 +11,7 @@ from annotator.cli.common import (
     Encoding,
     Study,
     Tasks,
+    check_output,
     next_step,
     quoted,
     show,
@@ -72,7 +74,7 @@ def fetch(
 
     name = name.lower()
     wanted, folder = downloads(name), to or default_folder(name)
-    fetcher, fetched = Fetcher(folder, mirror), 0
+    fetcher, fetched = Fetcher(folder, mirror, partial(check_output, study)), 0
     columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
@@ -160,8 +162,9 @@ def init(
         raise UserError("--protocol does not go with the options for your own table.", "Leave out one or the other.")
     if write_protocol:
         files.check_destination(write_protocol, overwrite=False)
+        files.check_ending(write_protocol, "A protocol", ".toml")
     names = split_list(annotators)
-    with working("Drawing the items"):
+    with working("Drawing the items"), files.noting_reads() as read:
         loaded: Loaded
         if protocol:
             loaded = load_protocol(protocol)
@@ -177,7 +180,18 @@ def init(
         else:
             raise UserError("Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN.")
         plan = Plan(
-            loaded, data, task or (), seed, training, _size(validation), split, after or (), per_item, consent, encoding
+            loaded,
+            data=data,
+            tasks=task or (),
+            seed=seed,
+            training=training,
+            validation=_size(validation),
+            split=split,
+            after=after or (),
+            per_item=per_item,
+            ask_consent=consent,
+            encoding=encoding,
+            read=read,
         )
         made = create(study, plan, names)
     heading = f"Made {study} for {listed(names)}, with seed {seed}."

@@ -58,7 +58,7 @@ def withdraw(
 @panel.command()
 def exclude(
     name: Name,
-    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; it is logged and reported.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; it is logged, and never published.")],
     study: Study = DEFAULT_STUDY,
 ) -> None:
     """Leave someone's answers out of the score, which is then given with and without them."""

@@ -20,12 +20,13 @@ from annotator.cli.common import (
     show,
     show_json,
     tell,
+    tell_of_wait,
     working,
 )
 from annotator.text import counted, listed
 
 if TYPE_CHECKING:
-    from annotator.store.connection import Store
+    from annotator.store.study_file import Store
 
 _WATCH_SECONDS = 2
 Detail = partial(typer.Option, metavar="TEXT")
@@ -124,7 +125,11 @@ def review(
             require_terminal("Run it in a terminal window, or pass --json.")
             from annotator.tui.review import ReviewApp
 
-            ReviewApp(cases, partial(reviewing.decide, store)).run_to_the_end()
+            app = ReviewApp(cases, partial(reviewing.decide, store))
+            store.on_wait = app.show_wait
+            app.run_to_the_end()
+            if app.failure:
+                raise app.failure
     ruled = sum(case.decision is not None for case in cases)
     print(f"Ruled on {ruled} of {counted(len(cases), 'item')}." if cases else "No item is tied, flagged or disputed.")
     next_step(study, "aggregate", "export --format dataset")
@@ -165,10 +170,12 @@ def backup(
     study: Study = DEFAULT_STUDY,
 ) -> None:
     """Make a consistent copy, even while people work."""
-    from annotator.store.connection import Store
+    from annotator import files
+    from annotator.store.study_file import Store
 
     out = out or study.with_name(f"{study.stem}-{time.strftime('%Y%m%d-%H%M%S')}{study.suffix}")
-    with Store.open(study) as store, working("Copying"):
+    files.check_ending(out, "A backup", study.suffix.lower() or ".db", *files.STUDY_ENDINGS)
+    with Store.open(study, tell_of_wait(study)) as store, working("Copying"):
         store.back_up(out)
     print(f"Copied {study} to {out}.")
     tell("Keep it as private as the study. To use it, pass it to --study.")

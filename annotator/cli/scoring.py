@@ -12,6 +12,7 @@ from annotator.cli.common import (
     Encoding,
     Study,
     Tasks,
+    check_output,
     next_step,
     open_study,
     show,
@@ -77,6 +78,8 @@ def aggregate(
         scored = api.score_tables(answers, gold, Rules(method, detail, last, empty), columns, encoding)
         if votes:
             files.refuse_same(votes, answers, gold)
+            files.check_ending(votes, "The votes", ".csv")
+            check_output(study, votes)
             table = write_csv(["task", "item", "answer", "tied"], api.winning_answers(scored, method))
             files.write_whole(votes, table.encode("utf-8-sig"))
     _print(scored.result, as_json)

@@ -58,10 +58,11 @@ def downloads(protocol: str) -> list[Download]:
 
 
 class Fetcher:
-    def __init__(self, folder: Path, mirror: str | None) -> None:
+    def __init__(self, folder: Path, mirror: str | None, check_target: Callable[[Path], None]) -> None:
+        """`check_target` may refuse to let a file that differs from the published one be replaced."""
         if mirror is not None and urlsplit(mirror).scheme not in ("http", "https"):
             raise UserError(f"'{mirror}' is not a web address.", "Start --mirror with https:// or http://.")
-        self._folder, self._mirror = folder, mirror
+        self._folder, self._mirror, self._check_target = folder, mirror, check_target
         self._form = 0  # of the mirror's addresses, the one that worked last
 
     def fetch(self, download: Download, report: Report) -> bool:
@@ -71,6 +72,7 @@ class Fetcher:
         target = self._folder / download.name
         if target.is_file() and _is_sound(target, download):
             return False
+        self._check_target(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         addresses = list(enumerate(download.addresses(self._mirror)))
         faults = []

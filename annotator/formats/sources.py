@@ -73,6 +73,7 @@ class Source:
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
+    files.note_read(path)
     try:
         return zipfile.ZipFile(path)
     except (zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError):

@@ -125,7 +125,9 @@ def _items(reader: RowReader, taken: list[_Taken]) -> list[DrawnItem]:
     def drawn(each: Candidate, phase: Phase) -> DrawnItem:
         item = structs.replace(each.item, id=f"{reader.task.name}-{each.key >> 40:012x}")
         origin = Origin(
-            [(number, reader.source_id(row)) for number, row in each.rows], reader.tags(each.rows[0][1], item)
+            rows=[(number, reader.source_id(row)) for number, row in each.rows],
+            tags=reader.tags(each.rows[0][1], item),
+            passage="" if reader.task.data.passage in item.fields else reader.passage(each.rows[0][1]),
         )
         return DrawnItem(item, phase, passages.setdefault(each.passage, len(passages)), each.gold, origin)
 

@@ -12,6 +12,7 @@ import msgspec
 from annotator import files, spec
 from annotator.errors import UserError, suggestion
 from annotator.kinds import kind_of
+from annotator.protocol.aids import tests_reading
 from annotator.spec import Protocol, Task, file_names
 from annotator.text import fold
 
@@ -172,7 +173,7 @@ def check_task(task: Task) -> None:
                 raise UserError(f"the {what} '{name}' is empty or listed twice.", "List each once.")
     if task.filters.field and task.filters.field not in shown:
         raise UserError(f"the filters name no field '{task.filters.field}'.", suggestion(task.filters.field, shown))
-    if "readings" in task.aids and (task.tests_reading or kind.tests_reading):
+    if "readings" in task.aids and tests_reading(task):
         raise UserError("the readings aid would give this task's answers away.", "Take it out of `aids`.")
     for choice in (*data.training, *data.reserve, *(each for split in data.splits.values() for each in split)):
         for name in file_names(choice):

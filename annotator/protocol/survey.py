@@ -36,7 +36,7 @@ class Order:
     validation: Size
     split: str
     labelled: bool = True
-    shown_before: Callable[[Item], bool] | None = None
+    shown_before: Callable[[Item, str], bool] | None = None
 
 
 class Candidate(Struct, gc=False):
@@ -100,7 +100,7 @@ def _distinct(reader: RowReader, order: Order, found: Survey, *, labelled: bool)
                 raise Unusable("with no usable gold")
             if filtered:
                 reader.filter(item)
-            if order.shown_before and order.shown_before(item):
+            if order.shown_before and order.shown_before(item, reader.passage(row)):
                 raise Unusable("shown in an earlier round")
         except Unusable as reason:
             found.dropped[str(reason)] += 1

@@ -9,7 +9,7 @@ from msgspec import Struct
 from annotator.errors import UserError
 from annotator.remote import DEFAULT_SSH_PORT, DEFAULT_WEB_PORT
 from annotator.store import events, golds, panel
-from annotator.store.connection import Store, encode
+from annotator.store.study_file import Store, encode
 
 
 class Addresses(Struct, frozen=True):
@@ -46,8 +46,8 @@ def standing(store: Store) -> dict[str, str]:
     return {event.key: event.value for event in events.standing(store, "invitation") if event.key not in gone}
 
 
-def holder(store: Store, secret: str) -> str | None:
-    return next((name for name, own in standing(store).items() if hmac.compare_digest(own, hashed(secret))), None)
+def holder(good: dict[str, str], secret: str) -> str | None:
+    return next((name for name, own in good.items() if hmac.compare_digest(own, hashed(secret))), None)
 
 
 def note_addresses(store: Store, addresses: Addresses) -> None:

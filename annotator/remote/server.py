@@ -17,7 +17,7 @@ from annotator.remote.invitations import Addresses
 from annotator.remote.sessions import Hall
 from annotator.remote.web import Site
 from annotator.store import golds
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,13 @@ from textual_serve.download_manager import DownloadManager
 
 from annotator.errors import UserError
 from annotator.remote import invitations
-from annotator.store.connection import Store
+from annotator.store.failures import Busy, Replaced
+from annotator.store.study_file import Store
 
-Ending = Literal["left", "replaced", "revoked", "full", "stopped"]
+Ending = Literal["left", "replaced", "revoked", "full", "failed", "moved", "stopped"]
 _LONGEST_DELAY_SECONDS = 8
 _EXIT_WAIT_SECONDS = 3
+_BUSY_NAP_SECONDS = 0.01
 _LARGEST_TERMINAL = 500
 
 
@@ -51,7 +53,7 @@ class Session(AppService):  # type: ignore[misc]
             pass
 
         async def closed() -> None:
-            self.end("left")
+            self.end(await self._own_ending())
 
         super().__init__(
             "", write_bytes=terminal.write, write_str=ignore, close=closed, download_manager=DownloadManager()
@@ -62,6 +64,12 @@ class Session(AppService):  # type: ignore[misc]
     def end(self, ending: Ending) -> None:
         if not self.ended.done():
             self.ended.set_result(ending)
+
+    async def _own_ending(self) -> Ending:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_EXIT_WAIT_SECONDS):
+                await self._process.wait()
+        return "failed" if self._process.returncode else "left"
 
     async def _open_app_process(self, width: int = 80, height: int = 24) -> asyncio.subprocess.Process:
         own = {
@@ -86,7 +94,7 @@ class Session(AppService):  # type: ignore[misc]
         try:
             endings: list[asyncio.Future[Any]] = [self.ended, listening, running]
             await asyncio.wait(endings, return_when=asyncio.FIRST_COMPLETED)
-            self.end("left")
+            self.end(await self._own_ending() if running.done() else "left")
             return self.ended.result()
         finally:
             listening.cancel()
@@ -115,9 +123,20 @@ class Hall:
         """For each listener, with room for those who are signing in or reconnecting."""
         return 2 * self.capacity + 10
 
+    async def _invitations(self) -> dict[str, str]:
+        """While the study is busy, everyone else's keys and screens must still get through."""
+        while True:
+            try:
+                with self._store.waiting_at_most(0):
+                    return invitations.standing(self._store)
+            except Busy:
+                await asyncio.sleep(_BUSY_NAP_SECONDS)
+            except Replaced:
+                return {}
+
     async def identify(self, secret: str, address: str) -> Guest | None:
         """Each wrong guess from an address is answered more slowly than the last."""
-        if name := invitations.holder(self._store, secret):
+        if name := invitations.holder(await self._invitations(), secret):
             return Guest(name, invitations.hashed(secret))
         if len(self._failures) > 10_000:
             self._failures.clear()
@@ -127,7 +146,7 @@ class Hall:
 
     async def host(self, guest: Guest, terminal: Terminal, listen: Callable[[Session], Awaitable[None]]) -> Ending:
         """A second connection takes the first one's place, as the first has usually dropped without a word."""
-        if invitations.standing(self._store).get(guest.name) != guest.invitation:
+        if (await self._invitations()).get(guest.name) != guest.invitation:
             return "revoked"
         earlier = self._sessions.get(guest.name)
         if (not earlier and len(self._sessions) >= self.capacity) or self._living >= 2 * self.capacity:
@@ -150,11 +169,19 @@ class Hall:
                 self._tell(f"{guest.name} disconnected.")
 
     def end_revoked(self) -> None:
-        with suppress(UserError):
-            good = invitations.standing(self._store) if self._sessions else {}
-            for name, session in self._sessions.items():
-                if good.get(name) != session.guest.invitation:
-                    session.end("revoked")
+        """Raises Replaced, and ends every session, if the study is no longer the one that was opened."""
+        try:
+            with self._store.waiting_at_most(_BUSY_NAP_SECONDS):
+                good = invitations.standing(self._store)
+        except Replaced:
+            for session in self._sessions.values():
+                session.end("moved")
+            raise
+        except UserError:
+            return
+        for name, session in self._sessions.items():
+            if good.get(name) != session.guest.invitation:
+                session.end("revoked")
 
     async def close(self) -> None:
         self.capacity = 0

@@ -5,12 +5,15 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from annotator.records import Pool
 from annotator.reports import leaderboard, methods, tables
 from annotator.reports.figures import points, signed
 from annotator.reports.plots import Plot, render
 from annotator.reports.tables import Section
 from annotator.spec import worded
 from annotator.study.dossier import Dossier, Remark
+
+_MOST_FILES = 8
 
 
 def report(dossier: Dossier, plots: list[Plot]) -> str:
@@ -24,6 +27,7 @@ def report(dossier: Dossier, plots: list[Plot]) -> str:
         board=_board(dossier),
         rounds=_rounds(dossier),
         data=_data(dossier),
+        backgrounds=_backgrounds(dossier),
         details={task.task: [s for s in tables.details(task) if s.title != "Most confused"] for task in result.tasks},
         notes={name: _remarks("Discussion notes", dossier.notes, name) for name in dossier.tasks},
         feedback=_remarks("", dossier.feedback),
@@ -72,9 +76,8 @@ def _data(dossier: Dossier) -> Section:
     rows = [
         [
             name,
-            "\n".join(f"{file} ({sha256[:12]})" for file, sha256 in pool.files.items())
-            if len(pool.files) < 9
-            else f"{len(pool.files)} files",
+            dossier.draws[name].split if pool is dossier.draws[name].pools[0] else "training",
+            _files(pool, named=dossier.real_names),
             f"{pool.rows:,}",
             f"{pool.training:,}",
             f"{pool.validation:,}",
@@ -88,10 +91,21 @@ def _data(dossier: Dossier) -> Section:
     )
     return Section(
         "Data",
-        ["Task", "Files (start of SHA-256)", ">Rows", ">Training", ">Validation", "Left out"],
+        ["Task", "Split", "Files (start of SHA-256)", ">Rows", ">Training", ">Validation", "Left out"],
         rows,
         notes=credits,
     )
+
+
+def _files(pool: Pool, *, named: bool) -> str:
+    if len(pool.files) > _MOST_FILES:
+        return f"{len(pool.files)} files"
+    return "\n".join(f"{file} ({sha256[:12]})" if named else sha256[:12] for file, sha256 in pool.files.items())
+
+
+def _backgrounds(dossier: Dossier) -> Section:
+    rows = [[each.name, methods.QUESTIONS.get(each.question, ""), each.answer] for each in dossier.backgrounds]
+    return Section("Backgrounds", ["Name", "Question", "Answer"], sorted(rows))
 
 
 def _remarks(title: str, remarks: list[Remark], task: str | None = None) -> Section:

@@ -1,11 +1,12 @@
 """The methods paragraph and the reporting checklist."""
 
+from annotator.analysis.result import Exclusion
 from annotator.reports.figures import count_range, interval, points
-from annotator.study.dossier import Dossier
+from annotator.study.dossier import SMALLEST_GROUP, Dossier
 from annotator.text import counted
 
 NOT_REPORTED = "not reported"
-_QUESTIONS = {"language": "first language", "region": "grew up in", "age": "age", "education": "education"}
+QUESTIONS = {"language": "first language", "region": "grew up in", "age": "age", "education": "education"}
 
 
 def paragraph(dossier: Dossier) -> str:
@@ -70,6 +71,10 @@ def paragraph(dossier: Dossier) -> str:
     return " ".join([*text, f"The study was run with annotate {dossier.version}."])
 
 
+def _exclusion(excluded: Exclusion) -> str:
+    return f"{excluded.name}: {excluded.reason}" if excluded.reason else excluded.name
+
+
 def checklist(dossier: Dossier) -> list[tuple[str, str]]:
     result, details = dossier.result, dossier.details
 
@@ -78,12 +83,13 @@ def checklist(dossier: Dossier) -> list[tuple[str, str]]:
 
     def answered(*questions: str) -> str:
         given = [
-            f"{_QUESTIONS[question]}: "
+            f"{QUESTIONS[question]}: "
             f"{', '.join(f'{value} ({count})' for value, count in dossier.background[question].items())}"
             for question in questions
             if question in dossier.background
         ]
-        return f"By their own account, {'; '.join(given)}." if given else ""
+        small = "" if dossier.real_names else f" Answers that fewer than {SMALLEST_GROUP} people gave are left out."
+        return f"By their own account, {'; '.join(given)}.{small}" if given else ""
 
     timed = [f"{t.task} {points(t.detail.seconds[2])} s" for t in result.tasks if t.detail and t.detail.seconds]
     aided = [f"{t.task}: {aid} in {count:,} answers" for t in result.tasks for aid, count in t.aids.items()]
@@ -111,7 +117,7 @@ def checklist(dossier: Dossier) -> list[tuple[str, str]]:
         ("Aggregation", "Majority vote with shared ties, beside the mean individual score"),
         ("Uncertainty", "95% intervals over items, for this panel"),
         ("Quality checks", f"{counted(len(marked), 'annotator')} marked as fast, constant or under the pass mark"),
-        ("Exclusions", "; ".join(f"{each.name}: {each.reason}" for each in result.excluded) or "None"),
+        ("Exclusions", "; ".join(map(_exclusion, result.excluded)) or "None"),
         ("Median time per answer", ", ".join(timed) or "not recorded"),
         ("Reading aids used", "; ".join(aided) or "None"),
         ("Population", told("population", answered("age", "education", "region"))),

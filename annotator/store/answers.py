@@ -1,11 +1,11 @@
 """Answers are appended and never changed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from annotator.records import Response
-from annotator.store.connection import Store, encode, now
 from annotator.store.events import checksum
+from annotator.store.study_file import Store, encode, now
 
 Source = Literal["app", "imported"]
 _COLUMNS = "annotator, item, revision, value, seconds, span, aids, source, at, uid"
@@ -37,45 +37,37 @@ def record(store: Store, annotator: int, item: int, response: Response) -> None:
         add(store, [sealed(annotator, item, (last or 0) + 1, response, "app", now())])
 
 
-def add(store: Store, answers: Iterable[Answer]) -> int:
+def resealed(answer: Answer, annotator: int) -> Answer:
+    """The same answer, for a file in which its author has another number."""
+    content = (annotator, *answer[1:-1])
+    return answer if annotator == answer.annotator else Answer._make((*content, checksum(*content)))
+
+
+def add(store: Store, answers: Iterable[Sequence[object]]) -> int:
     return store.run_many(f"INSERT OR IGNORE INTO answers ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", answers)
-
-
-def exists(store: Store, answer: Answer) -> bool:
-    sql = "SELECT 1 FROM answers WHERE item = ? AND annotator = ? AND uid = ?"
-    return bool(store.value(sql, answer.item, answer.annotator, answer.uid))
 
 
 def everything(store: Store) -> list[Answer]:
     return [Answer(*row) for row in store.rows(f"SELECT {_COLUMNS} FROM answers")]
 
 
-def visible_to(store: Store, annotator: int) -> list[Answer]:
-    """Their own answers, and everyone's in training."""
-    sql = (
-        f"SELECT {_COLUMNS} FROM answers WHERE annotator = ? OR item IN (SELECT id FROM items WHERE phase = 'training')"
-    )
-    return [Answer(*row) for row in store.rows(sql, annotator)]
+def given_by(store: Store, annotator: int, *, training_only: bool = False) -> list[Answer]:
+    """Revisions, and answers that were set aside, included."""
+    sql = f"SELECT {_COLUMNS} FROM answers WHERE annotator = ? AND item"
+    if training_only:
+        training = "SELECT id FROM items WHERE task IN (SELECT id FROM tasks) AND phase = 'training'"
+        return [Answer(*row) for row in store.rows(f"{sql} IN ({training})", annotator)]
+    parts = (store.rows(f"{sql} BETWEEN ? AND ?", annotator, *part) for part in store.item_ranges())
+    return [Answer(*row) for rows in parts for row in rows]
 
 
-def current(store: Store, task: int, annotator: int) -> dict[int, tuple[int | None, str | None]]:
-    """The revision and value that count in validation, by item. A slot with no answer has no revision."""
-    rows = store.rows(
-        """SELECT slots.item, revision, value FROM slots LEFT JOIN answers ON answers.id = answer
-           WHERE task = ? AND phase = 'validation' AND slots.annotator = ?""",
-        task,
-        annotator,
-    )
-    return {item: (revision, value) for item, revision, value in rows}
-
-
-def revised_in_app(store: Store, task: int, annotator: int) -> set[tuple[int, str | None]]:
+def revised_in_app(store: Store, annotator: int) -> set[tuple[int, str | None]]:
     """The items and values that an annotator has since replaced in the app."""
-    sql = """SELECT slots.item, earlier.value FROM slots JOIN answers AS latest ON latest.id = answer
-             JOIN answers AS earlier ON earlier.item = slots.item AND earlier.annotator = slots.annotator
-             WHERE task = ? AND phase = 'validation' AND slots.annotator = ?
+    sql = """SELECT earlier.item, earlier.value FROM answers AS earlier
+             JOIN slots USING (annotator, item) JOIN answers AS latest ON latest.id = answer
+             WHERE earlier.annotator = ? AND earlier.item BETWEEN ? AND ?
                AND latest.source = 'app' AND earlier.id != latest.id"""
-    return set(store.rows(sql, task, annotator))
+    return {row for part in store.item_ranges() for row in store.rows(sql, annotator, *part)}
 
 
 def recent(store: Store, task: int, phase: str, annotator: int, count: int) -> list[tuple[float | None, str]]:
@@ -89,7 +81,6 @@ def recent(store: Store, task: int, phase: str, annotator: int, count: int) -> l
 
 def time_spent(store: Store) -> list[tuple[int, int, str, int, float]]:
     """Annotator, task, phase, items answered and seconds, for work done in the app. Revisions take time too."""
-    return store.rows(
-        """SELECT annotator, task, phase, count(DISTINCT item), total(seconds)
-           FROM answers JOIN items ON items.id = item WHERE source = 'app' GROUP BY 1, 2, 3"""
-    )
+    sql = """SELECT annotator, task, phase, count(DISTINCT item), total(seconds)
+             FROM answers JOIN items ON items.id = item WHERE annotator = ? AND source = 'app' GROUP BY 2, 3"""
+    return [row for (annotator,) in store.rows("SELECT id FROM annotators") for row in store.rows(sql, annotator)]

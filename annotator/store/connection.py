@@ -1,97 +1,54 @@
-"""Opening a study file, transactions, and SQLite's errors in the user's terms."""
+"""A connection to one SQLite file: transactions, waiting for locks, and stopping if the file is swapped."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
-from datetime import UTC, datetime
-from functools import cached_property
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self, TypeVar
-
-import msgspec
+from typing import Any, NamedTuple, Self, TypeVar
 
 from annotator import files
-from annotator.errors import UserError, suggestion
-from annotator.records import Setup
-from annotator.spec import Task
-from annotator.text import fold
+from annotator.store import journal, landmark
+from annotator.store.failures import Busy, Replaced, StorageError, explained, is_busy
 
-FORMAT = 1
-_APPLICATION_ID = 0x414E4E4F
 _LOCK_WAIT_SECONDS = 60
-_Record = TypeVar("_Record")
+_LONGEST_NAP_SECONDS = 0.004
+_TURN_SECONDS = 0.04
+# The rollback journal keeps a study in one file and works on network drives. EXTRA also syncs the journal's removal,
+# which is the moment of commit. With no spilling, the file is not touched before that commit begins.
+_SETTINGS = (
+    "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON; PRAGMA trusted_schema = OFF;"
+    "PRAGMA cache_size = -64000; PRAGMA cache_spill = OFF; PRAGMA temp_store = MEMORY"
+)
+_Result = TypeVar("_Result")
+# Called over and over during a wait, with the seconds so far.
+OnWait = Callable[[float], None]
 
 
-class StorageError(UserError):
-    """The file could not be read or written."""
+class _Stat(NamedTuple):
+    file: tuple[int, int]
+    content: tuple[int, int]
+    changed: int
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="microseconds")
+class Connection:
+    """SQLite finds its journal by the file's name, and trusts its cache while a counter in the file is unchanged.
 
+    Both go wrong when the file is moved or copied over, so the file is looked at before every use of it.
+    """
 
-def encode(record: object) -> str:
-    return msgspec.json.encode(record).decode()
-
-
-class Store:
-    def __init__(self, path: Path, *, in_memory: bool = False) -> None:
+    def __init__(self, path: Path, *, in_memory: bool = False, on_wait: OnWait | None = None) -> None:
         self.path = path
-        with self._explained():
-            self._db = sqlite3.connect(
-                ":memory:" if in_memory else path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None
-            )
-            # The rollback journal keeps a study in one file and works on network drives.
-            # EXTRA also syncs the journal's removal, which is the moment of commit.
-            self._db.executescript(
-                "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = ON;"
-                "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -64000; PRAGMA temp_store = MEMORY"
-            )
-
-    @classmethod
-    def open(cls, path: Path) -> Self:
-        if not path.is_file():
-            raise UserError(
-                f"There is no study at {path}.", "Check the folder and --study, or make one with `annotate init`."
-            )
-        store = cls(path)
-        try:
-            store._check_format()
-        except BaseException:
-            store.close()
-            raise
-        return store
-
-    @classmethod
-    @contextmanager
-    def create(cls, path: Path, *, overwrite: bool = False) -> Iterator[Self]:
-        """A new study, readable by its owner only, which appears at `path` whole or not at all."""
-        files.check_destination(path, overwrite=overwrite)
-        with cls(path, in_memory=True) as store:
-            with store.writing():
-                store.run(f"PRAGMA application_id = {_APPLICATION_ID}")
-                store._migrate()
-                yield store
-            store.back_up(path, overwrite=overwrite)
-
-    def _check_format(self) -> None:
-        if self.value("PRAGMA application_id") != _APPLICATION_ID:
-            raise self._not_a_study()
-        version = self.value("PRAGMA user_version")
-        if version > FORMAT:
-            raise UserError(
-                f"{self.path} was made by a newer annotate (format {version}; this one reads up to {FORMAT}).",
-                "Upgrade annotate. The file is unchanged.",
-            )
-        if version < FORMAT:
-            with self.writing():
-                self._migrate()
-
-    def _migrate(self) -> None:
-        from annotator.store import schema
-
-        schema.migrate(self._db)
-        self.run(f"PRAGMA user_version = {FORMAT}")
+        self.on_wait = on_wait
+        self._patience: float = _LOCK_WAIT_SECONDS
+        self._place = None if in_memory else path.absolute()
+        self._db = sqlite3.connect(":memory:", isolation_level=None)
+        self._db.executescript(_SETTINGS)
+        self._seen: _Stat | None = None
+        self._landmark: landmark.Landmark | None = None
+        self._replaced = False
+        self._writing = False
+        self._began = 0.0
 
     def close(self) -> None:
         self._db.close()
@@ -102,118 +59,168 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def writing(self) -> AbstractContextManager[None]:
-        """Takes the write lock at once: a transaction that reads first can fail in spite of the lock wait."""
-        return self._transaction("BEGIN IMMEDIATE")
+    # Knowing the file again
 
-    def reading(self) -> AbstractContextManager[None]:
-        """One consistent view across several queries."""
-        return self._transaction("BEGIN")
+    def watch_content(self) -> None:
+        """From now on, stop if the file holds another study, or an earlier state of this one."""
+        with self.reading():
+            self._landmark = landmark.latest(self._db)
+
+    def _stat(self, place: Path) -> _Stat:
+        try:
+            found = place.stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise self._stop() from None
+        stat = _Stat((found.st_dev, found.st_ino), (found.st_size, found.st_mtime_ns), found.st_ctime_ns)
+        if self._replaced or (self._seen and stat.file != self._seen.file):
+            raise self._stop()
+        return stat
+
+    def _stop(self) -> Replaced:
+        self._replaced = True
+        return Replaced(self.path)
+
+    def _follow_file(self) -> None:
+        """Connect afresh if anyone else has written to the file, and make sure that it only grew."""
+        if self._place is None or (stat := self._stat(self._place)) == self._seen:
+            return
+        journal.refuse_foreign(self._place.resolve())
+        self._db.close()
+        self._db = sqlite3.connect(f"{self._place.as_uri()}?mode=rw", uri=True, timeout=0, isolation_level=None)
+        try:
+            self._db.executescript(_SETTINGS)
+            if self._landmark and not landmark.is_in(self._db, self._landmark):
+                raise self._stop()
+            self._landmark = self._landmark and landmark.latest(self._db)
+        except sqlite3.DatabaseError as error:
+            if self._seen is None or is_busy(error) or self._stat(self._place).content == self._seen.content:
+                raise
+            raise self._stop() from None  # another file is being copied over it
+        self._seen = stat
+
+    # Waiting
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[None]:
+    def waiting_at_most(self, seconds: float) -> Iterator[None]:
+        usual, self._patience = self._patience, seconds
+        try:
+            yield
+        finally:
+            self._patience = usual
+
+    def _patiently(self, attempt: Callable[[], _Result]) -> _Result:
+        """SQLite's own wait would neither look at the file between tries nor tell anyone."""
+        began = time.monotonic()
+        while True:
+            try:
+                return attempt()
+            except sqlite3.OperationalError as error:
+                if not is_busy(error):
+                    raise
+            waited = time.monotonic() - began
+            if waited >= self._patience:
+                raise Busy(self.path)
+            if self.on_wait:
+                self.on_wait(waited)
+            time.sleep(min(0.0005 + waited / 4, _LONGEST_NAP_SECONDS))
+
+    # Transactions
+
+    def writing(self) -> AbstractContextManager[None]:
+        """Takes the write lock at once: a transaction that reads first can fail in spite of the lock wait."""
+        return self._transaction(writing=True)
+
+    def reading(self) -> AbstractContextManager[None]:
+        """One consistent view across several queries. Nobody can commit meanwhile."""
+        return self._transaction(writing=False)
+
+    @property
+    def is_writing(self) -> bool:
+        return self._db.in_transaction and self._writing
+
+    def give_way(self) -> None:
+        """Let writers in, during a long read that does not mind them."""
+        if self._db.in_transaction and not self._writing and time.monotonic() - self._began > _TURN_SECONDS:
+            self._db.rollback()
+            self._patiently(self._begin)
+
+    @contextmanager
+    def _transaction(self, *, writing: bool) -> Iterator[None]:
         if self._db.in_transaction:
             yield
             return
-        with self._explained():
-            self._db.execute(begin)
+        self._writing = writing
+        with explained(self.path):
             try:
-                yield
-                self._db.commit()
+                self._patiently(self._begin)
+                if writing and self._place:
+                    with self._committing(self._place):
+                        yield
+                else:
+                    yield
+                    self._db.commit()
             finally:
                 self._db.rollback()
 
+    def _begin(self) -> None:
+        self._db.rollback()
+        self._follow_file()
+        self._db.execute("BEGIN IMMEDIATE" if self._writing else "BEGIN")
+        self._db.execute("PRAGMA schema_version").fetchall()  # takes the read lock
+        self._began = time.monotonic()
+
+    @contextmanager
+    def _committing(self, place: Path) -> Iterator[None]:
+        locked = self._stat(place)
+
+        def commit() -> None:
+            if self._stat(place).content != locked.content:
+                raise StorageError(f"{self.path}: the file was changed from outside meanwhile.", "Try again.")
+            self._db.commit()
+
+        try:
+            yield
+        except (sqlite3.DatabaseError, StorageError):
+            self._stat(place)  # SQLite calls a file that has been moved read-only
+            raise
+        reached = self._landmark and landmark.latest(self._db)
+        self._patiently(commit)
+        self._landmark = reached
+        with suppress(Replaced):  # the work is saved, wherever the file is by now
+            self._seen = self._stat(place)
+
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._explained():
+        def fetch() -> list[Any]:
+            if not self._db.in_transaction:
+                self._follow_file()
             return self._db.execute(sql, parameters).fetchall()
+
+        with explained(self.path):
+            return self._patiently(fetch)
 
     def value(self, sql: str, *parameters: object) -> Any:
         rows = self.rows(sql, *parameters)
         return rows[0][0] if rows else None
 
     def run(self, sql: str, *parameters: object) -> None:
-        self.rows(sql, *parameters)
+        with self.writing():
+            self.rows(sql, *parameters)
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
         """Returns how many rows it changed."""
         with self.writing():
             return self._db.executemany(sql, rows).rowcount
 
-    def decode(self, text: Any, shape: type[_Record]) -> _Record:
-        try:
-            return msgspec.json.decode(text, type=shape)
-        except (msgspec.DecodeError, TypeError):
-            raise self.damaged() from None
+    # Copies
 
-    def meta(self, key: str, shape: type[_Record]) -> _Record:
-        return self.decode(self.value("SELECT value FROM meta WHERE key = ?", key), shape)
+    def copy_into(self, memory: "Connection") -> None:
+        with self.reading():
+            self._db.backup(memory._db)
 
-    def set_meta(self, key: str, record: object) -> None:
-        self.run("INSERT INTO meta VALUES (?, ?)", key, encode(record))
-
-    @cached_property
-    def setup(self) -> Setup:
-        return self.meta("setup", Setup)
-
-    @cached_property
-    def task_ids(self) -> dict[str, int]:
-        return dict(self.rows("SELECT name, id FROM tasks ORDER BY id"))
-
-    @cached_property
-    def tasks(self) -> dict[str, Task]:
-        return {name: self.decode(spec, Task) for name, spec in self.rows("SELECT name, spec FROM tasks ORDER BY id")}
-
-    def task(self, typed: str) -> Task:
-        for name, task in self.tasks.items():
-            if fold(name) == fold(typed):
-                return task
-        raise UserError(f"the study has no task '{typed}'.", suggestion(typed, self.tasks))
-
-    def chosen_tasks(self, typed: Sequence[str]) -> list[Task]:
-        """Each once, in the order typed. Naming none chooses all."""
-        return list({task.name: task for task in map(self.task, typed or self.tasks)}.values())
-
-    def check_integrity(self) -> None:
-        if self.value("PRAGMA integrity_check(1)") != "ok" or self.rows("PRAGMA foreign_key_check"):
-            raise self.damaged()
-
-    def back_up(self, path: Path, *, overwrite: bool = False) -> None:
+    def back_up(self, path: Path) -> None:
         """A consistent copy, while others write."""
-        with (
-            files.drafting(path, overwrite=overwrite) as draft,
-            closing(sqlite3.connect(draft)) as copy,
-            self._explained(),
-        ):
+        with files.drafting(path, overwrite=False) as draft, closing(sqlite3.connect(draft)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
             copy.execute("PRAGMA synchronous = OFF")  # synced once the study's lock is let go
-            self._db.backup(copy, sleep=0.005)
-
-    def damaged(self) -> StorageError:
-        return StorageError(f"{self.path} is damaged.", "Use a backup, or ask for the file to be sent again.")
-
-    def _not_a_study(self) -> UserError:
-        return UserError(f"{self.path} is not a study.", "Name a file that `annotate init` or `annotate pack` made.")
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.ProgrammingError, sqlite3.InterfaceError):
-            raise
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code == sqlite3.SQLITE_NOTADB:
-                raise self._not_a_study() from None
-            if code not in _FIXES:
-                raise self.damaged() from error
-            raise StorageError(f"{self.path}: {error}.", _FIXES[code]) from None
-
-
-_FIXES = {
-    sqlite3.SQLITE_FULL: "Free some disk space and try again.",
-    sqlite3.SQLITE_IOERR: "Check the disk and its free space, and try again.",
-    sqlite3.SQLITE_READONLY: "The file and its folder must be writable, and stay where they are.",
-    sqlite3.SQLITE_CANTOPEN: "Check that you may read and write the file and its folder.",
-    sqlite3.SQLITE_PERM: "Check that you may read and write the file and its folder.",
-    sqlite3.SQLITE_BUSY: "Another program is holding the study. Close it and try again.",
-}
+            with self.reading():
+                self._db.backup(copy)

@@ -1,31 +1,30 @@
 """The parts of a study that a packet carries unchanged."""
 
 import hashlib
+from collections.abc import Iterator
+from typing import Any
 
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
 
 _TASKS = "SELECT id, name, spec FROM tasks ORDER BY id"
-_ITEMS = "SELECT id, key, task, phase, passage, shown FROM items ORDER BY id"
+_ITEMS = "SELECT id, key, task, phase, passage, shown FROM items WHERE id BETWEEN ? AND ? ORDER BY id"
 _TRAINING_GOLDS = "SELECT item, gold FROM golds JOIN items ON id = item WHERE phase = 'training' ORDER BY item"
+
+
+def _items(store: Store) -> Iterator[Any]:
+    return (row for part in store.item_ranges() for row in store.rows(_ITEMS, *part))
 
 
 def copy_material(source: Store, target: Store) -> None:
     """Tasks, items and training golds. Validation golds and origins never reach the target's pages."""
     target.run_many("INSERT INTO tasks VALUES (?, ?, ?)", source.rows(_TASKS))
-    target.run_many("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)", source.rows(_ITEMS))
+    target.run_many("INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)", _items(source))
     target.run_many("INSERT INTO golds VALUES (?, ?)", source.rows(_TRAINING_GOLDS))
-
-
-def check_schema(packet: Store, study: Store) -> None:
-    """A view in the place of a table could give other rows each time it is read, or never end."""
-    sql = "SELECT type, name FROM sqlite_schema WHERE name NOT LIKE 'sqlite%' ORDER BY name"
-    if not set(study.rows(sql)) >= set(packet.rows(sql)):
-        raise packet.damaged()
 
 
 def material_digest(store: Store) -> str:
     hashed = hashlib.sha256()
-    for sql in (_TASKS, _ITEMS, _TRAINING_GOLDS):
-        for row in store.rows(sql):
+    for rows in (store.rows(_TASKS), _items(store), store.rows(_TRAINING_GOLDS)):
+        for row in rows:
             hashed.update(repr(row).encode())
     return hashed.hexdigest()

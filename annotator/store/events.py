@@ -1,17 +1,18 @@
 """Everything that happens in a study besides answers. Events are appended; the latest on a subject counts."""
 
 from collections.abc import Iterable
+from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from annotator.store.connection import Store, now
-from annotator.text import digest
+from annotator.records import Logged
+from annotator.store.study_file import Store, encode, now
 
 COORDINATOR = ""
 Kind = Literal[
     # by an annotator
     "ready", "handed_in", "note", "flag", "profile", "time",
     # by the coordinator
-    "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation", "served",
+    "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation", "served", "source",
 ]  # fmt: skip
 
 
@@ -30,7 +31,8 @@ class Event(NamedTuple):
 
 def checksum(*content: object) -> int:
     """A row's id is the hash of its content, so a merge knows it again and notices damage."""
-    return int.from_bytes(digest(*map(repr, content))[:8], signed=True)
+    hashed = blake2b("\x1f".join(map(repr, content)).encode(), digest_size=16)
+    return int.from_bytes(hashed.digest()[:8], signed=True)
 
 
 def record(store: Store, kind: Kind, value: str, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> None:
@@ -43,8 +45,19 @@ def record(store: Store, kind: Kind, value: str, *, task: str = "", actor: str =
         add(store, [Event(*content, checksum(*content))])
 
 
-def log(store: Store, text: str) -> None:
-    record(store, "log", text)
+def log(store: Store, entry: Logged) -> None:
+    record(store, "log", encode(entry))
+
+
+def logged(store: Store) -> list[tuple[str, Logged]]:
+    """Each entry with its time, oldest first."""
+    return [(event.at, store.decode(event.value, Logged)) for event in history(store, "log")]
+
+
+def resealed(event: Event, **changes: str) -> Event:
+    content = {**event._asdict(), **changes}
+    *fields, _ = content.values()
+    return Event._make((*fields, checksum(*fields)))
 
 
 def add(store: Store, events: Iterable[Event]) -> int:

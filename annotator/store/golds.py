@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
 
 from annotator.errors import UserError
 from annotator.records import DrawnItem, Gold, Item, Origin, Phase, Provenance
 from annotator.spec import Task
-from annotator.store.connection import Store, encode
+from annotator.store import batches, slots
+from annotator.store.study_file import Store, encode
 
 
 class Counted(NamedTuple):
@@ -53,11 +55,10 @@ def add_task(store: Store, task: Task, drawn: list[DrawnItem]) -> None:
 
 
 def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:
-    rows = store.rows(
-        """SELECT id, shown, passage, gold, origin FROM items JOIN golds ON golds.item = id
-           JOIN origins ON origins.item = id WHERE task = ? AND phase = ? ORDER BY id""",
-        *(require_study(store).task_ids[task], phase),
-    )
+    sql = """SELECT id, shown, passage, gold, origin FROM items JOIN golds ON golds.item = id
+             JOIN origins ON origins.item = id WHERE +task = ? AND phase = ? AND id BETWEEN ? AND ? ORDER BY id"""
+    task_id = require_study(store).task_ids[task]
+    rows = (row for part in store.item_ranges() for row in store.rows(sql, task_id, phase, *part))
     gold_type: type[Gold] = tuple[str, ...]
     return {
         number: DrawnItem(
@@ -67,17 +68,29 @@ def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:
     }
 
 
+def item_numbers(store: Store, task: str, phase: Phase) -> list[int]:
+    sql = "SELECT id FROM items WHERE task = ? AND phase = ? ORDER BY id"
+    return [number for (number,) in store.rows(sql, store.task_ids[task], phase)]
+
+
 def counted_answers(store: Store, task: str, phase: Phase) -> Counted:
     # Whole columns as JSON arrays are several times quicker to fetch than a row for each answer.
-    [(*columns, imported, aids)] = store.rows(
-        """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
-                  json_group_array(value), json_group_array(seconds),
-                  total(source = 'imported'), group_concat(nullif(aids, ''))
-           FROM slots JOIN answers ON answers.id = answer WHERE task = ? AND phase = ?""",
-        *(store.task_ids[task], phase),
+    sql = """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
+                    json_group_array(value), json_group_array(seconds),
+                    total(source = 'imported'), group_concat(nullif(aids, ''))
+             FROM slots JOIN answers ON answers.id = answer
+             WHERE task = ? AND phase = ? AND slots.annotator = ? AND position BETWEEN ? AND ?"""
+
+    def read() -> list[Any]:
+        lists = (slots.ListId(store.task_ids[task], phase, n) for (n,) in store.rows("SELECT id FROM annotators"))
+        return [store.rows(sql, *own, *part)[0] for own in lists for part in slots.position_ranges(store, own)]
+
+    parts = batches.between_batches(store, read)
+    items, annotators, values, seconds = (
+        list(chain.from_iterable(store.decode(part[column], list) for part in parts)) for column in range(4)
     )
-    items, annotators, values, seconds = (store.decode(column, list) for column in columns)
-    return Counted(items, annotators, values, seconds, int(imported), dict(Counter(aids.split(",") if aids else ())))
+    aids = Counter(aid for *_, used in parts if used for aid in used.split(","))
+    return Counted(items, annotators, values, seconds, int(sum(part[4] for part in parts)), dict(aids))
 
 
 def set_predictions(store: Store, model: str, predictions: Iterable[tuple[int, str | None]]) -> None:
@@ -101,6 +114,6 @@ def forget_predictions(store: Store, model: str, task: str) -> None:
     )
 
 
-def item_ids(store: Store) -> list[str]:
-    """In the order of their numbers, which run from 1."""
-    return [key for (key,) in store.rows("SELECT key FROM items ORDER BY id")]
+def models(store: Store, task: str) -> list[str]:
+    sql = "SELECT DISTINCT model FROM predictions JOIN items ON id = item WHERE task = ? ORDER BY model"
+    return [model for (model,) in store.rows(sql, store.task_ids[task])]

@@ -5,7 +5,7 @@ from msgspec import Struct
 from annotator.errors import UserError, suggestion
 from annotator.records import is_simulated
 from annotator.store import events
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
 from annotator.text import fold
 
 
@@ -20,6 +20,10 @@ class Member(Struct, frozen=True):
     @property
     def simulated(self) -> bool:
         return is_simulated(self.name)
+
+    @property
+    def pseudonym(self) -> str:
+        return f"{'Simulated' if self.simulated else 'Annotator'} {self.id}"
 
     @property
     def active(self) -> bool:
@@ -58,6 +62,12 @@ def add(store: Store, name: str, *, number: int | None = None) -> Member:
 
 def recall(store: Store, annotator: int, key: str) -> str:
     return store.value("SELECT value FROM state WHERE annotator = ? AND key = ?", annotator, key) or ""
+
+
+def recall_all(store: Store, annotator: int, prefix: str) -> dict[str, str]:
+    """By the rest of each key that starts with `prefix`."""
+    rows = store.rows("SELECT key, value FROM state WHERE annotator = ?", annotator)
+    return {key.removeprefix(prefix): value for key, value in rows if key.startswith(prefix)}
 
 
 def remember(store: Store, annotator: int, key: str, value: str) -> None:

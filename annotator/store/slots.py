@@ -1,14 +1,14 @@
 """Each annotator's list of items for a task and phase. A slot points to the answer that counts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from annotator.records import Gold, Item, Phase, Response
-from annotator.store.connection import Store
+from annotator.store.study_file import ROWS_AT_ONCE, Store
 
 _OF_LIST = "slots.task = ? AND slots.phase = ? AND slots.annotator = ?"
 _SLOT = """
-    SELECT position, slots.item, passage, shown, answer, value, seconds, span
+    SELECT position, slots.item, passage, shown, answer, value, seconds, span, final
     FROM slots JOIN items ON items.id = slots.item LEFT JOIN answers ON answers.id = answer"""
 
 
@@ -24,12 +24,76 @@ class Slot(NamedTuple):
     passage: int
     item: Item
     response: Response | None
+    final: bool
+
+
+class Standing(NamedTuple):
+    """The answer that counts in a slot. With no answer, the revision and the id are None."""
+
+    value: str | None
+    revision: int | None
+    uid: int | None
+    final: bool
 
 
 def append(store: Store, owner: ListId, items: Iterable[int]) -> None:
-    """Lists only grow, so a packet's list is always a prefix of the study's."""
     rows = [(*owner, position, item) for position, item in enumerate(items, size(store, owner))]
     store.run_many("INSERT INTO slots (task, phase, annotator, position, item) VALUES (?, ?, ?, ?, ?)", rows)
+
+
+def add_missing(store: Store, wanted: Iterable[tuple[int, int]]) -> None:
+    """Put each item at the end of the annotator's list, unless it is on it."""
+    store.run_many(
+        """INSERT OR IGNORE INTO slots (annotator, task, phase, position, item)
+           SELECT ?1, task, phase, (
+               SELECT coalesce(max(position) + 1, 0) FROM slots
+               WHERE slots.task = items.task AND slots.phase = items.phase AND annotator = ?1
+           ), id FROM items WHERE id = ?2""",
+        wanted,
+    )
+
+
+def fix(store: Store, answers: Iterable[tuple[int, int, int]], *, overruling: bool) -> None:
+    """Make each answer, given as annotator, item and id, final. What is final stays, unless it is overruled."""
+    store.run_many(
+        f"""UPDATE slots SET final = 1, answer = (SELECT id FROM answers WHERE (annotator, item, uid) = (?1, ?2, ?3))
+            WHERE annotator = ?1 AND item = ?2 {"" if overruling else "AND NOT final"}""",
+        answers,
+    )
+
+
+def fix_list(store: Store, owner: ListId) -> None:
+    store.run(f"UPDATE slots SET final = 1 WHERE {_OF_LIST} AND NOT final", *owner)
+
+
+def all_final(store: Store, owner: ListId) -> bool:
+    return not store.value(f"SELECT 1 FROM slots WHERE {_OF_LIST} AND NOT final LIMIT 1", *owner)
+
+
+def answers_mark(store: Store, owner: ListId) -> int:
+    """Changes whenever another answer comes to count."""
+    return int(store.value(f"SELECT coalesce(sum(answer), 0) FROM slots WHERE {_OF_LIST}", *owner))
+
+
+def position_ranges(store: Store, owner: ListId) -> Iterator[tuple[int, int]]:
+    """The first and last position of each part of a long read. Writers get their turn between parts."""
+    for first in range(0, size(store, owner), ROWS_AT_ONCE):
+        store.give_way()
+        yield first, first + ROWS_AT_ONCE - 1
+
+
+def standing(store: Store, owner: ListId) -> dict[int, Standing]:
+    """By item, in the list's order."""
+    sql = f"""SELECT slots.item, value, revision, uid, final FROM slots LEFT JOIN answers ON answers.id = answer
+              WHERE {_OF_LIST} AND position BETWEEN ? AND ? ORDER BY position"""
+    parts = (store.rows(sql, *owner, *part) for part in position_ranges(store, owner))
+    return {row[0]: Standing._make(row[1:]) for rows in parts for row in rows}
+
+
+def position_of(store: Store, owner: ListId, item: str) -> int | None:
+    sql = f"SELECT position FROM slots WHERE item = (SELECT id FROM items WHERE key = ?) AND {_OF_LIST}"
+    position: int | None = store.value(sql, item, *owner)
+    return position
 
 
 def size(store: Store, owner: ListId) -> int:
@@ -60,13 +124,6 @@ def between(store: Store, owner: ListId, start: int, stop: int) -> list[Slot]:
     return [_slot(store, row) for row in rows]
 
 
-def assigned(store: Store, annotator: int, item: int) -> tuple[int, Phase, Item]:
-    """An item's task, phase and content. Raises LookupError if it is not on the annotator's lists."""
-    sql = "SELECT slots.task, slots.phase, shown FROM slots JOIN items ON id = item WHERE annotator = ? AND item = ?"
-    task, phase, shown = store.rows(sql, annotator, item)[0]
-    return task, phase, store.decode(shown, Item)
-
-
 def on_passage(store: Store, owner: ListId, passage: int) -> list[Slot]:
     numbers = "SELECT id FROM items WHERE task = ? AND phase = ? AND passage = ?"
     rows = store.rows(
@@ -76,11 +133,11 @@ def on_passage(store: Store, owner: ListId, passage: int) -> list[Slot]:
 
 
 def _slot(store: Store, row: tuple[Any, ...]) -> Slot:
-    position, number, passage, shown, answer, value, seconds, span = row
+    position, number, passage, shown, answer, value, seconds, span, final = row
     response = None
     if answer is not None:
         response = Response(value, seconds, store.decode(span, tuple[int, int]) if span else None)
-    return Slot(position, number, passage, store.decode(shown, Item), response)
+    return Slot(position, number, passage, store.decode(shown, Item), response, bool(final))
 
 
 def training_golds(store: Store, task: int) -> dict[int, Gold]:
@@ -92,3 +149,27 @@ def training_golds(store: Store, task: int) -> dict[int, Gold]:
 def training_answers(store: Store, owner: ListId) -> dict[int, str | None]:
     sql = f"SELECT slots.item, value FROM slots JOIN answers ON answers.id = answer WHERE {_OF_LIST}"
     return dict(store.rows(sql, owner.task, "training", owner.annotator))
+
+
+def shown_items(store: Store, task: int) -> dict[int, Item]:
+    """Every item of a task, by number, with no gold."""
+    sql = "SELECT id, shown FROM items WHERE +task = ? AND id BETWEEN ? AND ?"
+    rows = (row for part in store.item_ranges() for row in store.rows(sql, task, *part))
+    return {number: store.decode(shown, Item) for number, shown in rows}
+
+
+def item_ids(store: Store) -> list[str]:
+    """In the order of their numbers, which run from 1."""
+    return [key for (key,) in store.rows("SELECT key FROM items ORDER BY id")]
+
+
+def shown_item(store: Store, annotator: int, item: str) -> tuple[Phase, Item]:
+    """An item on one of the annotator's lists, by its id."""
+    sql = "SELECT items.phase, shown FROM items JOIN slots ON item = id WHERE key = ? AND annotator = ?"
+    [(phase, shown)] = store.rows(sql, item, annotator)
+    return phase, store.decode(shown, Item)
+
+
+def answered_in_app(store: Store, owner: ListId) -> bool:
+    sql = f"SELECT 1 FROM slots JOIN answers ON answers.id = answer WHERE {_OF_LIST} AND source = 'app' LIMIT 1"
+    return bool(store.value(sql, *owner))

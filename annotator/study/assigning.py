@@ -4,11 +4,11 @@ from collections import defaultdict
 
 from annotator.progress import list_id
 from annotator.protocol.sharing import own_order, share_out
-from annotator.records import PHASES, DrawnItem
+from annotator.records import PHASES, Phase
 from annotator.spec import Task
 from annotator.store import golds, panel, slots
-from annotator.store.connection import Store
 from annotator.store.panel import Member
+from annotator.store.study_file import Store
 
 
 def assign(store: Store, newcomers: list[Member]) -> None:
@@ -19,7 +19,7 @@ def assign(store: Store, newcomers: list[Member]) -> None:
             sharing = per_item if phase == "validation" else None
             if not (newcomers or sharing):
                 continue
-            runs = _runs(task, golds.drawn_items(store, task.name, phase))
+            runs = _runs(store, task, phase)
             shares = dict.fromkeys(newcomers, runs)
             if sharing:
                 shares = _shares(store, task, runs, sharing, newcomers, f"{seed}/{task.name}")
@@ -28,10 +28,11 @@ def assign(store: Store, newcomers: list[Member]) -> None:
                 slots.append(store, list_id(store, task.name, phase, member), order)
 
 
-def _runs(task: Task, drawn: dict[int, DrawnItem]) -> list[list[int]]:
+def _runs(store: Store, task: Task, phase: Phase) -> list[list[int]]:
     """Items that are to be done in a row. Blanks come in reading order."""
     if not task.together:
-        return [[number] for number in drawn]
+        return [[number] for number in golds.item_numbers(store, task.name, phase)]
+    drawn = golds.drawn_items(store, task.name, phase)
     by_passage: dict[int, list[int]] = defaultdict(list)
     for number, each in drawn.items():
         by_passage[each.passage].append(number)

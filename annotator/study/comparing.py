@@ -10,9 +10,10 @@ from annotator.formats.sources import Source
 from annotator.kinds import kind_of
 from annotator.language.script import skeleton
 from annotator.protocol.items import field_text
-from annotator.records import DrawnItem, DrawReport, Item
-from annotator.store import events, golds
-from annotator.store.connection import Store
+from annotator.records import DrawnItem, DrawReport, Item, Logged
+from annotator.store import events, golds, slots
+from annotator.store.study_file import Store
+from annotator.study import sources
 from annotator.study.replies import answers_of
 from annotator.text import cell_text, counted, fold, listed, printable, shortened
 
@@ -43,7 +44,8 @@ def add_model(store: Store, source: Source, task_name: str, model: str, column: 
     )
     with store.writing():
         golds.set_predictions(store, model.strip(), values.items())
-        events.log(store, f"Compared {model} on {task.name}, from {source.file_name} (SHA-256 {source.sha256}).")
+        events.log(store, Logged("compared", task=task.name, model=model, file=source.file_name, sha256=source.sha256))
+        sources.record(store, [source.path])
     unreadable = [cell_text(joined[number].value) for number, value in values.items() if value is None]
     return Stored(predictions.form, len(values), unreadable)
 
@@ -54,7 +56,7 @@ def remove_model(store: Store, task_name: str, model: str) -> None:
         if model not in golds.predictions(store, task):
             raise UserError(f"No model '{model}' was compared on {task}.", "See `annotate aggregate`.")
         golds.forget_predictions(store, model, task)
-        events.log(store, f"Removed {model} from {task}.")
+        events.log(store, Logged("removed", task=task, model=model))
 
 
 def _join(
@@ -92,7 +94,7 @@ def _of_this_task(store: Store, records: list[Prediction], drawn: dict[int, Draw
     own = [record for record in records if fold(record.task) in ("", fold(task))]
     wanted = {fold(each.item.id) for each in drawn.values()}
     if strangers := [record for record in own if record.key not in wanted]:
-        known = set(map(fold, golds.item_ids(store)))
+        known = set(map(fold, slots.item_ids(store)))
         for record in strangers:
             if record.key not in known:
                 raise UserError(

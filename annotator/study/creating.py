@@ -1,7 +1,7 @@
 """Making a study."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,11 +17,18 @@ from annotator.protocol.survey import Order, Size
 from annotator.records import Provenance, Setup
 from annotator.spec import Protocol, Task
 from annotator.store import events, golds, panel
-from annotator.store.connection import Store, now
+from annotator.store.study_file import Store, now
+from annotator.study import sources
 from annotator.study.assigning import assign
 from annotator.study.drawing import Drawn, MissingData, draw_task, split_of
 from annotator.study.membership import checked_names
-from annotator.study.preparing import in_both_scripts, prepared_items, prepared_task
+from annotator.study.preparing import (
+    in_both_scripts,
+    marked_if_it_tests_reading,
+    prepared_items,
+    prepared_task,
+    without_telling_readings,
+)
 from annotator.study.rounds import Past, read_past
 from annotator.text import fold, listed
 
@@ -41,6 +48,7 @@ class Plan:
     per_item: int | None = None
     ask_consent: bool = False
     encoding: str | None = None
+    read: Collection[Path] = ()  # the files that `loaded` came from
 
 
 @dataclass
@@ -57,7 +65,8 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> Made:
     names = checked_names(annotators)
     if plan.per_item and plan.per_item > len(names):
         raise UserError(f"--per-item {plan.per_item} is more than the panel of {len(names)}.", "Lower it.")
-    made = draw_all(plan)
+    with files.noting_reads() as read:
+        made = draw_all(plan)
     # Without gold the aim is a labelled file, which does not need everyone on every item.
     unlabelled = not any(each.report.labelled for each in made.drawn)
     per_item = plan.per_item or (made.protocol.quorum if unlabelled else len(names))
@@ -72,6 +81,7 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> Made:
     with Store.create(path) as store:
         store.set_meta("setup", setup)
         store.set_meta("provenance", provenance)
+        sources.record(store, {*plan.read, *read})
         for each in made.drawn:
             golds.add_task(store, each.task, each.items)
             if not any(item.phase == "training" for item in each.items):
@@ -109,6 +119,7 @@ def draw_all(plan: Plan) -> Made:
                 missing[task.name] = error
     if missing or not made.drawn:
         raise _missing_data(missing, loaded, some_found=bool(made.drawn))
+    made.drawn = without_telling_readings(made.drawn)
     return made
 
 
@@ -137,6 +148,7 @@ def _draw(task: Task, plan: Plan, made: Made, root: Path, *, alone: bool) -> Dra
         task = structs.replace(task, guidelines=made.past.guidelines[task.name])
     # Where the files lay is of no use to annotators, and may name the coordinator's folders.
     task = structs.replace(task, data=structs.replace(task.data, splits={}, training=[], reserve=[], folders=[]))
+    task = marked_if_it_tests_reading(task, drawn.items)
     return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report)
 
 

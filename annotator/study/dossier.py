@@ -1,7 +1,7 @@
 """Everything that the report says, gathered in one record."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct, structs
 
@@ -10,13 +10,21 @@ from annotator.analysis.result import Exclusion, Result
 from annotator.analysis.snapshot import decisions
 from annotator.kinds import kind_of
 from annotator.protocol.items import field_text
-from annotator.records import DrawReport, Item, Round, Setup
+from annotator.records import PHASES, DrawnItem, DrawReport, Item, Round, Setup
 from annotator.spec import Task
 from annotator.store import events, golds, panel
-from annotator.store.connection import Store
-from annotator.study import rounds
+from annotator.store.study_file import Store
+from annotator.study import log, rounds
 from annotator.study.status import flags
-from annotator.text import masker, shortened
+from annotator.text import counted, fold, shortened
+
+SMALLEST_GROUP = 5
+
+
+class Background(Struct, frozen=True):
+    name: str
+    question: str
+    answer: str
 
 
 class Remark(Struct, frozen=True):
@@ -35,6 +43,7 @@ class Dossier(Struct, frozen=True):
     setup: Setup
     seed: int
     version: str
+    real_names: bool
     tasks: dict[str, Task]
     draws: dict[str, DrawReport]
     panel: int
@@ -42,6 +51,8 @@ class Dossier(Struct, frozen=True):
     consented: int
     details: dict[str, str]
     background: dict[str, dict[str, int]]
+    backgrounds: list[Background]
+    note_counts: dict[str, int]
     notes: list[Remark]
     feedback: list[Remark]
     rounds: list[Round]
@@ -58,73 +69,93 @@ def describe(store: Store, details: Mapping[str, str | None]) -> dict[str, str]:
 
 
 def dossier(store: Store, tasks: Sequence[str] = (), *, real_names: bool = False) -> Dossier:
+    """Without `real_names` it holds no name, and no text that was typed by or about one person."""
     from importlib import metadata
 
-    result, provenance, members = (
-        analyse(store, tasks=tasks, detail=True),
-        golds.provenance(store),
-        panel.members(store),
-    )
-    aliases = {
-        m.name: m.name if real_names else f"{'Simulated' if m.simulated else 'Annotator'} {m.id}" for m in members
-    }
-    masked = masker(aliases)
-    result.excluded = [Exclusion(aliases[each.name], masked(each.reason)) for each in result.excluded]
-    notes, feedback = [], []
+    result = analyse(store, tasks=tasks, detail=True)
+    provenance, members = golds.provenance(store), panel.members(store)
+    called = {member.name: member.name if real_names else member.pseudonym for member in members}
+    result.excluded = [Exclusion(called[each.name], each.reason if real_names else "") for each in result.excluded]
+    result.rounds = []
     for scored in result.tasks:
         if scored.detail:
-            people = [structs.replace(each, name=aliases[each.name]) for each in scored.detail.annotators]
+            people = [structs.replace(each, name=called[each.name]) for each in scored.detail.annotators]
             scored.detail = structs.replace(scored.detail, annotators=people)
-        own_notes, own_feedback = _remarks(store, store.tasks[scored.task], aliases, masked)
-        notes += own_notes
-        feedback += own_feedback
-    background: dict[str, Counter[str]] = {}
-    for event in events.standing(store, "profile"):
-        background.setdefault(event.key, Counter())[masked(event.value)] += 1
-    this_round = structs.replace(rounds.round_of(store, result), path="")
+    specs = {each.task: store.tasks[each.task] for each in result.tasks}
+    notes = [remark for task in specs.values() for remark in _notes(store, task)]
+    profiles = events.standing(store, "profile")
+    backgrounds = [Background(each.actor, each.key, each.value) for each in profiles if each.key != "consent"]
+    all_rounds = [*map(rounds.refreshed, provenance.rounds), rounds.round_of(store, result)]
     return Dossier(
-        result,
-        store.setup,
-        provenance.seed,
-        metadata.version("annotate"),
-        {each.task: store.tasks[each.task] for each in result.tasks},
-        provenance.draws,
-        len(members),
-        sum(member.withdrawn for member in members),
-        background.pop("consent", Counter()).total(),
-        {event.key: event.value for event in events.standing(store, "detail")},
-        {question: dict(sorted(given.items())) for question, given in background.items()},
-        notes,
-        feedback,
-        [*map(rounds.refreshed, provenance.rounds), this_round] if provenance.rounds else [],
-        [f"{event.at[:10]}: {masker(aliases, shortest=1)(event.value)}" for event in events.history(store, "log")],
+        result=result,
+        setup=structs.replace(store.setup, earlier_notes={}),
+        seed=provenance.seed,
+        version=metadata.version("annotate"),
+        real_names=real_names,
+        tasks=specs,
+        draws=provenance.draws,
+        panel=len(members),
+        withdrawn=sum(member.withdrawn for member in members),
+        consented=len(profiles) - len(backgrounds),
+        details={event.key: event.value for event in events.standing(store, "detail")},
+        background=_counted(backgrounds, least=1 if real_names else SMALLEST_GROUP),
+        backgrounds=backgrounds if real_names else [],
+        note_counts=dict(Counter(each.task for each in notes)),
+        notes=notes if real_names else [],
+        feedback=[remark for task in specs.values() for remark in _feedback(store, task, real_names=real_names)],
+        rounds=[structs.replace(each, path="") for each in all_rounds] if provenance.rounds else [],
+        log=[
+            f"{at[:10]}: {log.in_full(entry) if real_names else log.for_publishing(entry, called)}"
+            for at, entry in events.logged(store)
+        ],
     )
 
 
-def _remarks(
-    store: Store, task: Task, aliases: dict[str, str], masked: Callable[[str], str]
-) -> tuple[list[Remark], list[Remark]]:
-    both = golds.drawn_items(store, task.name, "training") | golds.drawn_items(store, task.name, "validation")
-    drawn = {each.item.id: each for each in both.values()}
+def _counted(backgrounds: list[Background], least: int) -> dict[str, dict[str, int]]:
+    """For each question, the answers that enough people gave, each in its commonest spelling."""
+    alike: dict[tuple[str, str], Counter[str]] = {}
+    for each in backgrounds:
+        alike.setdefault((each.question, fold(each.answer)), Counter())[each.answer] += 1
+    counts: dict[str, dict[str, int]] = {}
+    for (question, _), spellings in sorted(alike.items()):
+        if spellings.total() >= least:
+            counts.setdefault(question, {})[spellings.most_common(1)[0][0]] = spellings.total()
+    return counts
 
-    def remark(item: str, author: str, text: str) -> Remark:
-        each = drawn.get(item)
-        source_id = "" if each is None or each.origin.source_id is None else str(each.origin.source_id)
-        return Remark(task.name, item, source_id, _excerpt(each.item) if each else "", author, text)
 
+def _items(store: Store, task: Task) -> dict[str, DrawnItem]:
+    return {each.item.id: each for phase in PHASES for each in golds.drawn_items(store, task.name, phase).values()}
+
+
+def _remark(task: Task, drawn: DrawnItem | None, author: str, text: str) -> Remark:
+    if drawn is None:
+        return Remark(task.name, "", "", "", author, text)
+    source_id = "" if drawn.origin.source_id is None else str(drawn.origin.source_id)
+    return Remark(task.name, drawn.item.id, source_id, _excerpt(drawn.item), author, text)
+
+
+def _notes(store: Store, task: Task) -> list[Remark]:
     written = sorted(events.standing(store, "note", task=task.name), key=lambda event: (event.key, event.at))
-    notes = [remark("", "An earlier round", masked(text)) for text in store.setup.earlier_notes.get(task.name, [])]
-    notes += [remark(event.key, aliases[event.actor], masked(event.value)) for event in written]
-    feedback = [
-        remark(flag.item, aliases[flag.annotator], f"Flagged: {masked(flag.comment)}")
-        for flag in flags(store)
-        if flag.task == task.name
-    ]
-    for item, ruling in decisions(store, task.name).items():
+    drawn = {each.item.id: each for each in golds.drawn_items(store, task.name, "training").values()}
+    earlier = [_remark(task, None, "An earlier round", text) for text in store.setup.earlier_notes.get(task.name, [])]
+    return earlier + [_remark(task, drawn.get(event.key), event.actor, event.value) for event in written]
+
+
+def _feedback(store: Store, task: Task, *, real_names: bool) -> list[Remark]:
+    """Which items were flagged or ruled on is always told; by whom and why, only with real names."""
+    raised, rulings = [flag for flag in flags(store) if flag.task == task.name], decisions(store, task.name)
+    drawn = _items(store, task) if raised or rulings else {}
+    if real_names:
+        remarks = [_remark(task, drawn.get(flag.item), flag.annotator, f"Flagged: {flag.comment}") for flag in raised]
+    else:
+        counts = Counter(flag.item for flag in raised).items()
+        remarks = [_remark(task, drawn.get(item), counted(count, "annotator"), "Flagged") for item, count in counts]
+    for item, ruling in rulings.items():
         value = kind_of(task).shown(ruling.value, drawn[item].item.options, "zh-Hans") if ruling.value else ""
         done = {"settle": f"Settled as {value}", "correct": f"Gold corrected to {value}", "drop": "Dropped"}
-        feedback.append(remark(item, "Coordinator", f"{done[ruling.action]}: {masked(ruling.reason)}"))
-    return notes, sorted(feedback, key=lambda each: each.item)
+        reason = f": {ruling.reason}" if real_names else ""
+        remarks.append(_remark(task, drawn[item], "Coordinator", done[ruling.action] + reason))
+    return sorted(remarks, key=lambda each: each.item)
 
 
 def _excerpt(item: Item) -> str:

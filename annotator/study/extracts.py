@@ -10,8 +10,8 @@ from annotator.kinds import kind_of
 from annotator.protocol.items import field_text
 from annotator.records import PHASES, Item
 from annotator.spec import Task
-from annotator.store import answers, events, golds, panel
-from annotator.store.connection import Store
+from annotator.store import answers, events, golds, panel, slots
+from annotator.store.study_file import Store
 
 ANSWER_COLUMNS = ("task", "phase", "item", "annotator", "answer", "seconds")
 TIMESHEET_COLUMNS = ("annotator", "answers", "training_minutes", "validation_minutes", "other_minutes", "total_minutes")
@@ -54,7 +54,7 @@ def items(store: Store, tasks: Sequence[Task]) -> Iterator[dict[str, Any]]:
 def latest_answers(store: Store, tasks: Sequence[Task]) -> Iterator[tuple[object, ...]]:
     """An abstention has an empty answer."""
     names = {member.id: member.name for member in panel.members(golds.require_study(store))}
-    ids = [None, *golds.item_ids(store)]
+    ids = [None, *slots.item_ids(store)]
     for task in tasks:
         for phase in PHASES:
             counted = golds.counted_answers(store, task.name, phase)

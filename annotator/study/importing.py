@@ -2,17 +2,24 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from annotator import progress
 from annotator.errors import UserError
 from annotator.formats.columns import Columns, Empty, empty_means, read_columns
 from annotator.formats.sources import Source
 from annotator.kinds import kind_of
-from annotator.records import Response
-from annotator.store import answers, events, golds, panel, slots
-from annotator.store.connection import Store, encode, now
-from annotator.text import cell_text, counted, digest, fold, shortened
+from annotator.records import Logged, Response
+from annotator.store import answers, batches, events, golds, panel, slots
+from annotator.store.answers import Answer
+from annotator.store.batches import Step, in_steps
+from annotator.store.panel import Member
+from annotator.store.slots import Standing
+from annotator.store.study_file import Store, encode, now
+from annotator.study import sources
+from annotator.text import cell_text, digest, fold, shortened
 
 # By item: the answer and its seconds.
 _Own = dict[int, tuple[str | None, float | None]]
@@ -35,17 +42,25 @@ def import_answers(store: Store, source: Source, *, empty: Empty | None = None, 
     given = _checked(store, table, empty_means(table, empty), outcomes)
     # The content, not the bytes: the same table saved again is the same import.
     fingerprint = digest(encode([(owner, sorted(own.items())) for owner, own in sorted(given.items())])).hex()
-    names = {member.id: member.name for member in panel.members(store)}
-    with store.writing():
-        if events.current(store, "imported", key=fingerprint) and not again:
-            return Imported(0, Counter({"imported before (--again applies them anew)": len(table.lines)}))
-        added = sum(
-            answers.add(store, _new(store, owner, names[owner.annotator], own, outcomes, again=again))
-            for owner, own in given.items()
-        )
+    if events.current(store, "imported", key=fingerprint) and not again:
+        return Imported(0, Counter({"imported before (--again applies them anew)": len(table.lines)}))
+    imported = Imported(0, outcomes)
+
+    def steps() -> Iterator[Step]:
+        for member in panel.members(store):
+            revised = set() if again else answers.revised_in_app(store, member.id)
+            for task in store.tasks:
+                if own := given.get(progress.list_id(store, task, "validation", member)):
+                    yield from _steps(store, task, member, own, revised, imported, again=again)
+
+    def record() -> None:
         events.record(store, "imported", source.file_name, key=fingerprint)
-        events.log(store, f"Imported {counted(added, 'answer')} from {source.file_name}.")
-    return Imported(added, +outcomes)
+        events.log(store, Logged("imported", count=imported.added, file=source.file_name))
+        sources.record(store, [source.path])
+
+    batches.apply(store, steps(), record)
+    imported.outcomes = +outcomes
+    return imported
 
 
 def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[str]) -> _Given:
@@ -107,28 +122,51 @@ def _seconds(cell: object) -> float | None:
     return seconds if math.isfinite(seconds) and seconds >= 0 else None
 
 
-def _new(
-    store: Store, owner: slots.ListId, name: str, own: _Own, outcomes: Counter[str], *, again: bool
-) -> list[answers.Answer]:
-    current = answers.current(store, owner.task, owner.annotator)
-    revised = set() if again else answers.revised_in_app(store, owner.task, owner.annotator)
-    slots.append(store, owner, [item for item in own if item not in current])
-    at = now()
-    new = []
+def _steps(
+    store: Store,
+    task: str,
+    member: Member,
+    own: _Own,
+    revised: set[tuple[int, str | None]],
+    imported: Imported,
+    *,
+    again: bool,
+) -> Iterator[Step]:
+    """`revised` holds the items and answers that they have replaced in the app. Rows are counted as they go."""
+    current = slots.standing(store, progress.list_id(store, task, "validation", member))
+    unlisted = Standing(None, None, None, progress.has_handed_in(store, task, member))
+    outcomes, name, at = imported.outcomes, member.name, now()
+    new: list[Answer] = []
+    listing: list[tuple[int, int]] = []
+    overruled: list[tuple[int, int, int]] = []
     for item, (value, seconds) in sorted(own.items()):
-        revision, earlier = current.get(item, (None, None))
-        if revision is not None and value == earlier:
+        earlier = current.get(item, unlisted)
+        answered = earlier.revision is not None
+        if answered and value == earlier.value:
             outcomes["already in the study"] += 1
-        elif revision is not None and value is None:
+            continue
+        if answered and value is None:
             outcomes["empty, where the earlier answer is kept"] += 1
-        elif (item, value) in revised:
+            continue
+        if not earlier.final and (item, value) in revised:
             outcomes[f"that {name} has since revised in the app, which stands (--again overrides)"] += 1
-        else:
-            if revision is not None:
-                outcomes[f"replacing an earlier answer of {name}"] += 1
-            if value is None:
-                outcomes["empty, stored as abstaining"] += 1
-            # At revision 0, an empty cell also yields to an answer that is still on its way in a packet.
-            revision = 0 if value is None else (revision or 0) + 1
-            new.append(answers.sealed(owner.annotator, item, revision, Response(value, seconds), "imported", at))
-    return new
+            continue
+        # At revision 0, an empty cell also yields to an answer that is still on its way in a packet.
+        revision = 0 if value is None else (earlier.revision or 0) + 1
+        new.append(answers.sealed(member.id, item, revision, Response(value, seconds), "imported", at))
+        if earlier.final and not again:
+            outcomes[f"kept but set aside, as {name} has handed in {task} (--again overrides)"] += 1
+            continue
+        imported.added += 1
+        if earlier is unlisted:
+            listing.append((member.id, item))
+        if earlier.final:
+            overruled.append((member.id, item, new[-1].uid))
+            outcomes[f"changing what {name} handed in"] += 1
+        elif answered:
+            outcomes[f"replacing an earlier answer of {name}"] += 1
+        if value is None:
+            outcomes["empty, stored as abstaining"] += 1
+    yield from (Step(slots=part) for part in in_steps(listing))
+    yield from (Step(answers=part) for part in in_steps(new))
+    yield from (Step(final=part, overruling=True) for part in in_steps(overruled))

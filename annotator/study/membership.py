@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from annotator import progress
 from annotator.errors import UserError
+from annotator.records import Logged
 from annotator.store import events, panel
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
+from annotator.study import log
 from annotator.study.assigning import assign
 from annotator.text import fold, printable, shortened
 
@@ -42,9 +44,9 @@ def add(store: Store, typed: str) -> str:
             events.record(store, "excluded", "", key=known.name)
         else:
             assign(store, [panel.add(store, name)])
-        done = f"{known.name} is back on the panel." if known else f"{name} joined the panel."
+        done = Logged("returned", known.name) if known else Logged("joined", name)
         events.log(store, done)
-    return done
+    return log.in_full(done)
 
 
 def withdraw(store: Store, name: str, reason: str = "") -> list[str]:
@@ -54,18 +56,18 @@ def withdraw(store: Store, name: str, reason: str = "") -> list[str]:
         if member.withdrawn:
             raise UserError(f"{member.name} has already withdrawn.", "See `annotate panel list`.")
         events.record(store, "withdrawn", "yes", key=member.name)
-        events.log(store, f"{member.name} withdrew{': ' + reason if reason else '.'}")
+        events.log(store, Logged("withdrew", member.name, reason=reason))
         return _carry_on(store)
 
 
 def exclude(store: Store, name: str, reason: str) -> list[str]:
     """Their answers are kept, and no longer count towards the headline."""
     if not reason.strip():
-        raise UserError("Excluding someone takes a reason, which goes into the report.", "Give it with --reason.")
+        raise UserError("Excluding someone takes a reason, for the log.", "Give it with --reason.")
     with store.writing():
         member = _leaving(store, name)
         events.record(store, "excluded", reason.strip(), key=member.name)
-        events.log(store, f"{member.name} was excluded: {reason.strip()}")
+        events.log(store, Logged("excluded", member.name, reason=reason.strip()))
         return _carry_on(store)
 
 
@@ -88,5 +90,5 @@ def advance(store: Store, tasks: Sequence[str]) -> list[str]:
         for name in opening:
             waited = len(progress.waiting_for(store, name))
             events.record(store, "opened", "by the coordinator", task=name)
-            events.log(store, f"The coordinator opened validation of {name}, with {waited} not yet ready.")
+            events.log(store, Logged("advanced", task=name, count=waited))
     return opening

@@ -1,7 +1,7 @@
 """The slow language work, done once when a study is made, so that the app never loads a dictionary."""
 
-import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from msgspec import structs
@@ -10,11 +10,11 @@ from annotator.errors import UserError
 from annotator.kinds import kind_of
 from annotator.language import picker
 from annotator.language.script import traditional
+from annotator.protocol import aids
 from annotator.protocol.items import field_text
 from annotator.records import Analysis, DrawnItem
 from annotator.spec import LANGUAGES, Task, Wording
-
-_ROMANISED = re.compile(r"(?:[a-z]+[1-6]\s*)+|[a-z]*[āáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜ][a-z]*")
+from annotator.study.drawing import Drawn
 
 
 def in_both_scripts(wording: Wording) -> Wording:
@@ -45,7 +45,6 @@ def prepared_task(task: Task) -> Task:
 
 
 def prepared_items(task: Task, drawn: list[DrawnItem]) -> list[DrawnItem]:
-    _refuse_telling_aids(task, drawn)
     selects = kind_of(task).selects_text
     analysers = {field.name: _analyser(task, field is task.fields[0] and selects) for field in task.fields}
     prepared = []
@@ -77,14 +76,23 @@ def _analyser(task: Task, selectable: bool) -> Callable[[str], Analysis]:
     return analyse
 
 
-def _refuse_telling_aids(task: Task, drawn: list[DrawnItem]) -> None:
-    """Whatever the protocol says, readings are never shown where the answers are readings."""
-    if "readings" not in task.aids:
-        return
-    kind = kind_of(task)
-    answers = [kind.shown(gold, each.item.options) for each in drawn for gold in each.gold]
-    if 2 * sum(bool(_ROMANISED.fullmatch(answer.lower())) for answer in answers) > len(answers):
+def marked_if_it_tests_reading(task: Task, drawn: list[DrawnItem]) -> Task:
+    if not aids.answers_are_readings(task, ((each.item, each.gold) for each in drawn)):
+        return task
+    if "readings" in task.aids:
         raise UserError(
             f"The answers of {task.name} are readings, which its readings aid would give away.",
             "Take it out of `aids`.",
         )
+    return structs.replace(task, tests_reading=True)
+
+
+def without_telling_readings(drawn: list[Drawn]) -> list[Drawn]:
+    """So that not even a packet's bytes hold a reading that some task asks for."""
+    asked = aids.asked_characters(item.item for each in drawn if aids.tests_reading(each.task) for item in each.items)
+    if not asked:
+        return drawn
+    return [
+        replace(each, items=[structs.replace(own, item=aids.without_readings(own.item, asked)) for own in each.items])
+        for each in drawn
+    ]

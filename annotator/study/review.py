@@ -10,7 +10,7 @@ from annotator.kinds import kind_of
 from annotator.records import Decision, Gold, Item
 from annotator.spec import Task
 from annotator.store import events
-from annotator.store.connection import Store, encode
+from annotator.store.study_file import Store, encode
 from annotator.study.status import Flag, flags
 
 

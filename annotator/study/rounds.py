@@ -1,6 +1,8 @@
 """What a new round takes from earlier ones: the items to avoid, the group's notes, and the scores."""
 
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -10,24 +12,57 @@ from annotator.analysis.result import Result
 from annotator.errors import UserError
 from annotator.language.script import skeleton
 from annotator.protocol.items import field_text
-from annotator.records import Item, Round, RoundScore
-from annotator.spec import Wording
-from annotator.store import events, golds, panel
-from annotator.store.connection import Store
-from annotator.text import digest, masker
+from annotator.records import PHASES, Item, Round, RoundScore
+from annotator.spec import Task, Wording
+from annotator.store import events, golds
+from annotator.store.study_file import Store
+from annotator.text import digest
 
 _skeleton = lru_cache(maxsize=256)(skeleton)
+# Where a task names no passage, its longest field is one from this many letters on.
+_SHORTEST_PASSAGE = 20
+# Text that many items of a task have, and a large share of them, is an instruction.
+_MANY_ITEMS, _LARGE_SHARE = 10, 0.2
 
 
 @dataclass
 class Past:
+    """`shown` holds the fingerprints of items and of passages."""
+
     shown: set[str] = field(default_factory=set)
     guidelines: dict[str, Wording] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
 
-    def has_shown(self, item: Item) -> bool:
-        return fingerprint(item) in self.shown
+    def has_shown(self, item: Item, passage: str) -> bool:
+        """`passage` is the row's value in the task's passage column."""
+        texts = filter(None, [passage, *map(field_text, item.fields.values())])
+        return fingerprint(item) in self.shown or any(passage_fingerprint(text) in self.shown for text in texts)
+
+
+def passage_fingerprint(text: str) -> str:
+    return digest("passage", _skeleton(text) or text).hex()
+
+
+def _passages(task: Task, items: list[Item]) -> set[str]:
+    if task.data.passage in (each.name for each in task.fields):
+        return {field_text(item.fields[task.data.passage]) for item in items}
+    longest = Counter(max(map(field_text, item.fields.values()), key=len) for item in items)
+    return {
+        text
+        for text, count in longest.items()
+        if len(_skeleton(text)) >= _SHORTEST_PASSAGE and count <= max(_MANY_ITEMS, _LARGE_SHARE * len(items))
+    }
+
+
+def _shown_in(store: Store) -> set[str]:
+    shown = set(golds.provenance(store).shown_earlier)
+    for task in store.tasks.values():
+        drawn = [each for phase in PHASES for each in golds.drawn_items(store, task.name, phase).values()]
+        items = [each.item for each in drawn]
+        passages = _passages(task, items) | {each.origin.passage for each in drawn if each.origin.passage}
+        shown |= {*map(fingerprint, items), *map(passage_fingerprint, passages)}
+    return shown
 
 
 def fingerprint(item: Item) -> str:
@@ -48,16 +83,16 @@ def read_past(paths: Sequence[Path]) -> Past:
     for path in paths:
         with Store.open(path) as store:
             provenance = golds.provenance(store)
-            past.shown.update(provenance.shown_earlier)
+            past.shown |= _shown_in(store)
+            for earlier in provenance.rounds:  # a study of format 1 kept their items, but not their passages
+                with suppress(UserError), Store.open(Path(earlier.path)) as older:
+                    past.shown |= _shown_in(older) if older.setup.id == earlier.id else set()
             this_round = round_of(store, analyse(store))
             rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: this_round}
-            unnamed = masker({member.name: "(a colleague)" for member in panel.members(store)})
             for name, task in store.tasks.items():
-                for drawn in (golds.drawn_items(store, name, "training"), golds.drawn_items(store, name, "validation")):
-                    past.shown.update(fingerprint(each.item) for each in drawn.values())
                 if task.guidelines:
                     past.guidelines[name] = task.guidelines
-                written = [unnamed(event.value) for event in events.standing(store, "note", task=name, key="")]
+                written = [event.value for event in events.standing(store, "note", task=name, key="")]
                 notes = [*past.notes.get(name, []), *store.setup.earlier_notes.get(name, []), *written]
                 past.notes[name] = list(dict.fromkeys(notes))
     past.rounds = sorted(rounds.values(), key=lambda each: each.created)

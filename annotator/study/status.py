@@ -9,8 +9,9 @@ from annotator.progress import Progress
 from annotator.protocol.phases import Stage
 from annotator.records import Phase
 from annotator.store import answers, events, golds, panel
-from annotator.store.connection import Store
 from annotator.store.panel import Member
+from annotator.store.study_file import Store
+from annotator.study import log
 
 _PACE_OVER = 20
 
@@ -74,7 +75,7 @@ def status(store: Store) -> Status:
         members,
         tasks,
         flags(store),
-        [LogEntry(event.at, event.value) for event in events.history(store, "log")],
+        [LogEntry(at, log.in_full(entry)) for at, entry in events.logged(store)],
     )
 
 
@@ -100,6 +101,7 @@ def _task_status(store: Store, task: str, members: list[Member]) -> TaskStatus:
 
 
 def _annotator_status(store: Store, task: str, member: Member, own: Progress, failed: bool) -> AnnotatorStatus:
+    store.give_way()
     phase: Phase = "validation" if own.validation.done else "training"
     recent = answers.recent(store, store.task_ids[task], phase, member.id, _PACE_OVER)
     times = [seconds for seconds, _ in recent if seconds is not None]

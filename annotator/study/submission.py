@@ -10,7 +10,7 @@ from annotator.analysis.vote import pick
 from annotator.errors import UserError, suggestion
 from annotator.spec import Submission, Task
 from annotator.store import golds, panel
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
 from annotator.text import counted, listed
 
 

@@ -1,12 +1,15 @@
 """The annotator's app: which screen comes when."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 
 from annotator.errors import UserError
+from annotator.labelling.seen import Seen
+from annotator.labelling.worklist import Assignment, Worklist
 from annotator.spec import LANGUAGES, Language
+from annotator.store.failures import Replaced
 from annotator.tui.page import Page
 from annotator.tui.screens.discussion import Discussion
 from annotator.tui.screens.guidelines import Guidelines
@@ -14,10 +17,10 @@ from annotator.tui.screens.home import Consent, Home, Who
 from annotator.tui.screens.labelling import Labelling
 from annotator.tui.screens.overview import Overview
 from annotator.tui.screens.reading import Confirm
+from annotator.tui.screens.taskpage import POLL_SECONDS
+from annotator.tui.screens.unsent import Unsent
 from annotator.tui.shell import Shell
 from annotator.tui.strings import system_language
-from annotator.tui.timing import Guard
-from annotator.worklist import Assignment, Worklist
 
 _BOOKKEEPING_SECONDS = 30
 
@@ -36,14 +39,15 @@ class Opening:
 class AnnotatorApp(Shell):
     worklist: Worklist
 
-    def __init__(self, opening: Opening, guard: Guard | None = None) -> None:
-        super().__init__(opening.language or system_language(), guard)
+    def __init__(self, opening: Opening, seen: Seen | None = None) -> None:
+        super().__init__(opening.language or system_language(), seen)
         self._opening = opening
         self._task_name = ""
         self._other_seconds = 0.0
 
     def on_mount(self) -> None:
-        self.set_interval(_BOOKKEEPING_SECONDS, self._book_time)
+        self.set_interval(_BOOKKEEPING_SECONDS, self._book_time_if_free)
+        self.set_interval(POLL_SECONDS, self._watch_file)
         if len(self._opening.names) == 1:
             self._sign_in(self._opening.names[0])
         else:
@@ -55,6 +59,7 @@ class AnnotatorApp(Shell):
 
     def _sign_in(self, name: str) -> None:
         self.worklist = self._opening.worklist_of(name)
+        self.whose = self.worklist.name
         if self.kept("theme") in self.available_themes:
             self.theme = self.kept("theme")
         if self._opening.language is None:
@@ -78,7 +83,7 @@ class AnnotatorApp(Shell):
         with self.batch_update():
             while len(self.screen_stack) > 1:
                 self.pop_screen()
-            self.push_screen(page)
+            self.open(page)
 
     def explain(self, error: UserError) -> str:
         """The cause without the file's path, which means nothing to an annotator on another machine."""
@@ -93,7 +98,7 @@ class AnnotatorApp(Shell):
     def go_home(self) -> None:
         self.keep("task", "")
         if self._opening.exit_when_done and all(task.stage() == "done" for task in self.worklist.tasks):
-            self.exit()
+            self.leave()
         else:
             self._show(Home(self._task_name))
 
@@ -114,6 +119,9 @@ class AnnotatorApp(Shell):
         stage = work.stage()
         if stage == "validation" and self._has_unread_notes(work):
             self._show(Discussion(work))
+        elif stage == "validation" and (notes := [each for each in work.unsent() if each.sort == "note"]):
+            self._show(Discussion(work))
+            self.open(Unsent(work, notes, partial(self.carry_on, work)))
         elif stage in ("training", "validation") and (position := work.position(stage)) is not None:
             self._show(Labelling(work, stage, position))
         elif stage == "waiting" and self.worklist.setup.owner is not None and isinstance(self.screen, Confirm):
@@ -133,9 +141,26 @@ class AnnotatorApp(Shell):
         self._show(Overview(work, position))
 
     def show_notes(self, work: Assignment) -> None:
-        self.push_screen(Discussion(work, aside=True))
+        self.open(Discussion(work, aside=True))
 
     # Bookkeeping, which must never stand in the way of the work
+
+    def put_off_waits(self) -> AbstractContextManager[None]:
+        return self.worklist.briefly() if hasattr(self, "worklist") else nullcontext()
+
+    def _watch_file(self) -> None:
+        """So that nobody goes on typing into a study that is no longer there."""
+        try:
+            with self.put_off_waits():
+                self.kept("task")
+        except Replaced as error:
+            self.leave(error)
+        except UserError:
+            return
+
+    def _book_time_if_free(self) -> None:
+        with self.put_off_waits():
+            self._book_time()
 
     def quietly(self, action: Callable[[], object]) -> None:
         with suppress(UserError):
@@ -150,7 +175,7 @@ class AnnotatorApp(Shell):
 
     def start_item(self) -> None:
         self._set_time_aside()
-        self.guard.painted_at = None
+        self.link.hide()
 
     def _set_time_aside(self) -> None:
         """Time that no answer has claimed still counts on the timesheet."""
@@ -161,5 +186,6 @@ class AnnotatorApp(Shell):
         if not any(isinstance(screen, Labelling) for screen in self.screen_stack):
             self._set_time_aside()
         if self._other_seconds >= 1 and hasattr(self, "worklist"):
-            self.quietly(partial(self.worklist.record_time, self._task_name, self._other_seconds))
-            self._other_seconds = 0.0
+            with suppress(UserError):
+                self.worklist.record_time(self._task_name, self._other_seconds)
+                self._other_seconds = 0.0

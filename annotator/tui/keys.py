@@ -1,13 +1,16 @@
 """A key binding. Dispatch, the footer and the help screen all come from the same list of these."""
 
+import os
 import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
 _NAMES = {
     "left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc", "pageup": "PgUp", "pagedown": "PgDn",
-    "question_mark": "?",
+    "question_mark": "?", "underscore": "/", "right_square_bracket": "]",
 }  # fmt: skip
+# VS Code keeps these from its terminal, so there the footer names another key for the same thing.
+_KEPT_BY_VS_CODE = {"ctrl+e", "ctrl+f", "ctrl+g", "ctrl+k", "ctrl+p", "ctrl+q", "f1", "f3", "f5", "f6", "f10"}
 
 
 class Key(NamedTuple):
@@ -45,6 +48,8 @@ def by_label(bindings: list[Key]) -> dict[str, list[Key]]:
     for binding in bindings:
         free = [key for key in binding.keys.split(",") if key not in taken]
         taken.update(free)
+        if os.environ.get("TERM_PROGRAM") == "vscode":
+            free.sort(key=_KEPT_BY_VS_CODE.__contains__)
         if binding.label and free:
             groups.setdefault(binding.label, []).append(binding._replace(keys=",".join(free)))
     return groups

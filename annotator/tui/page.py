@@ -3,33 +3,42 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from textual import events
 from textual.app import ComposeResult
-from textual.message import Message
-from textual.screen import Screen
+from textual.timer import Timer
 
 from annotator.errors import UserError
+from annotator.labelling.worklist import Refused
+from annotator.store.failures import Replaced
 from annotator.tui.canvas import Canvas
 from annotator.tui.keys import Key, by_label, caption, narrowed
-from annotator.tui.shell import Shell
+from annotator.tui.shell import InputScreen, Shell
 from annotator.tui.strings import STRINGS, Voice
-from annotator.tui.typeset import Line, Piece, flowed, padded, prose, restyled, spread
-from annotator.worklist import Refused
+from annotator.tui.typeset import Line, Piece, clipped, cut_short, flowed, padded, prose, restyled, spread
+
+if TYPE_CHECKING:
+    from annotator.tui.editor import Editor
 
 _WIDEST = 110
 _SMALLEST = (30, 10)
+_LOW = 16
+_DRAFT_DELAY_SECONDS = 0.3
+_NOT_TAKEN = "warning strong"
 
 
-class Page(Screen[None], inherit_bindings=False):
+class Page(InputScreen, inherit_bindings=False):
     """Every key goes through one handler, in order, so fast typing cannot overtake itself."""
 
     def __init__(self) -> None:
         super().__init__()
         self.canvas = Canvas(self._draw)
         self.message = Piece("")
-        self.margin = 1
+        self.editor: Editor | None = None  # the text box that takes what is typed
+        self._body_origin = 0, 0
+        self._dragging: bool | None = False
+        self._draft_timer: Timer | None = None
 
     @property
     def shell(self) -> Shell:
@@ -53,8 +62,9 @@ class Page(Screen[None], inherit_bindings=False):
     def own_keys(self) -> list[Key]:
         return []
 
-    def typed(self, text: str) -> None:
-        """Text that no binding took."""
+    def typed(self, text: str) -> bool:
+        """Text that no binding took. Returns whether it had a use."""
+        return False
 
     def pointed(self, offset: int, *, dragging: bool) -> None:
         """The mouse is on this offset of a passage."""
@@ -70,93 +80,146 @@ class Page(Screen[None], inherit_bindings=False):
     def keys(self) -> list[Key]:
         return [
             *self.own_keys(),
-            Key("f1" if self.focused else "f1,question_mark", "help", self._show_help),
+            Key("f1,ctrl+underscore" if self.editor else "f1,question_mark,ctrl+underscore", "help", self._show_help),
             Key("ctrl+t,f9", "theme", self.shell.switch_theme, in_footer=False),
             Key("ctrl+l,f10", "language", self.shell.switch_language, in_footer=False),
-            Key("ctrl+q", "quit", self.app.exit, in_footer=False),
+            Key("ctrl+q,ctrl+c", "quit", self.shell.leave, in_footer=False),
         ]
 
     def _show_help(self) -> None:
         from annotator.tui.screens.reading import Help
 
-        self.app.push_screen(Help(self.keys()))
+        self.shell.open(Help(self.keys()))
 
-    def press(self, event: events.Key) -> bool:
-        """Whether the key was ours."""
+    async def receive(self, event: events.Event) -> bool:
+        if isinstance(event, events.MouseEvent):
+            if self.editor and (self.app.mouse_captured or self.editor.region.contains_point(event.screen_offset)):
+                return False
+            self._point(event)
+        elif isinstance(event, events.Key):
+            await self._press(event)
+        elif isinstance(event, events.Paste):
+            self.shell.link.pressed("paste", event.time)
+            if self.editor:
+                self.editor.take_paste(event.text)
+                self._edited()
+            else:
+                self.attempt(partial(self._type, " ".join(event.text.split())))
+        return True
+
+    async def _press(self, event: events.Key) -> None:
         character = narrowed(event.character) if event.is_printable else ""
         key = character if character.isdecimal() else "question_mark" if character == "?" else event.key
-        self.shell.guard.note(key, event.time)
-        binding = next((each for each in self.keys() if key in each.keys.split(",")), None)
-        if binding:
+        self.shell.link.pressed(key, event.time)
+        bindings = [] if self.editor and character else self.keys()
+        if self.message.style == _NOT_TAKEN:
+            self.message = Piece("")
+        if binding := next((each for each in bindings if key in each.keys.split(",")), None):
             self.attempt(binding.action)
-        elif character:
-            self.attempt(partial(self.typed, event.character or ""))
-        return bool(binding or character)
+        elif self.editor:
+            await self.editor.take_key(event)
+            self._edited()
+        else:
+            self.attempt(partial(self._type, (event.character or "") if character else ""))
 
-    def on_key(self, event: events.Key) -> None:
-        if self.is_active and not self.focused and self.press(event):  # an editor offers its keys itself
-            event.stop()
+    def _type(self, text: str) -> None:
+        if not (text and self.typed(text)):
+            self.not_taken(self.unused_key())
 
-    def on_paste(self, event: events.Paste) -> None:
-        event.stop()
-        if self.is_active and not self.focused:
-            self.shell.guard.note("paste", event.time)
-            self.attempt(partial(self.typed, " ".join(event.text.split())))
+    def unused_key(self) -> str:
+        """The name of what to say when a key has no use here."""
+        return "key_unused"
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        target = self.canvas.target_at(event.screen_x, event.screen_y)
-        if not self.is_active or event.button != 1 or target is None:
+    def not_taken(self, why: str) -> None:
+        """A failure that is showing stays: it matters more."""
+        if self.message.style != "alarm":
+            self.message = Piece(self.say(why), _NOT_TAKEN)
+
+    def _edited(self) -> None:
+        self.canvas.redraw()
+        self.keep_draft_soon()
+
+    def keep_draft_soon(self) -> None:
+        def keep() -> None:
+            self._draft_timer = None
+            if self.is_active:
+                self.attempt(self.keep_draft)
+
+        self._draft_timer = self._draft_timer or self.set_timer(_DRAFT_DELAY_SECONDS, keep)
+
+    def on_unmount(self) -> None:
+        with suppress(UserError):
+            self.keep_draft()
+
+    def unsaved_text(self) -> str:
+        return self.editor.text if self.editor else ""
+
+    def _point(self, event: events.MouseEvent) -> None:
+        x, y = event.screen_x, event.screen_y
+        if isinstance(event, events.MouseScrollDown | events.MouseScrollUp):
+            self.attempt(partial(self.wheeled, 2 if isinstance(event, events.MouseScrollDown) else -2))
             return
-        self.shell.guard.note("click", event.time)
-        if isinstance(target, int):
-            self.attempt(partial(self.pointed, target, dragging=False))
-        elif callable(target):
-            self.attempt(target)
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        offset = self.canvas.target_at(event.screen_x, event.screen_y, nearest=True) if event.button == 1 else None
-        if isinstance(offset, int):
-            self.attempt(partial(self.pointed, offset, dragging=True))
-
-    def on_mouse_scroll_down(self) -> None:
-        self.attempt(partial(self.wheeled, 2))
-
-    def on_mouse_scroll_up(self) -> None:
-        self.attempt(partial(self.wheeled, -2))
+        if event.button != 1:
+            return
+        if isinstance(event, events.MouseDown):
+            self.shell.link.pressed(f"click {x} {y}", event.time)
+            self._dragging = False
+            if callable(target := self.canvas.target_at(x, y)):
+                self._dragging = None  # the rest of this drag belongs to the button
+                self.attempt(target)
+                return
+        if self._dragging is not None and isinstance(offset := self.canvas.target_at(x, y, nearest=True), int):
+            self.attempt(partial(self.pointed, offset, dragging=self._dragging))
+            self._dragging = True
 
     def on_screen_resume(self) -> None:
-        if self.is_active:  # a screen that is being closed is resumed too, after its successor may have been drawn
-            self.shell.guard.painted_at = None
+        if self.is_active:  # a screen that is being closed is resumed too
             self.attempt(self.resumed)
 
     def attempt(self, action: Callable[[], object]) -> None:
         """Do something, show why if it failed, and redraw."""
         try:
             action()
+        except Replaced as error:
+            self.shell.leave(error)
         except Refused as refusal:
-            self.message = Piece(self.say(refusal.reason), "alarm")
+            self._front.message = Piece(self.say(refusal.reason), "alarm")
         except UserError as error:
-            self.message = Piece(self.shell.explain(error), "alarm")
+            self._front.message = Piece(self.shell.explain(error), "alarm")
         self.canvas.redraw()
+
+    @property
+    def _front(self) -> "Page":
+        return self.app.screen if isinstance(self.app.screen, Page) else self
 
     def poll(self, read: Callable[[], object]) -> None:
         """Look for what others have done. If the study is busy or away, the next look will do."""
         if self.is_active:
-            with suppress(UserError):
+            with suppress(UserError), self.shell.put_off_waits():
                 read()
                 self.canvas.redraw()
 
-    def deliberately(self, action: Callable[[], object]) -> Callable[[], None]:
-        """An action that a held key or a burst of keys cannot set off."""
+    def is_meant(self, *, must_read: bool = True) -> bool:
+        """Whether the last press counts by the rule of seen before answered. If it does not, that is said."""
+        objection = self.shell.link.objection(must_read=must_read)
+        if objection:
+            self.not_taken(f"not_taken_{objection}")
+        return objection is None
 
+    def deliberately(self, action: Callable[[], object]) -> Callable[[], None]:
         def guarded() -> None:
-            if self.shell.guard.allows:
+            if self.is_meant():
                 action()
 
         return guarded
 
     def close(self) -> None:
-        self.app.pop_screen()
+        self.shell.close_page()
+
+    def place_editor(self, row: int, width: int, height: int) -> None:
+        """Over the lines that the body left empty for it."""
+        if self.editor:
+            self.editor.place(self._body_origin[0], self._body_origin[1] + row, width, height)
 
     def label(self, name: str) -> str:
         return self.say(name) if name in STRINGS else name
@@ -165,26 +228,33 @@ class Page(Screen[None], inherit_bindings=False):
 
     def _draw(self, width: int, height: int) -> list[Line]:
         if width < _SMALLEST[0] or height < _SMALLEST[1]:
-            self.shell.guard.painted_at = None
+            if self.is_active:
+                self.shell.link.hide()
+            self._body_origin = 0, 0
+            self.place_editor(height, 1, 1)
             return prose(self.say("too_small"), max(width, 2))
-        inner = min(width - 2, _WIDEST)
-        self.margin = (width - inner) // 2
-        indent = Piece(" " * self.margin)
+        inner, is_low = min(width - 2, _WIDEST), height < _LOW
+        indent = Piece(" " * ((width - inner) // 2))
         left, right = self.heading()
-        footer = self._footer(inner)
-        message = prose(self.message.text, inner, self.message.style)[:2]
-        room = height - 2 - len(message) - len(footer)
+        if self.shell.whose:
+            left = [*clipped([Piece(self.shell.whose, "key")], max(inner // 4, 10)), Piece(" · "), *left]
+        top = [_band([indent, *spread(left, right, inner)], width, "title")]
+        if not is_low:
+            top.append([])
+        footer = self._footer(inner, 1 if is_low else 2)
+        message = cut_short(prose(self.message.text, inner, self.message.style), height // 3, inner)
+        room = height - len(top) - len(message) - len(footer)
+        self._body_origin = len(indent.text), len(top)
         body = self.body(inner, room)[:room]
-        if self.shell.guard.painted_at is None and self.is_active:
-            self.shell.guard.painted_at = Message().time  # the clock that stamps key events
+        if self.is_active:
+            self.shell.link.drawn()
         return [
-            _band([indent, *spread(left, right, inner)], width, "title"),
-            [],
+            *top,
             *([indent, *line] for line in [*body, *[[]] * (room - len(body)), *message]),
             *(_band([indent, *line], width, "keys") for line in footer),
         ]
 
-    def _footer(self, width: int) -> list[Line]:
+    def _footer(self, width: int, most_lines: int) -> list[Line]:
         cells = [
             restyled(
                 [Piece(caption(group), "key"), Piece(f" {self.label(name)}")],
@@ -193,7 +263,7 @@ class Page(Screen[None], inherit_bindings=False):
             for name, group in by_label(self.keys()).items()
             if group[0].in_footer
         ]
-        while len(lines := flowed(cells, width)) > 2:
+        while len(lines := flowed(cells, width)) > most_lines:
             del cells[-2]  # the last is Help, which lists the rest
         return lines
 

@@ -7,6 +7,7 @@ from typing import Literal
 from textual.app import ComposeResult
 
 from annotator.kinds import kind_of
+from annotator.labelling.seen import Seen
 from annotator.records import Decision, Response
 from annotator.study.review import Case
 from annotator.tui.inputs import input_for
@@ -16,7 +17,6 @@ from annotator.tui.page import Page
 from annotator.tui.screens.writing import Prompt, Writing
 from annotator.tui.scrolling import Menu
 from annotator.tui.shell import Shell
-from annotator.tui.timing import Guard
 from annotator.tui.typeset import Line, Piece, clipped, padded, wrapped
 
 Decide = Callable[[Case, Decision | None], None]
@@ -25,19 +25,19 @@ _DONE = {"settle": "settled", "correct": "corrected", "drop": "dropped"}
 
 
 class ReviewApp(Shell):
-    def __init__(self, cases: list[Case], decide: Decide, guard: Guard | None = None) -> None:
-        super().__init__("en", guard)
+    def __init__(self, cases: list[Case], decide: Decide, seen: Seen | None = None) -> None:
+        super().__init__("en", seen)
         self._first = CaseList(cases, decide)
 
     def on_mount(self) -> None:
-        self.push_screen(self._first)
+        self.open(self._first)
 
 
 class CaseList(Page):
     def __init__(self, cases: list[Case], decide: Decide) -> None:
         super().__init__()
         self._cases = cases
-        self._menu = Menu(len(cases), lambda index: self.app.push_screen(CasePage(cases[index], decide, self._move_on)))
+        self._menu = Menu(len(cases), lambda index: self.shell.open(CasePage(cases[index], decide, self._move_on)))
 
     def _move_on(self) -> None:
         self._menu.move(1)
@@ -47,7 +47,7 @@ class CaseList(Page):
         return [Piece("Review", "strong")], [Piece(f"{ruled}/{len(self._cases)} ruled on")]
 
     def own_keys(self) -> list[Key]:
-        return [*self._menu.keys(), Key("ctrl+q,escape", "quit", self.app.exit)]
+        return [*self._menu.keys(), Key("ctrl+q,escape", "quit", self.shell.leave)]
 
     def wheeled(self, lines: int) -> None:
         self._menu.move(lines)
@@ -94,11 +94,11 @@ class CasePage(Page):
             Key("ctrl+d", "Drop the item", partial(self._ask_why, "drop", None)),
             *[Key("ctrl+u", "Undo the ruling", partial(self._decide, self._case, None))] * bool(self._case.decision),
             Key("escape", "close", self.close),
-            *self._view.window.keys(arrows=not self.focused),
+            *self._view.window.keys(arrows=not self.editor),
         ]
 
-    def typed(self, text: str) -> None:
-        self._input.typed(text)
+    def typed(self, text: str) -> bool:
+        return self._input.typed(text)
 
     def pointed(self, offset: int, *, dragging: bool) -> None:
         self._input.pointed(offset, dragging=dragging)
@@ -126,8 +126,10 @@ class CasePage(Page):
             self.close()
             self._then()
 
-        about = "The reason goes into the report. The headline score does not change."
-        self.app.push_screen(Writing(Prompt("Why?", about, save, subject=self._described(action, value), then=finish)))
+        about = "The reason is kept with the ruling. The headline score does not change."
+        self.shell.open(
+            Writing(Prompt(title="Why?", about=about, save=save, subject=self._described(action, value), then=finish))
+        )
 
     def body(self, width: int, height: int) -> list[Line]:
         case = self._case

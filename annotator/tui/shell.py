@@ -5,32 +5,58 @@ import gc
 import os
 import signal
 import traceback
-from contextlib import suppress
+from collections.abc import Awaitable
+from contextlib import AbstractContextManager, nullcontext, suppress
 
+from rich.cells import set_cell_size
 from rich.text import Text
 from textual import events
 from textual.app import App
-from textual.binding import Binding
+from textual.screen import Screen
 
 from annotator.errors import UserError
+from annotator.labelling.clock import Clock
+from annotator.labelling.seen import Seen
 from annotator.spec import LANGUAGES, Language
 from annotator.text import printable
+from annotator.tui.link import Link
 from annotator.tui.strings import Voice
-from annotator.tui.timing import Clock, Guard
+
+_SILENT_WAIT_SECONDS = 0.25
+_INPUT = (events.Key, events.Paste, events.MouseDown, events.MouseMove, events.MouseScrollDown, events.MouseScrollUp)
+
+
+class InputScreen(Screen[None], inherit_bindings=False):
+    """What the shell needs of the screen in front."""
+
+    async def receive(self, event: events.Event) -> bool:
+        """Whether it dealt with the key, paste or mouse event."""
+        raise NotImplementedError
+
+    def keep_draft(self) -> None:
+        """Store whatever has been typed or selected and not sent."""
+
+    def unsaved_text(self) -> str:
+        return ""
 
 
 class Shell(App[None], inherit_bindings=False):
     CSS_PATH = "styles.tcss"
     ENABLE_COMMAND_PALETTE = False  # it can save screenshots, which a served app must not
     ALLOW_SELECT = False
-    BINDINGS = [Binding("ctrl+q,ctrl+c", "quit", priority=True)]
 
-    def __init__(self, language: Language, guard: Guard | None = None) -> None:
+    def __init__(self, language: Language, seen: Seen | None = None) -> None:
         super().__init__()
         self.say = Voice(language)
         self.clock = Clock()
-        self.guard = guard or Guard()
+        self.link = Link(seen or Seen(), self._write)
+        self.whose = ""
+        # Why the app had to stop, and any text that could not be kept. Both are printed once the screen is given back.
+        self.failure: UserError | None = None
+        self.unsaved = ""
         self._parent_process: int | None = None
+        self._mounting: Awaitable[None] | None = None
+        self._wait_shown: int | None = None
         self.animation_level = "none"
 
     def run_to_the_end(self, *, until_orphaned: bool = False) -> None:
@@ -44,28 +70,78 @@ class Shell(App[None], inherit_bindings=False):
     def on_load(self) -> None:
         if not self.is_headless:
             with suppress(NotImplementedError):  # Windows has no such handlers
-                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.leave)
         if self._parent_process is not None:
             self.set_interval(1, lambda: os.getppid() == self._parent_process or os._exit(1))
 
+    def on_unmount(self) -> None:
+        self.link.close()
+
     async def on_event(self, event: events.Event) -> None:
-        pressed = isinstance(event, events.Key | events.MouseDown | events.MouseScrollDown | events.MouseScrollUp)
-        if pressed or isinstance(event, events.Paste):
-            self.clock.touch()
-        if isinstance(event, events.MouseDown | events.MouseMove) and not event.is_forwarded and not self.focused:
-            # Straight into the queue that keys use, so that Enter cannot overtake the end of a drag.
-            self.screen.post_message(event.stop())
-        else:
-            await super().on_event(event)
+        """All input goes through this one queue, each event to the screen that the one before it left in front."""
+        if isinstance(event, events.CursorPosition):
+            self.link.answered(event.y, event.x, event.time)
+            return
+        if isinstance(event, _INPUT) and not event.is_forwarded and not self._exit:
+            if not isinstance(event, events.MouseMove):
+                self.clock.touch()
+                self.app_focus = True
+            if isinstance(event, events.Key) and event.key in ("ctrl+q", "ctrl+c"):
+                self.leave()
+                return
+            if self._mounting:
+                mounting, self._mounting = self._mounting, None
+                await mounting
+            if isinstance(self.screen, InputScreen) and await self.screen.receive(event):
+                return
+        await super().on_event(event)
+
+    def open(self, page: InputScreen) -> None:
+        self.link.hide()
+        self._mounting = self.push_screen(page)
+
+    def close_page(self) -> None:
+        self.link.hide()
+        self.pop_screen()
+
+    def leave(self, failure: UserError | None = None) -> None:
+        """End the app. Text that cannot be kept as a draft is not lost in silence."""
+        self.failure = failure
+        for screen in self.screen_stack:
+            if isinstance(screen, InputScreen):
+                try:
+                    screen.keep_draft()
+                except UserError:
+                    self.unsaved = screen.unsaved_text() or self.unsaved
+        self.exit(return_code=1 if failure else 0)
+
+    def _write(self, data: str) -> None:
+        if self._driver and self.is_running and not self._exit:
+            self._driver.write(data)
+            self._driver.flush()
+
+    def post_display_hook(self) -> None:
+        self.link.written()
+
+    def show_wait(self, seconds: float) -> None:
+        """Straight to the terminal, as nothing else runs while the study is waited for."""
+        if seconds < _SILENT_WAIT_SECONDS:
+            self._wait_shown = None
+        elif int(seconds) != self._wait_shown and self.is_running:
+            self._wait_shown = int(seconds)
+            text = set_cell_size(f" {self.say('study_busy', seconds=int(seconds))}", self.size.width)
+            self._write(f"\x1b7\x1b[2;1H\x1b[0;1;7m{text}\x1b[0m\x1b8")
+            self.refresh()
+
+    def put_off_waits(self) -> AbstractContextManager[None]:
+        """Inside this, work that would have to wait for the study fails instead."""
+        return nullcontext()
 
     def explain(self, error: UserError) -> str:
         return f"{error.problem} {error.fix}"
 
     def keep(self, key: str, value: str) -> None:
-        """Remember a setting or a draft. Only the annotator's app has somewhere to put them."""
-
-    def kept(self, key: str) -> str:
-        return ""
+        """Remember a setting. Only the annotator's app has somewhere to put it."""
 
     def switch_theme(self) -> None:
         self.theme = "textual-light" if self.current_theme.dark else "textual-dark"

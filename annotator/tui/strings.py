@@ -102,6 +102,27 @@ STRINGS: dict[str, tuple[str, str, str]] = {
         "已把新内容合并到 {file}：{answers} 个答案，{changes} 项其他更新。",
         "已把新內容合併到 {file}：{answers} 個答案，{changes} 項其他更新。",
     ),
+    "merged_person": (
+        "{name}: {added} added, {changed} changed, {aside} set aside",
+        "{name}：新增 {added} 题，更改 {changed} 题，未采用 {aside} 题",
+        "{name}：新增 {added} 題，更改 {changed} 題，未採用 {aside} 題",
+    ),
+    "merged_changed": ("Changed: {items}", "已更改：{items}", "已更改：{items}"),
+    "merged_after_hand_in": (
+        "Kept but set aside, as the hand-in stands: {items}",
+        "已保留但未采用，以交卷的答案为准：{items}",
+        "已保留但未採用，以交卷的答案為準：{items}",
+    ),
+    "merged_superseded": (
+        "Kept but set aside, as another answer of theirs counts: {items}",
+        "已保留但未采用，以同一人的另一次作答为准：{items}",
+        "已保留但未採用，以同一人的另一次作答為準：{items}",
+    ),
+    "merged_handed_in": (
+        "Handed in, and now final: {count}",
+        "已交卷，不再更改：{count} 题",
+        "已交卷，不再更改：{count} 題",
+    ),
     "next": ("Next", "接下来请运行", "接下來請執行"),
     "check_or_ask": (
         "Check the file's name and folder, or show this message to the coordinator.",
@@ -130,11 +151,46 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "running_mean": ("mean score {score}", "平均 {score} 分", "平均 {score} 分"),
     "saved": ("Item {number} saved: {answer}", "第 {number} 题已保存：{answer}", "第 {number} 題已儲存：{answer}"),
     "flagged": ("⚑ flagged", "⚑ 已标记", "⚑ 已標記"),
-    "key_held": (
-        "A key was held down. Please check this answer.",
-        "刚才有按键被按住不放，请检查这一题的答案。",
-        "剛才有按鍵被按住不放，請檢查這一題的答案。",
+    "not_taken_unseen": (
+        "Not taken: this had only just appeared. Read it, then press again.",
+        "刚才的按键未生效：这一页才刚出现，请看清后再按。",
+        "剛才的按鍵未生效：這一頁才剛出現，請看清楚再按。",
     ),
+    "not_taken_repeat": (
+        "Not taken: held down or pressed twice. Let go, wait a moment, then press once.",
+        "刚才的按键未生效：按住或连按不算。请松开，稍等一下再按一次。",
+        "剛才的按鍵未生效：按住或連按不算。請放手，等一下再按一次。",
+    ),
+    "key_unused": ("That key does nothing here.", "这个键在这里没有作用。", "這個鍵在這裏沒有作用。"),
+    "enter_to_go_on": ("Not taken: press Enter to go on.", "未生效：请按 Enter 继续。", "未生效：請按 Enter 繼續。"),
+    "no_such_option": ("Not taken: no label has that number.", "未生效：没有这个编号。", "未生效：沒有這個編號。"),
+    "no_item_there": ("There are no more items that way.", "这个方向没有别的题了。", "這個方向沒有其他題目了。"),
+    "nothing_to_submit": ("There is no answer to submit yet.", "还没有可以提交的答案。", "還沒有可以提交的答案。"),
+    "fix_jyutping": ("Not taken: fix the Jyutping first.", "未提交：请先改正粤拼。", "未提交：請先改正粵拼。"),
+    "study_busy": (
+        "Not saved yet: waiting for another program ({seconds} s)",
+        "尚未保存：正在等待另一个程序（{seconds} 秒）",
+        "尚未儲存：正在等候另一個程式（{seconds} 秒）",
+    ),
+    "unsent_mark": ("not sent", "未提交", "未提交"),
+    "left_unsent": (
+        "What you entered for item {number} is not sent. It is kept as a draft.",
+        "第 {number} 题的内容尚未提交，草稿已保留。",
+        "第 {number} 題的內容尚未提交，草稿已保留。",
+    ),
+    "unsent_count": ("Not sent yet: {count}", "还有 {count} 处未提交", "還有 {count} 處未提交"),
+    "note_unsent": ("Your note is not shared yet", "你的笔记尚未发布", "你的筆記尚未發佈"),
+    "unsent_title": ("Not sent", "未提交的内容", "未提交的內容"),
+    "unsent_about": (
+        "You began these and have not sent them ({count}). Go back to the first, or discard them all?",
+        "下面 {count} 处内容写了但还没有提交。要回去处理，还是全部放弃？",
+        "下面 {count} 處內容寫了但還沒有提交。要回去處理，還是全部放棄？",
+    ),
+    "unsent_answer": ("Answer", "答案", "答案"),
+    "unsent_note": ("Note", "笔记", "筆記"),
+    "unsent_flag": ("Flag", "问题标记", "問題標記"),
+    "go_to_draft": ("Go to it", "回去处理", "回去處理"),
+    "discard": ("Discard", "全部放弃", "全部放棄"),
     "flag_title": ("What is wrong with this item?", "这道题有什么问题？", "這一題有甚麼問題？"),
     "flag_about": (
         "Only the coordinator sees this. To take a flag away, clear it and save.",
@@ -182,7 +238,18 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "tone_6": ("low level", "低平", "低平"),
     # Discussion
     "task_notes": ("Notes on the whole task", "关于整个任务的笔记", "關於整個任務的筆記"),
-    "missed": ("{missed}/{count} missed", "答错 {missed}/{count}", "答錯 {missed}/{count}"),
+    "missed": ("{missed} of {count} missed", "{count} 人中 {missed} 人答错", "{count} 人中 {missed} 人答錯"),
+    "discussion_how": (
+        "These are the training items, with how many people missed each. Open any to compare answers and write a "
+        "note. Then say that you are ready.",
+        "下面是练习题，以及每题有几人答错。打开一题可以对照大家的答案、写下心得。看完后请选“我准备好正式作答了”。",
+        "下面是練習題，以及每題有幾人答錯。開啟一題可以對照大家的答案、寫下心得。看完後請選「我準備好正式作答了」。",
+    ),
+    "discussion_frozen": (
+        "These are the training items, with how many people missed each, and the group's notes.",
+        "下面是练习题、每题有几人答错，以及大家的笔记。",
+        "下面是練習題、每題有幾人答錯，以及大家的筆記。",
+    ),
     "say_ready": ("I am ready for validation", "我准备好正式作答了", "我準備好正式作答了"),
     "start_validation": ("Validation is open: start", "可以开始正式作答了", "可以開始正式作答了"),
     "you_are_ready": ("You are ready; {waiting}", "你已准备好，{waiting}", "你已準備好，{waiting}"),
@@ -247,6 +314,28 @@ STRINGS: dict[str, tuple[str, str, str]] = {
         "Answer or abstain on every item first.",
         "请先完成每一题（可以弃答）。",
         "請先完成每一題（可以棄答）。",
+    ),
+    "final": ("Not saved: this answer was handed in.", "未保存：这一题已经交卷。", "未儲存：這一題已經交卷。"),
+    "unsent": (
+        "Something that you wrote is not sent yet. Press Esc and try again.",
+        "还有内容未提交。请按 Esc 返回后再试。",
+        "還有內容未提交。請按 Esc 返回後再試。",
+    ),
+    "changed_elsewhere": (
+        "Not handed in: your answers were just changed from elsewhere. Press Esc and look them over.",
+        "未交卷：你的答案刚在别处被更改。请按 Esc 返回并检查。",
+        "未交卷：你的答案剛在別處被更改。請按 Esc 返回並檢查。",
+    ),
+    "study_replaced": (
+        "The app has stopped, as {file} was moved, replaced or restored while it was open. Nothing more was saved in "
+        "it. Tell the coordinator, then start again.",
+        "程序已停止：{file} 在使用期间被移动、替换或还原，此后没有再保存任何内容。请告知负责人，然后重新打开。",
+        "程式已停止：{file} 在使用期間被移動、替換或還原，此後沒有再儲存任何內容。請通知負責人，然後重新開啟。",
+    ),
+    "text_not_saved": (
+        "This text of yours could not be saved:",
+        "下面这段文字未能保存，请自行复制：",
+        "下面這段文字未能儲存，請自行複製：",
     ),
     "too_long": ("This is too long to save.", "内容太长，无法保存。", "內容太長，無法儲存。"),
     "crashed": (

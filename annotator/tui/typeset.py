@@ -86,6 +86,13 @@ def clipped(pieces: Iterable[Piece], width: int) -> Line:
     return kept
 
 
+def cut_short(lines: list[Line], most: int, width: int) -> list[Line]:
+    """With an ellipsis at the end, if lines had to go."""
+    if len(lines) <= most:
+        return lines
+    return [*lines[: most - 1], clipped([*lines[most - 1], *lines[most], Piece(" " * width)], width)]
+
+
 def padded(pieces: Iterable[Piece], width: int) -> Line:
     line = clipped(pieces, width)
     return [*line, Piece(" " * (width - width_of(line)))]

@@ -125,7 +125,7 @@ def test_excluding_takes_a_reason_and_gives_the_score_with_and_without(project):
     result = project.json("aggregate")
     assert (result["score"], result["with_excluded"]) == (95, 90)
     assert any("below the protocol's minimum" in note for note in result["notes"])
-    assert "Annotator 3: Annotator 3 pressed one key" in project.run("export", "--format", "report")
+    assert "lan: lan pressed one key" in project.run("export", "--format", "report", "--real-names")
     assert "lan was excluded" in project.json("status")["log"][-1]["text"]
 
 

@@ -110,3 +110,18 @@ def test_counting_options_across_a_study_does_little_better_than_chance(project,
     seen = Counter(option for own, _ in items for option in own)
     for extreme in (min, max):
         assert sum(extreme(own, key=seen.get) == own[gold] for own, gold in items) < 0.34 * len(items)
+
+
+def test_no_reading_aid_or_guideline_gives_away_a_reading_that_a_task_asks_for(project, rows):
+    project.run("init", "--protocol", "cantonese", "--annotators", "mei", "--training", 0)
+    asked = "".join(item["fields"]["word"] for item in project.items("--task", "jyutping", "--task", "polyphone"))
+    aided = set()
+    for task in ("classifier", "code-switch"):
+        with project.work("mei", task=task) as work:
+            for card in work.cards("validation", 0, 100):
+                sounds = zip(card.item.fields["text"], card.item.analyses["text"].readings, strict=True)
+                aided |= {character for character, sound in sounds if sound}
+    assert len(aided) > 300 and aided.isdisjoint(asked)
+    with project.work("mei", task="jyutping") as work:
+        guidelines = str(work.spec.guidelines)
+    assert [row["word"] for row in rows["jyutping"] if any(each in guidelines for each in row["answer"])] == []

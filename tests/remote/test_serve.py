@@ -12,6 +12,7 @@ import psutil
 import pytest
 
 from tests.support.serving import Server, invite
+from tests.support.terminal import READING_TIME
 
 
 @pytest.fixture
@@ -48,7 +49,7 @@ async def ssh_app(server, secret, first="Open"):
 
 
 async def press(process, keys, then):
-    await asyncio.sleep(0.25)
+    await asyncio.sleep(READING_TIME)
     process.stdin.write(keys)
     await until(process, then)
 

@@ -104,14 +104,14 @@ def test_simulated_annotators_are_never_called_human(project):
         assert "Human" not in text and "simulated" in text.lower(), form
 
 
-def test_the_report_is_one_file_with_pseudonyms_and_users_text_as_text(project):
+def test_the_report_is_one_file_with_users_text_as_text(project):
     project.init(rows=reviews(60, ("好评", "<i>$差评$", "中评")))
     project.train(*PANEL)
     with project.work("mei") as work:
         work.write_note("", "<script>alert(1)</script> 我同意Jun的看法")
     project.give(lambda item, n, name: "好评")
     project.run("describe", "--pay", "HK$100 an hour")
-    report = project.run("export", "--format", "report")
+    report = project.run("export", "--format", "report", "--real-names")
     tags = []
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
@@ -120,10 +120,9 @@ def test_the_report_is_one_file_with_pseudonyms_and_users_text_as_text(project):
     assert all(
         value.startswith("#") for _, own in tags for name, value in own.items() if name.endswith(("href", "src"))
     )
-    assert "&lt;script&gt;alert(1)&lt;/script&gt; 我同意Annotator 2的看法" in report and "$差评$ → 好评" in report
-    assert not re.search(r"\b(mei|jun|lan)\b", report, re.IGNORECASE)
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; 我同意Jun的看法" in report and "$差评$ → 好评" in report
     assert "HK$100 an hour" in report and report.count(">not reported<") == 5
-    assert ">mei<" in project.run("export", "--format", "report", "--real-names")
+    assert ">mei<" in report
 
 
 @pytest.mark.parametrize(("form", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
@@ -144,7 +143,7 @@ def test_a_failed_export_leaves_the_earlier_file_whole(project, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
-    assert "No space left" in project.refusal("export", "--format", "answers", "--out", "items.jsonl")
+    assert "No space left" in project.refusal("export", "--format", "dataset", "--out", "items.jsonl")
 
 
 def test_fewclues_submission_has_the_samples_names_and_types_and_every_line(project, shared):

@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sqlite_utils import Migrations
 
 from annotator.records import Response
-from annotator.store import answers, connection, schema
-from annotator.store.connection import Store
+from annotator.store import answers
+from annotator.store.study_file import Store
 from tests.support.project import LABELS
 from tests.support.screens import seated
 
@@ -48,22 +47,10 @@ async def test_a_study_of_format_1_opens_whole(project):
     assert [task["score"] for task in result["tasks"]] == pytest.approx([75, 100, 75])
     assert (result["corrected"], result["models"][0]["scores"]) == (pytest.approx(275 / 3), {"choice": 100})
     assert (len(project.answers(phase=None)), status["flags"][0]["comment"]) == (54, "有疑问")
-    assert "小心" in project.run("export", "--format", "report")
+    assert "小心" in project.run("export", "--format", "report", "--real-names")
     assert "New answers: 1." in project.run("merge", shutil.copy(FIXTURES / "format-1-packet.db", "packet.db"))
     async with seated("simulated-1", "span") as seat:
         assert "北京" in seat.text
-
-
-def test_an_older_study_is_migrated_when_it_is_opened(project, monkeypatch):
-    project.init()
-    later = Migrations("annotate")
-    later(name="format_1")(schema.format_1)
-    later(name="format_2")(lambda db: db.create_table("added", {"id": int}))
-    monkeypatch.setattr(schema, "migrations", later)
-    monkeypatch.setattr(connection, "FORMAT", 2)
-    with Store.open(Path("study.db")) as store:
-        assert (store.value("PRAGMA user_version"), store.value("SELECT count(*) FROM added")) == (2, 0)
-    assert len(project.items()) == 10
 
 
 async def test_with_a_read_only_study_the_annotator_is_told_and_stays_on_the_item(project):

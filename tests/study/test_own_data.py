@@ -2,6 +2,8 @@ import json
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from annotator.stats.planning import items_for_gap
 from tests.support.project import answer_all, read_lines, reviews, write_csv
 
@@ -104,5 +106,19 @@ def test_a_later_round_sees_through_spacing_punctuation_and_script_and_carries_n
         ]
         Path("model.jsonl").write_text("\n".join(lines), encoding="utf-8")
         project.run("compare", "model.jsonl", "--task", "reviews", "--name", "M", "--study", study)
-    across = project.run("export", "--format", "report").partition("Across rounds")[2]
-    assert across.index("-10.0") < across.index("-30.0") and "小心反话，(a colleague) 也这么说" in across
+    across = project.run("export", "--format", "report", "--real-names").partition("Across rounds")[2]
+    assert across.index("-10.0") < across.index("-30.0") and "小心反话，Jun 也这么说" in across
+
+
+@pytest.mark.parametrize("passage", ['passage = "context"', 'passage = "document"', ""])
+def test_a_later_round_repeats_no_passage_with_a_new_question(project, passage):
+    rows = [
+        {"context": f"第{n // 4}篇文章{'很长' * 10 * (not passage)}", "question": f"问题{n}", "document": n // 4}
+        for n in range(120)
+    ]
+    toml = f'fields = ["context", "question"]\nlabels = ["a", "b"]\n[data]\n{passage}'
+    shown = []
+    for study, after in (("1.db", ()), ("2.db", ("--after", "1.db")), ("3.db", ("--after", "2.db"))):
+        project.init_task(toml, rows, "--study", study, *after, validation=8)
+        shown += {item["fields"]["context"] for item in project.items("--study", study)}
+    assert len(set(shown)) == len(shown) > 12

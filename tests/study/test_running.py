@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from annotator.labelling.worklist import Refused
 from annotator.records import Response
-from annotator.worklist import Refused
 from tests.support.project import PANEL, answer_all, right, write_csv, wrong
 
 

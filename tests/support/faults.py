@@ -14,11 +14,11 @@ from collections import Counter
 from contextlib import chdir, closing
 from pathlib import Path
 
+from annotator.labelling.worklist import Worklist
 from annotator.records import Response
-from annotator.store.connection import Store
-from annotator.worklist import Worklist
+from annotator.store.study_file import Store
 from tests.support.project import Project, answer_all, reviews
-from tests.support.terminal import ENTER, Terminal
+from tests.support.terminal import ENTER, HASTY, Terminal
 
 _FORK = multiprocessing.get_context("fork") if os.name == "posix" else None
 ITEMS = 1500
@@ -85,7 +85,7 @@ def kill_labelling(project, rounds, dice):
     project.init(rows=reviews(ITEMS), training=0, validation="all")
     outcomes, stored = Counter(), 0
     for number in range(rounds):
-        with Terminal("label", "--as", "mei", "--task", "reviews") as app:
+        with Terminal("label", "--as", "mei", "--task", "reviews", program=HASTY) as app:
             if number == 0:
                 app.wait_for("Enter Continue")
                 app.press(ENTER)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.cli import run
+from annotator.labelling.worklist import Worklist
 from annotator.records import Response
-from annotator.store.connection import Store
-from annotator.worklist import Worklist
+from annotator.store.study_file import Store
 
 PANEL = ("mei", "jun", "lan")
 LABELS = ("好评", "差评", "中评")

@@ -8,10 +8,10 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
-from annotator.store.connection import Store
+from annotator.labelling.seen import Seen
+from annotator.labelling.worklist import Worklist, possible_names
+from annotator.store.study_file import Store
 from annotator.tui.app import AnnotatorApp, Opening
-from annotator.tui.timing import Guard
-from annotator.worklist import Worklist, possible_names
 
 
 class Seat:
@@ -43,7 +43,8 @@ class Seat:
     async def click(self, text):
         assert text in self.text
         row = next(number for number, line in enumerate(self.lines) if text in line)
-        await self.pilot.mouse_down(offset=(cell_len(self.lines[row].partition(text)[0]), row))
+        column = cell_len(self.lines[row].partition(text)[0])
+        self.app.post_message(events.MouseDown(None, column, row, 0, 0, 1, False, False, False))
         await self.settle()
 
     async def wait_for(self, text):
@@ -71,7 +72,7 @@ async def driven(app, size=(80, 24)):
 async def seated(name=None, task=None, *, language="en", study="study.db", size=(80, 24)):
     with Store.open(Path(study)) as store:
         opening = Opening([name] if name else possible_names(store), partial(Worklist, store), task, language)
-        async with driven(AnnotatorApp(opening, Guard(dwell=0, repeat=0)), size) as seat:
+        async with driven(AnnotatorApp(opening, Seen(0, 0)), size) as seat:
             yield seat
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import psutil
 import pyte
 
-from tests.support.terminal import Terminal
+from tests.support.terminal import READING_TIME, Terminal
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 _QUIET = [
@@ -44,9 +44,9 @@ class Server:
     def apps(self):
         return psutil.Process(self.process.pid).children(recursive=True)
 
-    def openssh(self, secret):
+    def openssh(self, secret, port=None):
         options = ["-F", "none", "-o", "UserKnownHostsFile=known_hosts", "-o", "StrictHostKeyChecking=accept-new"]
-        client = Terminal(*options, "-p", self.ssh_port, "annotator@127.0.0.1", program=["ssh"])
+        client = Terminal(*options, "-p", port or self.ssh_port, "annotator@127.0.0.1", program=["ssh"])
         client.wait_for("password:")
         client.send(secret + "\r")
         return client
@@ -91,7 +91,7 @@ class Tab:
         raise AssertionError(f"{wanted!r} never showed")
 
     def press(self, key, then):
-        self.page.wait_for_timeout(250)
+        self.page.wait_for_timeout(1000 * READING_TIME + 100)
         self.page.keyboard.press(key)
         self.wait_for(then)
 

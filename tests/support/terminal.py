@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from contextlib import suppress
 
 import pexpect
 import pyte
@@ -10,18 +11,31 @@ import pyte
 ENTER, ESCAPE, TAB, BACKSPACE = "\r", "\x1b", "\t", "\x7f"
 UP, DOWN, RIGHT, LEFT = (f"\x1b[{letter}" for letter in "ABCD")
 SHIFT_RIGHT, SHIFT_LEFT, PAGE_DOWN, PAGE_UP = "\x1b[1;2C", "\x1b[1;2D", "\x1b[6~", "\x1b[5~"
-READING_TIME = 0.2  # just over the app's guard
+READING_TIME = 0.75  # just over the time after which the same key counts as a new press
 
 
 def ctrl(letter):
     return chr(ord(letter) & 0x1F)
 
 
+# The product with a reading time short enough for tests that are about something else.
+HASTY = [
+    sys.executable,
+    "-c",
+    "from annotator.labelling.seen import Seen\n"
+    "Seen.__init__.__defaults__ = (0.02, 0.02, *Seen.__init__.__defaults__[2:])\n"
+    "from annotator.cli import main\nmain()",
+]
+
+
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), env=None, program=None, cwd=None, preexec_fn=None):
+    def __init__(self, *arguments, size=(80, 24), env=None, program=None, cwd=None, preexec_fn=None, answers=True):
         self.screen = pyte.Screen(*size)
         self.raw = b""
+        self.reading_time = 0.1 if program is HASTY else READING_TIME
         self._stream = pyte.ByteStream(self.screen)
+        if answers:  # requests for the cursor's position, as real terminals do
+            self.screen.write_process_input = self._answer
         program, *first = program or [sys.executable, "-m", "annotator"]
         environment = {key: value for key, value in os.environ.items() if key not in ("COLUMNS", "LINES", "LC_ALL")}
         environment |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LANG": "C.UTF-8", **(env or {})}
@@ -34,6 +48,10 @@ class Terminal:
             preexec_fn=preexec_fn,
         )
         self.process.delaybeforesend = self.process.delayafterread = None
+
+    def _answer(self, data):
+        with suppress(OSError):
+            self.send(data)
 
     def __enter__(self):
         return self
@@ -86,7 +104,7 @@ class Terminal:
 
     def press(self, keys, then=None):
         """As a person would: after a look at the screen."""
-        self.pump(READING_TIME)
+        self.pump(self.reading_time)
         self.send(keys)
         if then:
             self.wait_for(then)

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from annotator.formats.layouts import read_rows
 from annotator.formats.sources import Source
+from annotator.labelling.clock import IDLE_SECONDS, Clock
 from annotator.protocol.items import RowReader
 from annotator.protocol.load import load_protocol
 from annotator.text import printable
 from annotator.tui.itemview import ItemView
 from annotator.tui.strings import STRINGS, Voice, language_of
-from annotator.tui.timing import IDLE_SECONDS, Clock
 from annotator.tui.typeset import Piece, width_of, wrapped
 from tests.support.screens import seated
 

@@ -178,7 +178,7 @@ async def test_consent_comes_first_once_and_reaches_the_checklist(project):
         assert "Guidelines" in seat.lines[0]
     async with seated("mei") as seat:
         assert "Guidelines" in seat.lines[0]
-    report = project.run("export", "--format", "report")
+    report = project.run("export", "--format", "report", "--real-names")
     assert "first language: 粤语 (1)" in report and "1 of 3 agreed in the app" in report
 
 

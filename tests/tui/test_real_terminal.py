@@ -8,21 +8,21 @@ import time
 import pytest
 
 from tests.support.project import answer_all, reviews
-from tests.support.terminal import DOWN, ENTER, ESCAPE, PAGE_DOWN, PAGE_UP, SHIFT_RIGHT, TAB, Terminal, ctrl
+from tests.support.terminal import DOWN, ENTER, ESCAPE, HASTY, PAGE_DOWN, PAGE_UP, SHIFT_RIGHT, TAB, Terminal, ctrl
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 NORMAL_SCREEN = b"\x1b[?1049l"
 
 
 def opened(task="reviews", **options):
-    app = Terminal("label", "--as", "mei", "--task", task, **options)
+    app = Terminal("label", "--as", "mei", "--task", task, **{"program": HASTY} | options)
     app.wait_for("Enter Continue")
     app.press(ENTER, then=" 1/")
     return app
 
 
 def test_the_demo_goes_through_all_three_phases_and_ends_on_the_score(project):
-    with Terminal("demo", "--study", "demo.db") as app:
+    with Terminal("demo", "--study", "demo.db", program=HASTY) as app:
         for _ in range(3):
             app.wait_for("Enter Open")
             app.press(ENTER, then="Enter Continue")
@@ -53,27 +53,6 @@ def test_a_real_task_with_many_labels_is_typed_at_full_speed(project, shared):
         for number in range(1, 16):
             app.press("waimai1", then=f" {number + 1}/15" if number < 15 else "All answered")
     assert [row["answer"] for row in project.answers()] == ["108"] * 15
-
-
-def test_a_burst_of_keys_answers_only_the_item_on_screen(project):
-    project.init(training=0, validation=50)
-    with opened() as app:
-        app.press("12" * 25, then=" 2/50")
-        app.pump(0.5)
-    assert len(project.answers()) == 1
-
-
-def test_a_held_key_stops_at_the_item_that_its_first_repeat_answered(project):
-    project.init(training=0, validation=50)
-    with opened() as app:
-        app.press("1", then=" 2/50")
-        app.pump(0.2)
-        for _ in range(30):
-            app.send("1")
-            time.sleep(0.02)
-        app.wait_for("A key was held down")
-        assert " 2/50" in app.lines[0]
-    assert len(project.answers()) == 2
 
 
 def test_an_input_methods_text_goes_into_the_note_and_answers_nothing(project):
@@ -159,7 +138,7 @@ def test_when_the_disk_is_full_the_annotator_is_told_and_stays_on_the_item(proje
 def test_a_crash_prints_no_variables(project):
     project.init(rows=reviews(60))
     broken = (
-        "from annotator.worklist import Assignment\n"
+        "from annotator.labelling.worklist import Assignment\n"
         "def answer(*arguments): secret = 'go' + 'lden'; raise KeyError(secret)\n"
         "Assignment.answer = answer\nfrom annotator.cli import main\nmain()"
     )
@@ -235,7 +214,7 @@ def test_a_hundred_real_gold_spans_are_selected(project, shared, by):
                 app.press(ctrl("n"), then=f" {number + 1}/115")
                 continue
             start = passage.index(gold)
-            app.pump(0.15)
+            app.pump(0.1)
             if by == "keys":
                 earlier = len(re.findall(re.escape(gold[0]), passage[:start], re.IGNORECASE))
                 app.send(gold[0] + DOWN * earlier + SHIFT_RIGHT * (len(gold) - 1))

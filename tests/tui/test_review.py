@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from annotator.store.connection import Store
+from annotator.labelling.seen import Seen
+from annotator.store.study_file import Store
 from annotator.study import review
 from annotator.tui.review import ReviewApp
-from annotator.tui.timing import Guard
 from tests.support.project import PANEL, right, wrong
 from tests.support.screens import driven
 
@@ -24,7 +24,7 @@ async def test_rulings_reach_the_data_set_and_the_corrected_score_but_not_the_he
         work.flag(flagged["item"], "乱码")
     before = project.json("aggregate")["score"]
     with Store.open(Path("study.db")) as store:
-        async with driven(ReviewApp(review.cases(store), partial(review.decide, store), Guard(0, 0))) as seat:
+        async with driven(ReviewApp(review.cases(store), partial(review.decide, store), Seen(0, 0))) as seat:
             assert all(cause in seat.text for cause in ("tie", "panel against the gold", "flagged"))
             await seat.press("enter", KEYS[wrong(tied)], "enter")
             assert "takes a reason" in seat.text
@@ -38,4 +38,4 @@ async def test_rulings_reach_the_data_set_and_the_corrected_score_but_not_the_he
     rows = {row["item"]: row for row in map(json.loads, project.run("export", "--format", "dataset").splitlines())}
     assert flagged["item"] not in rows
     assert (rows[tied["item"]]["answer"], rows[tied["item"]]["settled_by"]) == (wrong(tied), "review")
-    assert f"Gold corrected to {wrong(disputed)}: typo" in project.run("export", "--format", "report")
+    assert f"Gold corrected to {wrong(disputed)}: typo" in project.run("export", "--format", "report", "--real-names")

@@ -26,8 +26,12 @@ class AnswerInput(ABC):
         self.gold: Gold | None = None
         self.spare_lines = 0  # how many more than it needs the screen can give it
 
-    def show(self, view: ItemView, earlier: Response | None) -> None:
+    def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
         self.view, self.earlier, self.gold = view, earlier, None
+
+    def current(self) -> Response | None:
+        """What has been typed or selected, for inputs in which an answer is made before it is sent."""
+        return None
 
     def reveal(self, answer: Response, gold: Gold) -> None:
         """Training's feedback. The input takes no keys until the next item."""
@@ -46,8 +50,9 @@ class AnswerInput(ABC):
     def placed(self, row: int, width: int) -> None:  # noqa: B027
         """Its lines start on this row of the body."""
 
-    def typed(self, text: str) -> None:  # noqa: B027
-        pass
+    def typed(self, text: str) -> bool:
+        """Whether the text had a use."""
+        return False
 
     def pointed(self, offset: int, *, dragging: bool) -> None:  # noqa: B027
         pass

@@ -10,6 +10,7 @@ from annotator.tui.itemview import ItemView, label_text
 from annotator.tui.keys import Key
 from annotator.tui.typeset import CARET, Line, Piece, flowed, packed, restyled, spread, width_of, wrapped
 
+_LEAST_OPTION_LINES = 7
 _PICKER_ROWS = 4
 _PICKER_COLUMN = 15
 _LONGEST_QUERY = 40
@@ -18,14 +19,15 @@ _Rows = list[list[tuple[int, Line]]]
 
 class ChoiceInput(AnswerInput):
     _whole_list: tuple[object, _Rows] = (None, [])
+    _in_sight = picker.PAGE  # a small window shows only part of a page
 
-    def show(self, view: ItemView, earlier: Response | None) -> None:
-        super().show(view, earlier)
+    def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
+        super().show(view, earlier, draft)
         self._labels = self.kind.choices(view.item.options)
         self._keys = view.item.option_keys or [label.keys for label in self._labels]
         self._searching = len(self._labels) > picker.ONE_KEY
         self._browsing = False
-        self._first_option = self._hidden_lines = self._first_unseen = 0
+        self._first_option = self._hidden_lines = self._first_unseen = self._option_lines = 0
         self._search("")
 
     def _search(self, query: str) -> None:
@@ -33,16 +35,17 @@ class ChoiceInput(AnswerInput):
         everything = list(range(len(self._labels)))
         self._found = picker.rank(self._query, self._keys) if self._query.strip() else everything
 
-    def typed(self, text: str) -> None:
+    def typed(self, text: str) -> bool:
         if self._searching:
             self._search((self._query + text).lstrip())
+        return self._searching
 
     def _on_page(self) -> list[int]:
         return self._found[self._start : self._start + picker.PAGE] if self._searching else self._found
 
     def _turn(self, pages: int) -> None:
-        if self._start + pages * picker.PAGE < len(self._found):
-            self._start = max(self._start + pages * picker.PAGE, 0)
+        if self._start + pages * self._in_sight < len(self._found):
+            self._start = max(self._start + pages * self._in_sight, 0)
 
     def _pick(self, index: int) -> None:
         self.submit(Response(self._labels[index].value))
@@ -58,7 +61,7 @@ class ChoiceInput(AnswerInput):
         if not self._searching:
             return keys + [Key("tab", "page", self._more_options)] * bool(self._hidden_lines)
         keys += [
-            Key("0,1,2,3,4,5,6,7,8,9", "", lambda: None),  # a digit with no candidate is not part of the search
+            Key("0,1,2,3,4,5,6,7,8,9", "", partial(self.page.not_taken, "no_such_option")),
             Key("up,minus", "page", partial(self._turn, -1)),
             Key("down,equals_sign", "page", partial(self._turn, 1)),
             Key("tab", "browse", self._browse),
@@ -86,29 +89,37 @@ class ChoiceInput(AnswerInput):
         return Piece(" ")
 
     def _more_options(self) -> None:
-        self._first_option = (
-            0 if self._first_option >= self._hidden_lines else min(self._first_option + 4, self._hidden_lines)
-        )
+        at_end = self._first_option >= self._hidden_lines
+        self._first_option = 0 if at_end else min(self._first_option + self._option_lines, self._hidden_lines)
 
-    def _options(self, width: int, height: int) -> list[Line]:
+    def _option_list(self, width: int, *, hints: bool) -> list[Line]:
         language = self.page.say.language
         cells = []
         for index, label in enumerate(self._labels):
             state, hint = self._state(label), worded(label.hint, language)
-            text = [Piece(label_text(label, language), state.style), *[Piece(f"  {hint}", "faint")] * bool(hint)]
-            cell = [state, Piece(f" {(index + 1) % 10} ", "key"), *text]
+            cell = [state, Piece(f" {(index + 1) % 10} ", "key"), Piece(label_text(label, language), state.style)]
+            if hint and hints:
+                cell.append(Piece(f"  {hint}", "faint"))
             cells.append(restyled(cell, target=partial(self._pick, index)))
         widest = max(map(width_of, cells)) + 2
-        if len(cells) > 4 and widest <= width // 2:
-            self._hidden_lines = 0
+        if (len(cells) > 4 or not hints) and widest <= width // 2:
             return flowed(cells, width, max(widest, width // 5))
-        lines = [line for cell in cells for line in wrapped(cell[2:], width, cell[:2])]
-        room = max(height * 2 // 3, 3)
-        self._hidden_lines = len(lines) - room + 1 if len(lines) > room else 0
+        return [line for cell in cells for line in wrapped(cell[2:], width, cell[:2])]
+
+    def _options(self, width: int, height: int) -> list[Line]:
+        """Where room is short the hints go first, as the guidelines have them too. Then the list scrolls."""
+        room = max(min(height, max(height * 3 // 4, _LEAST_OPTION_LINES)), 2)
+        lines = self._option_list(width, hints=True)
+        if len(lines) > room:
+            lines = self._option_list(width, hints=False)
+        self._option_lines = room - 1
+        self._hidden_lines = len(lines) - self._option_lines if len(lines) > room else 0
         if not self._hidden_lines:
             return lines
-        more = Piece(f"▼ Tab: {self.page.say('page')}", "warning", self._more_options)
-        return [*lines[self._first_option : self._first_option + room - 1], spread([], [more], width)]
+        first = self._first_option = min(self._first_option, self._hidden_lines)
+        arrow = "▼" if first < self._hidden_lines else "▲"
+        more = Piece(f"{arrow} Tab: {self.page.say('page')}", "warning", self._more_options)
+        return [*lines[first : first + self._option_lines], spread([], [more], width)]
 
     def _rows(self, width: int) -> _Rows:
         """Every item starts with the whole list, so its layout is kept."""
@@ -136,10 +147,12 @@ class ChoiceInput(AnswerInput):
     def _candidates(self, width: int, height: int) -> list[Line]:
         say, on_page, rows = self.page.say, self._on_page(), self._rows(width)
         holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
-        room = max(height - 1 if self._browsing else _PICKER_ROWS + self.spare_lines, len(holding))
+        wanted = height if self._browsing else max(_PICKER_ROWS + self.spare_lines, len(holding))
+        room = max(min(wanted, height - 1), 1)
         top = max(min(holding[0], len(rows) - room), 0)
         visible = rows[top : top + room]
         self._first_unseen = sum(map(len, rows[: top + room]))
+        self._in_sight = max(min(self._first_unseen - self._start, picker.PAGE), 1)
         hidden = len(self._found) - self._first_unseen
         hint = say("picker_hint_cantonese" if self.kind.task.variety == "cantonese" else "picker_hint")
         entry = [Piece("› ", "key"), Piece(self._query, "strong"), CARET]

@@ -15,16 +15,17 @@ class JyutpingInput(TextInput):
     box_height = 3
     _chart = True
 
-    def show(self, view: ItemView, earlier: Response | None) -> None:
-        super().show(view, earlier)
+    def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
+        super().show(view, earlier, draft)
         self._refused = ""
 
     def send(self) -> None:
         sounds = syllables(self.editor.text)
-        if sounds and not any(each.fault for each in sounds):
+        if not self.current() or (sounds and not any(each.fault for each in sounds)):
             super().send()
         else:
             self._refused = self.editor.text
+            self.page.not_taken("fix_jyutping")
 
     def _switch_chart(self) -> None:
         self._chart = not self._chart
@@ -44,7 +45,9 @@ class JyutpingInput(TextInput):
             for tone, (example, pitch) in enumerate(_TONES, 1)
         ]
         checked = [] if self.gold is not None else [clipped(self._check(), width)]
-        return [*super().lines(width, height), *checked, *(flowed(chart, width, width // 3) if self._chart else [])]
+        lines = [*super().lines(width, height - len(checked)), *checked]
+        tones = flowed(chart, width, width // 3) if self._chart else []
+        return lines + tones if len(lines) + len(tones) <= height else lines
 
     def _check(self) -> Line:
         """The syllable being typed is not faulted until Enter is pressed on it."""

@@ -12,7 +12,7 @@ from annotator.records import Gold, Response
 from annotator.tui.inputs.base import AnswerInput
 from annotator.tui.itemview import ItemView
 from annotator.tui.keys import Key
-from annotator.tui.typeset import CARET, Line, Piece, clipped, width_of, wrapped
+from annotator.tui.typeset import CARET, Line, Piece, clipped, cut_short, width_of, wrapped
 
 Span = tuple[int, int]
 _LONGEST_QUERY = 500
@@ -21,17 +21,18 @@ _LONGEST_QUERY = 500
 class SpanInput(AnswerInput):
     _by_word = True
 
-    def show(self, view: ItemView, earlier: Response | None) -> None:
-        super().show(view, earlier)
+    def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
+        super().show(view, earlier, draft)
         name = self.kind.task.fields[0].name
         self._text = field_text(view.item.fields[name])
         self._analysis = view.item.analyses[name]
         self._characters = [0, *accumulate(map(len, graphemes(self._text)))]
         self._words = sorted({0, *self._analysis.words, len(self._text)}.intersection(self._characters))
         self._anchor: Span | None = None
-        self._select(earlier.span if earlier else None)
-        if earlier and earlier.value and not earlier.span:
-            self._query, self._as_typed = earlier.value, True
+        start = draft or earlier
+        self._select(start.span if start else None)
+        if start and start.value and not start.span:
+            self._query, self._as_typed = start.value, True
 
     def reveal(self, answer: Response, gold: Gold) -> None:
         super().reveal(answer, gold)
@@ -112,8 +113,9 @@ class SpanInput(AnswerInput):
 
     # Searching and typing
 
-    def typed(self, text: str) -> None:
+    def typed(self, text: str) -> bool:
         self._search(self._query + text)
+        return True
 
     def _search(self, query: str) -> None:
         self._query = query.lstrip()[:_LONGEST_QUERY]
@@ -154,9 +156,14 @@ class SpanInput(AnswerInput):
     def _answer(self) -> str:
         return self._text[slice(*self._span)] if self._span else self._query
 
+    def current(self) -> Response | None:
+        return Response(self._answer(), span=self._span) if self._answer().strip() else None
+
     def _submit(self) -> None:
-        if self._answer().strip():
-            self.submit(Response(self._answer(), span=self._span))
+        if response := self.current():
+            self.submit(response)
+        else:
+            self.page.not_taken("nothing_to_submit")
 
     def keys(self) -> list[Key]:
         keys = [Key("enter", "submit", self._submit)]
@@ -167,7 +174,9 @@ class SpanInput(AnswerInput):
             ("ctrl+shift+", "extend_character", self._extend, False),
         ):
             for side, step in (("left", -1), ("right", 1)):
-                keys.append(Key(modifier + side, label, partial(action, step, by_word), "ctrl" not in modifier))
+                # macOS keeps Ctrl with an arrow for itself.
+                names = dict.fromkeys([modifier + side, modifier.replace("ctrl", "alt") + side])
+                keys.append(Key(",".join(names), label, partial(action, step, by_word), "ctrl" not in modifier))
         vertical = "next_match" if self._matches else "line"
         return [
             *keys,
@@ -175,7 +184,7 @@ class SpanInput(AnswerInput):
             Key("down", vertical, partial(self._move_line, 1), len(self._matches) > 1),
             Key("tab", "by_character" if self._by_word else "by_word", self._switch_unit),
             Key("backspace", "erase", lambda: self._search(self._query[:-1]), in_footer=False),
-            Key("ctrl+e", "as_typed", self._switch_typing, in_footer=False),
+            Key("ctrl+e,ctrl+a", "as_typed", self._switch_typing, in_footer=False),
             *[Key("escape", "clear", partial(self._select, None), in_footer=False)] * bool(self._query or self._span),
         ]
 
@@ -197,7 +206,7 @@ class SpanInput(AnswerInput):
         answer = wrapped([Piece(self._answer(), "strong")], width, lead)
         if len(answer) > 2:
             answer = [answer[0], [Piece("…", "faint"), *answer[-1][1:]]]
-        return [clipped(entry, width), *answer]
+        return [clipped(entry, width), *cut_short(answer, max(height - 1, 1), width)]
 
 
 def _columns(line: Line) -> list[tuple[int, int]]:

@@ -17,36 +17,44 @@ class TextInput(AnswerInput):
 
     def __init__(self, kind: Kind, page: Page, submit: Submit) -> None:
         super().__init__(kind, page, submit)
-        self.editor = Editor(page)
-        self.editor.accepts = lambda: self.gold is None and page.shell.guard.painted
+        self.editor = Editor()
+        self._height = self.box_height
 
     def widgets(self) -> list[Widget]:
         return [self.editor]
 
-    def show(self, view: ItemView, earlier: Response | None) -> None:
-        super().show(view, earlier)
-        self.editor.start(earlier.value or "" if earlier else "", f"draft:{view.item.id}")
+    def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
+        super().show(view, earlier, draft)
+        start = draft or earlier
+        self.editor.start(start.value or "" if start else "")
+        self.page.editor = self.editor
         self.editor.visible = True
         self.page.set_focus(self.editor)
 
     def reveal(self, answer: Response, gold: Gold) -> None:
         super().reveal(answer, gold)
+        self.page.editor = None
         self.page.set_focus(None)
         self.editor.visible = False
 
+    def current(self) -> Response | None:
+        return Response(self.editor.text) if self.editor.text.strip() else None
+
     def send(self) -> None:
-        if self.editor.text.strip():
-            self.editor.keep_draft()  # now, as storing the answer clears it
-            self.submit(Response(self.editor.text))
+        if response := self.current():
+            self.submit(response)
+        else:
+            self.page.not_taken("nothing_to_submit")
 
     def keys(self) -> list[Key]:
         return [Key("enter", "submit", self.send)]
 
     def lines(self, width: int, height: int) -> list[Line]:
-        return [] if self.gold is not None else [[]] * self.box_height
+        self._height = max(min(self.box_height, height), 1)
+        return [] if self.gold is not None else [[]] * self._height
 
     def placed(self, row: int, width: int) -> None:
-        self.editor.place(row, width, self.box_height)
+        self.page.place_editor(row, width, self._height)
 
 
 make = TextInput

@@ -2,14 +2,15 @@
 
 from functools import partial
 
+from annotator.labelling.worklist import Assignment, Topic
 from annotator.tui.itemview import ItemView, answer_text, excerpt
 from annotator.tui.keys import Key
 from annotator.tui.screens.guidelines import Guidelines, guidelines_key, note_lines
 from annotator.tui.screens.reading import Confirm, Reading
 from annotator.tui.screens.taskpage import POLL_SECONDS, TaskPage
+from annotator.tui.screens.unsent import after_asking, write_note
 from annotator.tui.scrolling import Menu
-from annotator.tui.typeset import Line, Piece, flowed, padded, wrapped
-from annotator.worklist import Assignment, Topic
+from annotator.tui.typeset import Line, Piece, cut_short, flowed, padded, prose, width_of, wrapped
 
 _STEP_ROW, _TASK_ROW, _FIRST_TOPIC_ROW = 0, 1, 2
 _MOST_NOTE_LINES = 4
@@ -29,25 +30,11 @@ class Board:
         self.notes = self.work.notes()
         self.stage = self.work.stage()
         self.waiting = self.work.waiting_for()
+        self.unsent = {each.item for each in self.work.unsent() if each.sort == "note"}
 
     @property
     def frozen(self) -> bool:
         return self.stage not in ("discussion", "waiting")
-
-    def write(self, page: TaskPage, topic: Topic | None) -> None:
-        from annotator.tui.screens.writing import Prompt, Writing
-
-        if self.frozen:
-            page.message = Piece(page.say("notes_frozen"), "warning")
-            return
-        key, say = topic.item.id if topic else "", page.say
-        own = next((note.text for note in self.notes.get(key, []) if note.author == page.desk.worklist.name), "")
-        subject = excerpt(topic.item) if topic else say("task_notes")
-        save, draft = partial(self.work.write_note, key), f"note:{self.work.name}:{key}"
-        page.message = Piece("")
-        page.app.push_screen(
-            Writing(Prompt(say("write_note"), say("note_about"), save, own, subject, draft, True, self.read))
-        )
 
 
 class Discussion(TaskPage):
@@ -56,6 +43,7 @@ class Discussion(TaskPage):
     def __init__(self, work: Assignment, *, aside: bool = False) -> None:
         super().__init__(work)
         self._board, self._aside = Board(work), aside
+        self._was_frozen = self._board.frozen
         first = _FIRST_TOPIC_ROW if self._board.stage == "discussion" else _STEP_ROW
         self._menu = Menu(_FIRST_TOPIC_ROW + len(self._board.topics), self._choose, first)
 
@@ -63,7 +51,6 @@ class Discussion(TaskPage):
         self.set_interval(POLL_SECONDS, partial(self.poll, self.resumed))
 
     def resumed(self) -> None:
-        was_frozen = self._board.frozen
         self._board.read()
         self.desk.keep(f"seen:{self.work.name}", self.work.colleagues_notes_mark())
         if self._board.stage == "waiting" and self.desk.worklist.setup.owner is not None:
@@ -72,11 +59,11 @@ class Discussion(TaskPage):
                 if self.desk.is_time_to_send_back()
                 else self.message
             )
-        if self._board.frozen and not was_frozen:
-            self._menu.current = _STEP_ROW
+        if self._board.frozen and not self._was_frozen:
+            self._menu.current, self._was_frozen = _STEP_ROW, True
 
     def heading(self) -> tuple[Line, Line]:
-        return self.titled("discussion"), [Piece(self.desk.worklist.name)]
+        return self.titled("discussion"), []
 
     def own_keys(self) -> list[Key]:
         return [
@@ -93,12 +80,12 @@ class Discussion(TaskPage):
     def _choose(self, row: int) -> None:
         if row == _STEP_ROW:
             self._step()
-        elif row == _TASK_ROW and self._board.frozen:
-            self.app.push_screen(Guidelines(self.work))  # which has the notes in full
+        elif row == _TASK_ROW and self._board.frozen and "" not in self._board.unsent:
+            self.shell.open(Guidelines(self.work))  # which has the notes in full
         elif row == _TASK_ROW:
-            self._board.write(self, None)
+            write_note(self, "", self._board.read)
         else:
-            self.app.push_screen(TopicPage(self._board, self._menu))
+            self.shell.open(TopicPage(self._board, self._menu))
 
     def _step(self) -> None:
         if self._aside:
@@ -108,14 +95,19 @@ class Discussion(TaskPage):
         elif self._board.stage == "waiting":
             self.desk.go_home()
         else:
-            self.app.push_screen(Confirm("ready", "ready_about", self._say_ready))
+            after_asking(self, lambda: self.shell.open(Confirm("ready", "ready_about", self._say_ready)))
 
     def _say_ready(self) -> None:
         self.work.say_ready()
         self.desk.carry_on(self.work)
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self._menu.show(self._row, width, height)
+        about = self.say("discussion_frozen" if self._board.frozen else "discussion_how")
+        lines = cut_short(prose(about, width, "accent"), max(height // 3, 1), width)
+        return [*lines, *self._menu.show(self._row, width, height - len(lines))]
+
+    def _unsent_mark(self, item: str) -> list[Line]:
+        return [[Piece(f"  ✎ {self.say('note_unsent')}", "warning")]] if item in self._board.unsent else []
 
     def _row(self, row: int, width: int) -> list[Line]:
         board, say = self._board, self.say
@@ -126,14 +118,20 @@ class Discussion(TaskPage):
             return [[Piece(step, "right")], []]
         if row == _TASK_ROW:
             notes = note_lines(board.notes.get("", []), width, "  ")
-            return [[Piece(say("task_notes"), "strong")], *_first(notes, 2 * _MOST_NOTE_LINES, "Ctrl+G"), []]
+            return [
+                [Piece(say("task_notes"), "strong")],
+                *self._unsent_mark(""),
+                *_first(notes, 2 * _MOST_NOTE_LINES, "Ctrl+G"),
+                [],
+            ]
         topic = board.topics[row - _FIRST_TOPIC_ROW]
         missed = sum(each.score < 1 for each in topic.answers.values())
         tally = Piece(say("missed", missed=missed, count=len(topic.answers)), "wrong" if missed else "faint")
         if not self.work.kind.all_or_nothing:
             tally = Piece(say("partly", score=round(100 - 100 * topic.missed / len(topic.answers))), "warning")
         notes = note_lines(board.notes.get(topic.item.id, []), width, "  ")
-        return [[*padded([tally], 12), Piece(excerpt(topic.item))], *_first(notes, _MOST_NOTE_LINES, "Enter")]
+        line = [*padded([tally], max(width_of([tally]) + 2, 12)), Piece(excerpt(topic.item))]
+        return [line, *self._unsent_mark(topic.item.id), *_first(notes, _MOST_NOTE_LINES, "Enter")]
 
 
 def _first(lines: list[Line], most: int, key_for_all: str) -> list[Line]:
@@ -166,8 +164,10 @@ class TopicPage(TaskPage, Reading):
         return self.titled("discussion"), [Piece(place, "strong")]
 
     def own_keys(self) -> list[Key]:
+        item = self._topic.item.id
+        may_write = not self._board.frozen or item in self._board.unsent
         return [
-            *[Key("enter", "write_note", lambda: self._board.write(self, self._topic))] * (not self._board.frozen),
+            Key("enter", "write_note" if may_write else "", partial(write_note, self, item, self._board.read)),
             Key("left", "back", partial(self._turn, -1)),
             Key("right", "forward", partial(self._turn, 1)),
             guidelines_key(self),
@@ -190,4 +190,6 @@ class TopicPage(TaskPage, Reading):
             if not self.work.kind.all_or_nothing:
                 sign = Piece(f"{100 * given.score:3.0f} ", "warning")
             lines += wrapped([Piece(shown(given.answer))], width, [sign, Piece(f"{name}: ", "faint")])
+        if topic.item.id in self._board.unsent:
+            lines.append([Piece(f"✎ {say('note_unsent')}", "warning")])
         return [*lines, [], *note_lines(self._board.notes.get(topic.item.id, []), width)]

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
+from annotator.labelling.worklist import Assignment, Note
 from annotator.spec import worded
 from annotator.tui.itemview import label_text
 from annotator.tui.keys import Key
 from annotator.tui.screens.reading import Reading
 from annotator.tui.screens.taskpage import TaskPage
 from annotator.tui.typeset import Line, Piece, flowed, prose, wrapped
-from annotator.worklist import Assignment, Note
 
 
 def note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:
@@ -20,7 +20,7 @@ def note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:
 
 
 def guidelines_key(page: TaskPage) -> Key:
-    return Key("ctrl+g,f2", "guidelines", lambda: page.app.push_screen(Guidelines(page.work)))
+    return Key("ctrl+g,f2", "guidelines", lambda: page.shell.open(Guidelines(page.work)))
 
 
 class Guidelines(TaskPage, Reading):
@@ -47,17 +47,14 @@ class Guidelines(TaskPage, Reading):
     def text(self, width: int) -> list[Line]:
         spec, say = self.work.spec, self.say
         earlier = self.desk.worklist.setup.earlier_notes.get(spec.name, [])
-        labels = [
-            [Piece(f"{label.keys[0]} " if label.keys else "", "faint"), Piece(label_text(label, say.language))]
-            for label in spec.labels
-        ]
         sections = [
             ("notice", spec.notice and prose(worded(spec.notice, say.language), width, "warning")),
             ("", self._start and prose(self._what_comes(), width, "accent")),
-            ("", prose(worded(spec.guidelines or spec.question, say.language), width)),
+            ("", prose(worded(spec.question, say.language), width, "strong")),
+            ("", prose(worded(spec.guidelines, say.language), width)),
             ("earlier_notes", [line for note in earlier for line in prose(f"- {note}", width)]),
             ("group_notes", note_lines(self._notes, width)),
-            ("labels", labels and flowed(labels, width, width // (2 if say.language == "en" else 5))),
+            ("labels", self._labels(width)),
             ("", spec.credit and prose(say("credit", credit=spec.credit), width, "faint")),
         ]
         lines: list[Line] = []
@@ -65,6 +62,17 @@ class Guidelines(TaskPage, Reading):
             if isinstance(section, list) and any(piece.text for line in section for piece in line):
                 lines += [*[[Piece(say(title) if title else "", "strong")]] * bool(title), *section, []]
         return lines[:-1]
+
+    def _labels(self, width: int) -> list[Line]:
+        language, labels = self.say.language, self.work.spec.labels
+        cells = [
+            [Piece(f"{label.keys[0]} " if label.keys else "", "faint"), Piece(label_text(label, language))]
+            for label in labels
+        ]
+        if not any(label.hint for label in labels):
+            return flowed(cells, width, width // (2 if language == "en" else 5))
+        hints = (Piece(f"  {worded(label.hint, language)}", "faint") for label in labels)
+        return [line for cell, hint in zip(cells, hints, strict=True) for line in wrapped([*cell, hint], width)]
 
     def _what_comes(self) -> str:
         stage = self._progress.stage

@@ -11,7 +11,7 @@ from annotator.tui.screens.guidelines import Guidelines
 from annotator.tui.screens.reading import Reading
 from annotator.tui.screens.taskpage import POLL_SECONDS, WorkPage
 from annotator.tui.scrolling import Menu
-from annotator.tui.typeset import Line, Piece, bar, padded, prose, width_of
+from annotator.tui.typeset import Line, Piece, bar, cut_short, padded, prose, width_of
 
 _BACKGROUND = ("language", "region", "age", "education")
 _STYLES = {"waiting": "faint", "done": "right"}
@@ -33,7 +33,7 @@ class Who(Page):
         return [
             *self._menu.keys(),
             Key("ctrl+l,f10", "language", self.shell.switch_language),
-            Key("ctrl+q", "quit", self.app.exit),
+            Key("ctrl+q,ctrl+c", "quit", self.shell.leave),
         ]
 
 
@@ -44,7 +44,7 @@ class Consent(WorkPage, Reading):
         self._background: dict[str, str] = {}
 
     def heading(self) -> tuple[Line, Line]:
-        return [Piece(self.say("consent_title"), "strong")], [Piece(self.desk.worklist.name)]
+        return [Piece(self.say("consent_title"), "strong")], []
 
     def text(self, width: int) -> list[Line]:
         return prose(worded(self.desk.worklist.setup.protocol.consent, self.say.language) or self.say("consent"), width)
@@ -53,7 +53,7 @@ class Consent(WorkPage, Reading):
         return [
             Key("enter", "agree", self.deliberately(partial(self._ask, 0))),
             Key("ctrl+l,f10", "language", self.shell.switch_language),
-            Key("ctrl+q", "quit", self.app.exit),
+            Key("ctrl+q,ctrl+c", "quit", self.shell.leave),
             *self.window.keys(),
         ]
 
@@ -67,9 +67,14 @@ class Consent(WorkPage, Reading):
         key = _BACKGROUND[number]
         save, then = partial(self._background.__setitem__, key), partial(self.attempt, partial(self._ask, number + 1))
         prompt = Prompt(
-            self.say("consent_title"), self.say("may_skip"), save, subject=self.say(f"ask_{key}"), then=then
+            title=self.say("consent_title"),
+            about=self.say("may_skip"),
+            save=save,
+            text=self._background.get(key, ""),
+            subject=self.say(f"ask_{key}"),
+            then=then,
         )
-        self.app.push_screen(Writing(prompt))
+        self.shell.open(Writing(prompt))
 
 
 class Home(WorkPage):
@@ -92,22 +97,22 @@ class Home(WorkPage):
 
     def heading(self) -> tuple[Line, Line]:
         protocol = self.desk.worklist.setup.protocol
-        return [Piece(protocol.title or protocol.name, "strong")], [Piece(self.desk.worklist.name)]
+        return [Piece(protocol.title or protocol.name, "strong")], []
 
     def own_keys(self) -> list[Key]:
         return [
             *self._menu.keys(),
-            Key("ctrl+g,f2", "guidelines", lambda: self.app.push_screen(Guidelines(self._tasks[self._menu.current]))),
+            Key("ctrl+g,f2", "guidelines", lambda: self.shell.open(Guidelines(self._tasks[self._menu.current]))),
             Key("ctrl+l,f10", "language", self.shell.switch_language),
             Key("ctrl+t,f9", "theme", self.shell.switch_theme),
-            Key("ctrl+q", "quit", self.app.exit),
+            Key("ctrl+q,ctrl+c", "quit", self.shell.leave),
         ]
 
     def wheeled(self, lines: int) -> None:
         self._menu.move(lines // 2)
 
     def body(self, width: int, height: int) -> list[Line]:
-        advice = self._advice(width)
+        advice = cut_short(self._advice(width), height - 3, width)
         return [*self._menu.show(self._row, width, height - len(advice)), *advice]
 
     def _row(self, index: int, width: int) -> list[Line]:

@@ -2,14 +2,16 @@
 
 from functools import partial
 
+from annotator.errors import UserError
+from annotator.labelling.worklist import Assignment, Card
 from annotator.tui.itemview import answer_text, excerpt
 from annotator.tui.keys import Key
 from annotator.tui.screens.guidelines import guidelines_key
 from annotator.tui.screens.reading import Confirm
 from annotator.tui.screens.taskpage import TaskPage
+from annotator.tui.screens.unsent import after_asking
 from annotator.tui.scrolling import Menu
 from annotator.tui.typeset import Line, Piece, padded
-from annotator.worklist import Assignment, Card
 
 _BATCH = 50
 
@@ -17,13 +19,26 @@ _BATCH = 50
 class Overview(TaskPage):
     """The first row says what to do next; each of the others is an item."""
 
+    _asked = False
+
     def __init__(self, work: Assignment, position: int | None = None) -> None:
         super().__init__(work)
         self._position = position
-        self._done, self._total = work.count("validation")
-        self._handed_in = work.stage() == "done"
-        self._cards: dict[int, Card] = {}
+        self._read()
         self._menu = Menu(self._total + 1, self._choose, 0 if position is None else position + 1)
+
+    def _read(self) -> None:
+        self._mark = self.work.answers_mark()
+        self._done, self._total = self.work.count("validation")
+        self._handed_in = self.work.stage() == "done"
+        self._unsent = len(self.work.unsent())
+        self._cards: dict[int, Card] = {}
+
+    def resumed(self) -> None:
+        if self._asked:
+            self._asked = False
+            self._read()
+            self._menu.count = self._total + 1
 
     def heading(self) -> tuple[Line, Line]:
         return self.titled("overview"), [Piece(f"{self._done}/{self._total}", "strong")]
@@ -57,10 +72,12 @@ class Overview(TaskPage):
         if self._done < self._total:
             self.message = Piece(self.say("unanswered"), "warning")
         else:
-            self.app.push_screen(Confirm("hand_in", "hand_in_about", self._hand_in))
+            confirm = partial(Confirm, "hand_in", "hand_in_about", partial(self._hand_in, self._mark))
+            after_asking(self, lambda: self.shell.open(confirm()))
+            self._asked = True
 
-    def _hand_in(self) -> None:
-        self.work.hand_in()
+    def _hand_in(self, as_shown: int) -> None:
+        self.work.hand_in(as_shown)
         self.desk.go_home()
 
     def body(self, width: int, height: int) -> list[Line]:
@@ -72,19 +89,25 @@ class Overview(TaskPage):
             step = (
                 say("done") if self._handed_in else say("left_to_answer", count=left) if left else say("all_answered")
             )
-            return [[Piece(step, "right")], []]
+            unsent = [Piece(f"✎ {say('unsent_count', count=self._unsent)}", "warning")] if self._unsent else []
+            return [[Piece(step, "right")], unsent]
         if row - 1 not in self._cards:
             start = (row - 1) // _BATCH * _BATCH
-            self._cards |= {card.position: card for card in self.work.cards("validation", start, start + _BATCH)}
+            try:
+                self._cards |= {each.position: each for each in self.work.cards("validation", start, start + _BATCH)}
+            except UserError as error:
+                return [[Piece(error.problem, "wrong")]]
         card = self._cards[row - 1]
         answer = Piece(say("unanswered_mark"), "warning")
         if card.response:
             answer = Piece(answer_text(self.work.kind.choices(card.item.options), card.response.value, say), "accent")
+        if card.draft:
+            answer = Piece(f"✎ {say('unsent_mark')}", "warning")
         number = Piece(f"{row:>{len(str(self._total))}} ", "faint")
         return [
             [
                 number,
-                Piece("⚑ " if card.flag else "  ", "warning"),
+                Piece("⚑ " if card.flag or card.flag_unsent else "  ", "warning"),
                 *padded([answer], 20),
                 Piece(f" {excerpt(card.item)}"),
             ]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from annotator.tui.keys import Key, by_label, caption, spelled
 from annotator.tui.page import Page
 from annotator.tui.scrolling import Window
-from annotator.tui.typeset import Line, Piece, padded, prose
+from annotator.tui.typeset import Line, Piece, padded, prose, wrapped
 
 
 class Reading(Page):
@@ -40,11 +40,11 @@ class Help(Reading):
         lines = []
         for name, group in self._described.items():
             keys = caption(group) if len(group) > 1 else "  ".join(map(spelled, group[0].keys.split(",")))
-            lines.append([*padded([Piece(keys, "key")], 20), Piece(self.label(name))])
+            lines += wrapped([Piece(self.label(name))], width, padded([Piece(keys, "key")], min(22, width // 2)))
         return [*lines, [], *prose(self.say("autosave"), width, "faint")]
 
     def own_keys(self) -> list[Key]:
-        return [*super().own_keys(), Key("f1,question_mark", "", self.close)]
+        return [*super().own_keys(), Key("f1,question_mark,ctrl+underscore", "", self.close)]
 
 
 class Confirm(Reading):
@@ -59,13 +59,17 @@ class Confirm(Reading):
         return prose(self.say(self._question), width, "strong")
 
     def own_keys(self) -> list[Key]:
-        return [Key("enter", "confirm", self.deliberately(self._action)), Key("escape", "cancel", self.close)]
+        return [
+            Key("enter", "confirm", self.deliberately(self._action)),
+            Key("escape", "cancel", self.close),
+            *self.window.keys(),
+        ]
 
 
 class Pause(Reading):
     """Hides the item, so that no thinking goes uncounted."""
 
-    def resumed(self) -> None:
+    def on_mount(self) -> None:
         self.shell.clock.pause(True)
 
     def close(self) -> None:
@@ -79,4 +83,4 @@ class Pause(Reading):
         return prose(self.say("paused"), width, "strong")
 
     def own_keys(self) -> list[Key]:
-        return [Key("enter,escape,space,ctrl+p", "continue", self.close)]
+        return [Key("enter,escape,space,ctrl+p,ctrl+s", "continue", self.close)]

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, cast
 
+from annotator.labelling.worklist import Assignment
 from annotator.spec import worded
 from annotator.tui.page import Page
 from annotator.tui.typeset import Line, Piece
-from annotator.worklist import Assignment
 
 if TYPE_CHECKING:
     from annotator.tui.app import AnnotatorApp

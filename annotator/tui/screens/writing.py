@@ -10,57 +10,73 @@ from annotator.tui.keys import Key
 from annotator.tui.page import Page
 from annotator.tui.typeset import Line, Piece, prose
 
+_LEAST_BOX_HEIGHT = 3
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Prompt:
-    """`save` may refuse, which leaves the text on screen. Where `multiline`, Enter does not save."""
+    """`save` may refuse, which leaves the text on screen. Where `multiline`, Enter does not save.
+
+    `text` is what was saved before, and `draft` what was typed since. `keep_draft` gets None once the two agree.
+    """
 
     title: str
     about: str
     save: Callable[[str], object]
     text: str = ""
     subject: str = ""
-    draft_key: str = ""
+    draft: str | None = None
+    keep_draft: Callable[[str | None], object] | None = None
     multiline: bool = False
     then: Callable[[], object] | None = None
 
 
 class Writing(Page):
+    editor: Editor
+
     def __init__(self, prompt: Prompt) -> None:
         super().__init__()
         self._prompt = prompt
-        self._editor = Editor(self)
+        self._saved = False
+        self.editor = Editor()
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
-        yield self._editor
+        yield self.editor
 
     def on_mount(self) -> None:
-        self._editor.start(self._prompt.text, self._prompt.draft_key)
-        self.set_focus(self._editor)
+        self.editor.start(self._prompt.text if self._prompt.draft is None else self._prompt.draft)
+        self.set_focus(self.editor)
 
     def heading(self) -> tuple[Line, Line]:
         return [Piece(self._prompt.title, "strong")], []
 
     def body(self, width: int, height: int) -> list[Line]:
         lines = prose(self._prompt.subject, width)[:3] if self._prompt.subject else []
-        lines += prose(self._prompt.about, width, "faint")
-        self._editor.place(len(lines), width, min(height - len(lines), 14 if self._prompt.multiline else 5))
+        lines = (lines + prose(self._prompt.about, width, "faint"))[: max(height - _LEAST_BOX_HEIGHT, 0)]
+        self.place_editor(len(lines), width, min(height - len(lines), 14 if self._prompt.multiline else 5))
         return lines
 
     def own_keys(self) -> list[Key]:
         saving = "ctrl+s,f2" if self._prompt.multiline else "enter,ctrl+s"
         return [Key(saving, "save", self._save), Key("escape", "close", self._leave)]
 
+    def keep_draft(self) -> None:
+        if self._prompt.keep_draft and not self._saved:
+            self._prompt.keep_draft(self.editor.text)
+
     def _save(self) -> None:
-        self._prompt.save(self._editor.text)
-        self._editor.drop_draft()
+        self._prompt.save(self.editor.text)
+        self._saved = True
         self.close()
         if self._prompt.then:
             self._prompt.then()
 
     def _leave(self) -> None:
-        self._editor.keep_draft()
+        changed = self.editor.text.strip() != self._prompt.text.strip()
+        if self._prompt.keep_draft:
+            self._prompt.keep_draft(self.editor.text if changed else None)
+        self._saved = True
         self.close()
-        if self._prompt.draft_key and self._editor.text != self._prompt.text and isinstance(self.app.screen, Page):
+        if self._prompt.keep_draft and changed and isinstance(self.app.screen, Page):
             self.app.screen.message = Piece(self.say("draft_kept"), "warning")

@@ -1,6 +1,7 @@
 """What one annotator may see and do. The app talks to nothing else."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -9,16 +10,21 @@ from msgspec import Struct, structs
 from annotator import progress
 from annotator.errors import UserError
 from annotator.kinds import Kind, kind_of
+from annotator.labelling.drafts import Draft, Drafts
 from annotator.progress import Count, Progress
+from annotator.protocol import aids
 from annotator.protocol.phases import Stage
 from annotator.records import Gold, Item, Phase, Response
 from annotator.spec import Task
 from annotator.store import answers, events, panel, slots
-from annotator.store.connection import Store
-from annotator.text import digest
+from annotator.store.study_file import Store
+from annotator.text import digest, printable
 
 MAX_NOTE = 20_000
-Reason = Literal["withdrawn", "wrong_stage", "notes_frozen", "unanswered", "too_long"]
+_BRIEF_WAIT_SECONDS = 0.02
+Reason = Literal[
+    "withdrawn", "wrong_stage", "notes_frozen", "unanswered", "too_long", "final", "unsent", "changed_elsewhere"
+]
 
 
 class Refused(UserError):
@@ -37,6 +43,9 @@ class Card(Struct, frozen=True):
     passage: int
     response: Response | None
     flag: str
+    final: bool
+    draft: Response | None
+    flag_unsent: bool
     filled: dict[int, str] = {}
 
 
@@ -61,6 +70,12 @@ class Topic(Struct, frozen=True):
     @property
     def missed(self) -> float:
         return sum(1 - each.score for each in self.answers.values())
+
+
+def same_answer(first: Response, second: Response | None) -> bool:
+    """As they look in a text box."""
+    texts = (first.value, second.value if second else None)
+    return len({printable(text or "").strip() for text in texts}) == 1
 
 
 def possible_names(store: Store) -> list[str]:
@@ -104,6 +119,10 @@ class Worklist:
     def remember(self, key: str, value: str) -> None:
         panel.remember(self._store, self._me.id, key, value)
 
+    def briefly(self) -> AbstractContextManager[None]:
+        """For work that can be put off: it fails at once where it would have to wait for another program."""
+        return self._store.waiting_at_most(_BRIEF_WAIT_SECONDS)
+
     def needs_consent(self) -> bool:
         return self.setup.ask_consent and not events.current(self._store, "profile", actor=self.name, key="consent")
 
@@ -125,6 +144,7 @@ class Assignment:
         self.spec = task
         self.name = task.name
         self.kind: Kind = kind_of(task)
+        self.drafts = Drafts(store, me.id, task.name)
 
     def stage(self) -> Stage:
         return progress.stage(self._store, self.name, self._me)
@@ -174,8 +194,34 @@ class Assignment:
                 if other.response and other.response.value is not None and other.item.fields == slot.item.fields:
                     chosen = self.kind.shown(other.response.value, other.item.options)
                     filled |= {each.start: chosen for each in other.item.highlights if each.role == "blank"}
-        flag = events.current(self._store, "flag", task=self.name, actor=self._me.name, key=slot.item.id)
-        return Card(slot.position, slot.item, slot.passage, slot.response, flag, filled)
+        flag, flag_draft = self.flag_on(slot.item.id), self.drafts.get("flag", slot.item.id)
+        draft = None if slot.final else self.drafts.get("answer", slot.item.id)
+        return Card(
+            position=slot.position,
+            item=aids.without_readings(slot.item, self._asked_characters) if slot.item.analyses else slot.item,
+            passage=slot.passage,
+            response=slot.response,
+            flag=flag,
+            final=slot.final,
+            draft=draft if draft and not same_answer(draft, slot.response) else None,
+            flag_unsent=bool(flag_draft and not same_answer(flag_draft, Response(flag))),
+            filled=filled,
+        )
+
+    @cached_property
+    def _asked_characters(self) -> set[str]:
+        """Those whose reading some task asks for. A study of format 1 still holds their readings."""
+        asking = (self._store.task_ids[name] for name, task in self._store.tasks.items() if aids.tests_reading(task))
+        return aids.asked_characters(item for task in asking for item in slots.shown_items(self._store, task).values())
+
+    def item(self, item: str) -> Item:
+        phase, found = slots.shown_item(self._store, self._me.id, item)
+        if phase == "validation":
+            self._require(("validation", "done"))
+        return found
+
+    def go_to_item(self, item: str) -> None:
+        self.go_to(slots.position_of(self._store, self._list("validation"), item))
 
     def answer(self, phase: Phase, position: int, response: Response) -> None:
         """On disk when this returns, with the place to go on from. A second training answer does not count."""
@@ -183,10 +229,12 @@ class Assignment:
         with self._store.writing():
             self._require([phase])
             [slot] = slots.between(self._store, owner, position, position + 1)
+            if slot.final:
+                raise Refused("final")
             if response.value is not None:
                 response = structs.replace(response, value=self.kind.check(response.value, slot.item.options))
             answers.record(self._store, self._me.id, slot.number, response)
-            panel.remember(self._store, self._me.id, f"draft:{slot.item.id}", "")
+            self.drafts.keep("answer", slot.item.id, None)
             if phase == "validation":
                 self.go_to(slots.next_open(self._store, owner, position))
 
@@ -208,15 +256,48 @@ class Assignment:
     def _feedback(self, answer: str | None, gold: Gold) -> Feedback:
         return Feedback(gold, answer, self.kind.score(answer, gold))
 
+    def flag_on(self, item: str) -> str:
+        return events.current(self._store, "flag", task=self.name, actor=self._me.name, key=item)
+
     def flag(self, item: str, comment: str) -> None:
         """Only the coordinator sees it. An empty comment takes the flag away."""
-        self._write("flag", comment, item)
+        with self._store.writing():
+            self._write("flag", comment, item)
+            self.drafts.keep("flag", item, None)
 
-    def hand_in(self) -> None:
+    def unsent(self) -> list[Draft]:
+        """The drafts that differ from what was sent, and can still be sent."""
+        with self._store.reading():
+            return [each for each in self.drafts.all() if self._is_unsent(each)]
+
+    def _is_unsent(self, draft: Draft) -> bool:
+        if draft.sort == "flag":
+            return not same_answer(draft.content, Response(self.flag_on(draft.item)))
+        if draft.sort == "note":
+            return self._may_write_note(draft.item) and not same_answer(draft.content, self._own_note(draft.item))
+        position = slots.position_of(self._store, self._list("validation"), draft.item)
+        return position is not None and self.card("validation", position).draft is not None
+
+    def discard(self, drafts: Iterable[Draft]) -> None:
+        with self._store.writing():
+            for each in drafts:
+                self.drafts.keep(each.sort, each.item, None)
+
+    def answers_mark(self) -> int:
+        """Changes whenever one of their validation answers does, by whichever way."""
+        return slots.answers_mark(self._store, self._list("validation"))
+
+    def hand_in(self, as_shown: int | None = None) -> None:
+        """Fixes the answers. `as_shown` is the `answers_mark` of those that they have looked over."""
         with self._store.writing():
             self._require(["validation"])
             if slots.next_open(self._store, self._list("validation")) is not None:
                 raise Refused("unanswered")
+            if as_shown not in (None, self.answers_mark()):
+                raise Refused("changed_elsewhere")
+            if self.unsent():
+                raise Refused("unsent")
+            slots.fix_list(self._store, self._list("validation"))
             self._write("handed_in", "yes")
             self.go_to(None)
 
@@ -258,14 +339,39 @@ class Assignment:
         ]
         return digest(sorted(theirs)).hex() if theirs else ""
 
+    def _own_note(self, item: str) -> Response:
+        return Response(events.current(self._store, "note", task=self.name, actor=self._me.name, key=item))
+
+    def _may_write_note(self, item: str) -> bool:
+        """Notes freeze so that none tells of a validation item. One that was begun in time can still be finished."""
+        stage = self.stage()
+        if stage == "validation" and self.drafts.get("note", item):
+            return not slots.answered_in_app(self._store, self._list("validation"))
+        return stage in ("discussion", "waiting")
+
+    def begin_note(self, item: str) -> tuple[str, str]:
+        """Their note as it is posted, and as they left it."""
+        with self._store.writing():
+            if not self._may_write_note(item):
+                raise Refused("notes_frozen")
+            posted = self._own_note(item)
+            draft = self.drafts.get("note", item) or posted
+            self.drafts.keep("note", item, draft)
+        return posted.value or "", draft.value or ""
+
     def write_note(self, item: str, text: str) -> None:
         with self._store.writing():
-            self._require(("discussion", "waiting"), "notes_frozen")
+            self._require(("discussion", "waiting", "validation"), "notes_frozen")
+            if not self._may_write_note(item):
+                raise Refused("notes_frozen")
             self._write("note", text, item)
+            self.drafts.keep("note", item, None)
 
     def say_ready(self) -> None:
         with self._store.writing():
             self._require(("discussion", "waiting", "validation"))
+            if self.unsent():
+                raise Refused("unsent")
             self._write("ready", "yes")
             progress.open_where_ready(self._store)
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator import packets
 from annotator.records import Response
 from annotator.store import answers, events
-from annotator.store.connection import Store
+from annotator.store.study_file import Store
+from annotator.study import merging
 from tests.support.project import LABELS, PANEL, answer_all, reviews
 from tests.support.screens import seated
 
@@ -72,7 +72,7 @@ async def test_a_whole_study_by_mail(project):
     for _ in range(2):
         project.run("merge", "newer.db", "--study", "mei.db")
     async with seated(study="mei.db", task="reviews") as seat:
-        assert "jun: 看语气" in seat.text and "/3 missed" in seat.text
+        assert "jun: 看语气" in seat.text and "of 3 missed" in seat.text
         await seat.press("enter", "1", "2", "enter", "enter")
         assert "send the file mei.db back" in seat.text
     assert "holds work that the study lacks" in project.refusal("pack", "--as", "mei", "--out", "mei.db")
@@ -107,7 +107,7 @@ def test_merge_order_repeats_stale_copies_and_wrong_clocks_make_no_difference(
     def merged(order):
         with Store.open(Path(shutil.copy("study.db", "trial.db"))) as store:
             for path in order:
-                packets.merge(store, [path])
+                merging.merge(store, [path])
             kept = len(answers.everything(store))
         with project.work("mei", "trial.db") as work:
             return kept, {
@@ -122,23 +122,6 @@ def test_merge_order_repeats_stale_copies_and_wrong_clocks_make_no_difference(
     assert merged(dice.sample(copies, len(copies))) == merged(copies) and merged(copies)[0] == len(copies)
 
 
-def speak_for_jun():
-    with Store.open(Path("mei.db")) as packet:
-        answers.record(packet, 2, 1, Response("好评"))
-
-
-def say_jun_is_ready():
-    with Store.open(Path("mei.db")) as packet:
-        events.record(packet, "ready", "yes", task="reviews", actor="jun")
-
-
-def answer_early():
-    with Store.open(Path("mei.db")) as packet:
-        answers.record(
-            packet, 1, sql("mei.db", "SELECT id FROM items WHERE phase = 'validation'")[0][0], Response("好评")
-        )
-
-
 def give_no_label():
     with Store.open(Path("mei.db")) as packet:
         answers.record(packet, 1, 1, Response("乱写"))
@@ -150,9 +133,7 @@ TAMPERING = {
     "items that differ": lambda: sql("mei.db", "UPDATE items SET shown = replace(shown, '还行', '很差') WHERE id = 1"),
     "is damaged": lambda: sql("mei.db", "UPDATE answers SET value = '差评' WHERE id = 1"),
     "is damaged.": lambda: Path("mei.db").write_bytes(Path("mei.db").read_bytes()[:20_000]),
-    "speaks for someone other than mei": speak_for_jun,
-    "speaks for someone": say_jun_is_ready,
-    "is not open": answer_early,
+    "is damaged.\n": lambda: sql("mei.db", "ALTER TABLE golds RENAME TO g", "CREATE VIEW golds AS SELECT * FROM g"),
     "could not have taken": give_no_label,
     "is a whole study": lambda: shutil.copy("study.db", "mei.db"),
 }
@@ -167,6 +148,32 @@ def test_a_bad_packet_is_refused_whole_with_those_beside_it(project, message):
             answer_all(work, "training")
     TAMPERING[message]()
     assert message in project.refusal("merge", "lan.db", "mei.db")
+
+
+def test_a_packet_cannot_speak_for_a_colleague_or_the_coordinator(project):
+    project.init()
+    project.run("pack", "--as", "mei", "--out", "mei.db")
+    project.train("mei", study="mei.db")
+    with Store.open(Path("mei.db")) as packet:
+        answers.record(packet, 2, 1, Response("好评"))
+        events.record(packet, "ready", "yes", task="reviews", actor="jun")
+        events.record(packet, "opened", "yes", task="reviews")
+    assert "jun: 1 answer left out" in project.run("merge", "mei.db")
+    assert {row["annotator"] for row in project.answers(phase=None)} == {"mei"}
+    assert project.json("status")["tasks"][0]["waiting_for"] == list(PANEL)
+
+
+def test_packing_onto_a_packet_that_is_in_use_loses_nothing(project):
+    project.init(training=0)
+    project.run("pack", "--as", "mei", "--out", "mei.db")
+    project.run("panel", "add", "wei")
+    with project.work("mei", "mei.db") as work:
+        work.drafts.keep("flag", project.items()[0]["item"], Response("写到一半"))
+        project.run("pack", "--as", "mei", "--out", "mei.db")
+        work.answer("validation", 0, Response("好评"))
+        assert [draft.content.value for draft in work.unsent()] == ["写到一半"]
+    assert "mei: 1 added" in project.run("merge", "mei.db")
+    assert "is not jun's packet" in project.refusal("pack", "--as", "jun", "--out", "mei.db")
 
 
 def test_an_annotator_cannot_merge_a_colleagues_packet(project):

@@ -1,0 +1,43 @@
+"""Seen before answered: only a new press counts, on something that has been in sight long enough to be read."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Objection = Literal["repeat", "unseen"]
+
+
+@dataclass
+class Seen:
+    """The front end says when things happened, as far as it can tell, on the annotator's own side of the link.
+
+    A held key sends itself again after a delay of up to `repeat_seconds`, and a terminal reports no release.
+    """
+
+    reading_seconds: float = 0.5
+    repeat_seconds: float = 0.7
+    shown_at: float | None = None
+    _key: str = ""
+    _pressed_at: float | None = None
+    _same_key_at: float | None = None
+
+    def hide(self) -> None:
+        """Something new is about to be shown."""
+        self.shown_at = None
+
+    def note(self, key: str, latest: float) -> None:
+        """Every key and click, whatever it does, with the latest time at which it can have been made."""
+        self._same_key_at = self._pressed_at if key == self._key else None
+        self._key, self._pressed_at = key, latest
+
+    def objection(self, earliest: float, *, must_read: bool = True) -> Objection | None:
+        """To the press that was noted last, given the earliest time at which it can have been made."""
+        if self._same_key_at is not None and earliest < self._same_key_at + self.repeat_seconds:
+            return "repeat"
+        if self.shown_at is None or (must_read and earliest < self.shown_at + self.reading_seconds):
+            return "unseen"
+        return None
+
+    def deadlines(self) -> list[float]:
+        """The times after which a next press would meet each objection no more."""
+        waits = ((self.shown_at, self.reading_seconds), (self._pressed_at, self.repeat_seconds))
+        return [start + seconds for start, seconds in waits if start is not None]

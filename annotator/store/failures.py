@@ -1,0 +1,65 @@
+"""SQLite's errors in the user's terms."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from annotator.errors import UserError
+
+_FIXES = {
+    sqlite3.SQLITE_FULL: "Free some disk space and try again.",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space, and try again.",
+    sqlite3.SQLITE_READONLY: "The file and its folder must be writable, and stay where they are.",
+    sqlite3.SQLITE_CANTOPEN: "Check that you may read and write the file and its folder.",
+    sqlite3.SQLITE_PERM: "Check that you may read and write the file and its folder.",
+}
+
+
+class StorageError(UserError):
+    """The file could not be read or written."""
+
+
+class Busy(StorageError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path}: another program is holding the study.", "Close it and try again.")
+
+
+class Replaced(StorageError):
+    """The file is no longer the one that was opened. The connection refuses all use from then on."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path} was moved, replaced or restored while it was open, so this program has stopped.",
+            "Start it again on the file that you mean.",
+        )
+
+
+def damaged(path: Path) -> StorageError:
+    return StorageError(f"{path} is damaged.", "Use a backup, or ask for the file to be sent again.")
+
+
+def not_a_study(path: Path) -> UserError:
+    return UserError(f"{path} is not a study.", "Name a file that `annotate init` or `annotate pack` made.")
+
+
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return _code(error) == sqlite3.SQLITE_BUSY
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.ProgrammingError, sqlite3.InterfaceError):
+        raise
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        if _code(error) == sqlite3.SQLITE_NOTADB:
+            raise not_a_study(path) from None
+        if _code(error) not in _FIXES:
+            raise damaged(path) from error
+        raise StorageError(f"{path}: {error}.", _FIXES[_code(error)]) from None

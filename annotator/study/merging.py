@@ -1,0 +1,145 @@
+"""Merging packets into the study, or a newer packet into one's own."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+
+from annotator import progress
+from annotator.errors import UserError
+from annotator.kinds import kind_of
+from annotator.records import Logged
+from annotator.store import answers, batches, copying, events, panel, slots
+from annotator.store.panel import Member
+from annotator.store.study_file import Store
+from annotator.study.packets import open_packet, refusal
+from annotator.study.transfer import Share, Transfer, standing_of
+from annotator.text import fold
+
+
+@dataclass
+class Outcome:
+    """What became of one person's answers. The lists hold item ids.
+
+    An answer that differs from the one that counts is set aside, for a hand-in or for another answer.
+    """
+
+    name: str
+    added: int = 0
+    changed: list[str] = field(default_factory=list)
+    after_hand_in: list[str] = field(default_factory=list)
+    superseded: list[str] = field(default_factory=list)
+    handed_in: int = 0
+
+
+@dataclass
+class Merged:
+    """`left_out` counts, by name, colleagues' answers that the packets hold and the study lacks."""
+
+    answers: int
+    events: int
+    outcomes: list[Outcome]
+    rejoined: list[str]
+    left_out: dict[str, int]
+    opened: list[str]
+
+
+def merge(store: Store, paths: Sequence[Path]) -> Merged:
+    """All the files, or none. Of two hand-ins by one person, the first to arrive stands, or else the earlier."""
+    batches.finish(store)
+    material, is_study = copying.material_digest(store), store.setup.owner is None
+    closed = [task for task in store.tasks if not progress.is_open(store, task)]
+    newcomers: list[Member] = []
+    with ExitStack() as stack:
+        packets = sorted((stack.enter_context(open_packet(store, path, material)) for path in paths), key=_hand_ins)
+        transfers = [
+            Transfer.home(packet, store, newcomers)
+            if is_study
+            else Transfer.out(packet, store, panel.member(packet, packet.setup.owner or ""), newcomers)
+            for packet in packets
+        ]
+        shares: dict[Member, list[Share]] = {}
+        for transfer in transfers:
+            _check_answers(transfer)
+            for share in transfer.shares:
+                shares.setdefault(share.member, []).append(share)
+        new = {who: len({each.uid for share in own for each in share.new_answers}) for who, own in shares.items()}
+
+        def record() -> None:
+            for transfer in transfers:
+                transfer.add_people_and_events()
+            if is_study:
+                _log(store, newcomers, {who: new[who] for who, own in shares.items() if _brings_work(own)})
+                progress.open_where_ready(store)
+
+        batches.apply(store, chain.from_iterable(each.steps() for each in transfers), record)
+        return Merged(
+            answers=sum(new.values()),
+            events=len({event for each in transfers for event in each.new_events}),
+            outcomes=[_outcome(store, member, own) for member, own in shares.items()],
+            rejoined=[member.name for member in newcomers] if is_study else [],
+            left_out=_left_out(store, packets) if is_study else {},
+            opened=[task for task in closed if progress.is_open(store, task)],
+        )
+
+
+def _hand_ins(packet: Store) -> list[str]:
+    return sorted(event.at for event in events.history(packet, "handed_in"))
+
+
+def _brings_work(shares: list[Share]) -> bool:
+    return any(share.new_answers or share.final for share in shares)
+
+
+def _log(store: Store, newcomers: list[Member], new_answers: dict[Member, int]) -> None:
+    for member in newcomers:
+        events.log(store, Logged("joined", member.name))
+    for member, count in new_answers.items():
+        events.log(store, Logged("merged", member.name, count=count))
+
+
+def _check_answers(transfer: Transfer) -> None:
+    packet = transfer.source
+    given = [each for share in transfer.shares for each in share.new_answers if each.value is not None]
+    for name, number in packet.task_ids.items() if given else ():
+        kind, items = kind_of(packet.tasks[name]), slots.shown_items(packet, number)
+        try:
+            valid = all(kind.check(a.value, items[a.item].options) == a.value for a in given if a.item in items)
+        except UserError:
+            valid = False
+        if not valid:
+            raise refusal(packet, "holds an answer that the app could not have taken", "Ask for it to be sent again.")
+
+
+def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
+    before, after = shares[0].before, standing_of(store, member)
+    outcome = Outcome(member.name)
+    changed, set_aside = set(), set()
+    for item, now in after.items():
+        was = before.get(item)
+        outcome.handed_in += now.final and not (was and was.final)
+        if was is None or was.uid is None:
+            outcome.added += now.uid is not None
+        elif was.value != now.value:
+            changed.add(item)
+    for share in shares:
+        set_aside |= {n for n, each in share.offered.items() if each.uid is not None and each.value != after[n].value}
+    ids = slots.item_ids(store) if changed or set_aside else []
+    outcome.changed = [ids[item - 1] for item in sorted(changed)]
+    for item in sorted(set_aside):
+        (outcome.after_hand_in if after[item].final else outcome.superseded).append(ids[item - 1])
+    return outcome
+
+
+def _left_out(store: Store, packets: list[Store]) -> dict[str, int]:
+    ours = {fold(member.name): member for member in panel.members(store)}
+    lacking: dict[str, set[int]] = {}
+    for packet in packets:
+        for theirs in panel.members(packet):
+            if theirs.name != packet.setup.owner and (given := answers.given_by(packet, theirs.id)):
+                member = ours.get(fold(theirs.name))
+                known = standing_of(store, member, ("training",)) if member else {}
+                items = {each.item for each in given if each.item not in known or known[each.item].uid is None}
+                lacking.setdefault(theirs.name, set()).update(items)
+    return {name: len(items) for name, items in lacking.items() if items}

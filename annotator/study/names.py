@@ -1,0 +1,74 @@
+"""Finding annotators' names in the text that is published as it was written. Nothing is rewritten."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from annotator.protocol.load import built_in_names, load_protocol
+from annotator.spec import Task, Wording, worded
+from annotator.store import events, golds, panel
+from annotator.store.study_file import Store
+from annotator.text import fold, listed
+
+
+class Mention(NamedTuple):
+    name: str
+    place: str
+
+
+def mentions(store: Store, texts: Iterable[tuple[str, Wording]]) -> list[Mention]:
+    """`texts` holds places with their text. A name of one Latin letter or digit identifies nobody."""
+    people = (member for member in panel.members(store) if not member.simulated)
+    names = {fold(each.name): each.name for each in people if len(each.name) > 1 or not each.name.isascii()}
+    if not names:
+        return []
+    pattern = re.compile("|".join(map(_as_a_word, sorted(names, key=len, reverse=True))))
+    found = (
+        Mention(names[name], place)
+        for place, wording in texts
+        for text in ([wording] if isinstance(wording, str) else wording.values())
+        for name in pattern.findall(fold(text))
+    )
+    return list(dict.fromkeys(found))
+
+
+def _as_a_word(name: str) -> str:
+    """Chinese has no spaces, so only a Latin end of a name needs an edge."""
+    before = "(?<![a-z0-9])" if name[0].isascii() else ""
+    return f"{before}{re.escape(name)}{'(?![a-z0-9])' if name[-1].isascii() else ''}"
+
+
+def in_titles(store: Store, tasks: Sequence[Task]) -> list[Mention]:
+    """In the names of things, which every export holds."""
+    protocol = store.setup.protocol
+    texts: list[tuple[str, Wording]] = [("the study's title", f"{protocol.name} {protocol.title}")]
+    for task in tasks:
+        texts.append((f"the name of task {task.name}", task.name))
+        texts += [(f"the name of model {model}", model) for model in golds.models(store, task.name)]
+    return mentions(store, texts)
+
+
+def in_descriptions(store: Store, tasks: Sequence[Task]) -> list[Mention]:
+    """In the coordinator's own text that the report quotes."""
+    protocol = store.setup.protocol
+    built_in = load_protocol(protocol.name).tasks if protocol.name in built_in_names() else []
+    texts: list[tuple[str, Wording]] = [
+        (f"describe --{event.key}", event.value) for event in events.standing(store, "detail")
+    ]
+    texts.append(("the source of the published rows", protocol.published_source))
+    for task in tasks:
+        original = next((each for each in built_in if each.name == task.name), None)
+        for part in ("title", "guidelines", "credit"):
+            if original is None or worded(getattr(original, part)) != worded(getattr(task, part)):
+                texts.append((f"the {part} of {task.name}", getattr(task, part)))
+    return mentions(store, texts)
+
+
+def warnings(found: Iterable[Mention]) -> list[str]:
+    places: dict[str, list[str]] = {}
+    for name, place in found:
+        places.setdefault(name, []).append(place)
+    return [
+        f"Check before you publish: the name {name} is in {listed(own, 12, longest=120)}."
+        for name, own in places.items()
+    ]

@@ -1,0 +1,80 @@
+"""Packets: small study files for one annotator."""
+
+import hmac
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import structs
+
+from annotator import files
+from annotator.errors import UserError
+from annotator.store import answers, batches, copying, events, golds, panel
+from annotator.store.answers import Answer
+from annotator.store.events import Event, checksum
+from annotator.store.failures import damaged
+from annotator.store.panel import Member
+from annotator.store.study_file import Store
+from annotator.study.transfer import Transfer
+
+
+def pack(store: Store, name: str, path: Path) -> Member:
+    """Built row by row in a new file, so that not even a free page holds what the annotator may not see."""
+    member = panel.present_member(golds.require_study(store), name)
+    files.check_ending(path, "A packet", *files.STUDY_ENDINGS)
+    if path.exists():
+        _update(store, member, path)
+        return member
+    with Store.create(path) as packet:
+        packet.set_meta("setup", structs.replace(store.setup, owner=member.name, token=_token(store, member.name)))
+        copying.copy_material(store, packet)
+        _send(store, packet, member)
+    return member
+
+
+def _update(store: Store, member: Member, path: Path) -> None:
+    """In place, by adding rows, so that someone who is answering in it loses nothing."""
+    with Store.copy_of(path) as earlier:
+        if (earlier.setup.id, earlier.setup.owner) != (store.setup.id, member.name):
+            raise UserError(f"{path} is not {member.name}'s packet, and is never overwritten.", "Choose another name.")
+        if Transfer.home(earlier, store).has_news():
+            raise UserError(f"{path} holds work that the study lacks.", f"Run `annotate merge {path}` first.")
+    with Store.open(path, store.on_wait) as packet:
+        _send(store, packet, member)
+
+
+def _send(store: Store, packet: Store, member: Member) -> None:
+    transfer = batches.between_batches(store, lambda: Transfer.out(store, packet, member))
+    batches.apply(packet, transfer.steps(), transfer.add_people_and_events)
+
+
+def _token(store: Store, name: str) -> str:
+    return hmac.new(golds.provenance(store).secret.encode(), name.encode(), "sha256").hexdigest()
+
+
+def refusal(packet: Store, fault: str, fix: str) -> UserError:
+    return UserError(f"{packet.path} {fault}.", f"Nothing was merged. {fix}")
+
+
+def open_packet(store: Store, path: Path, material: str) -> Store:
+    """A copy in memory of a packet that may be merged into `store`, whose `copying.material_digest` is given."""
+    if path.is_file():
+        files.check_size(str(path), path.stat().st_size)
+    with ExitStack() as on_failure:
+        packet = on_failure.enter_context(Store.copy_of(path))
+        ours, theirs = store.setup, packet.setup
+        if theirs.id != ours.id:
+            raise refusal(packet, "belongs to another study", "Check the file, and --study.")
+        if theirs.owner is None:
+            raise refusal(packet, "is a whole study, not a packet", "Name the study after --study.")
+        if ours.owner not in (None, theirs.owner):
+            raise refusal(packet, f"is {theirs.owner}'s packet, not {ours.owner}'s", "Ask for your own.")
+        if not hmac.compare_digest(theirs.token.encode(), (ours.token or _token(store, theirs.owner)).encode()):
+            raise refusal(packet, f"was not made for {theirs.owner}", "Ask for the file as the app left it.")
+        if copying.material_digest(packet) != material:
+            raise refusal(packet, "has items that differ from the study's", "Ask for the file as the app left it.")
+        rows: list[Answer | Event] = [*answers.everything(packet), *events.history(packet)]
+        if any(checksum(*row[:-1]) != row.uid for row in rows):
+            raise damaged(path)
+        batches.finish(packet)
+        on_failure.pop_all()
+    return packet

@@ -1,0 +1,67 @@
+"""The files that a study was made from, which no output may replace."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from annotator import files
+from annotator.errors import UserError
+from annotator.store import events, golds, journal
+from annotator.store.study_file import Store, encode
+
+
+class _SourceFile(Struct, frozen=True):
+    """`relative` starts from the study's folder, so that the file is still known when both are moved."""
+
+    relative: str
+    size: int
+    sha256: str
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+def record(store: Store, paths: Iterable[Path]) -> None:
+    for path in sorted({each.resolve() for each in paths}):
+        relative = str(path)
+        with suppress(ValueError):  # on another drive
+            relative = os.path.relpath(path, store.path.resolve().parent)
+        known = _SourceFile(_storable(relative), path.stat().st_size, _sha256(path))
+        events.record(store, "source", encode(known), key=_storable(str(path)))
+
+
+def _storable(path: str) -> str:
+    return path.encode(errors="replace").decode()
+
+
+def check_output(store: Store, output: Path) -> None:
+    """A source is known by its place, even if it was edited since, and by its content, even if it was moved."""
+    files.refuse_study(output)
+    study = store.path.resolve()
+    if output.resolve() in (journal.path_of(study), study.with_name(f"{study.name}.host-key")):
+        raise UserError(f"{output} is a name that the study itself needs.", "Write to another file.")
+    if output.is_file() and _is_source(store, output):
+        raise UserError(f"The study was made from {output}, which is never overwritten.", "Write to another file.")
+
+
+def _is_source(store: Store, output: Path) -> bool:
+    provenance, folder = golds.provenance(store), store.path.resolve().parent
+    recorded = [(Path(each.key), store.decode(each.value, _SourceFile)) for each in events.history(store, "source")]
+    places = [place for path, known in recorded for place in (path, folder / known.relative)]
+    hashes = {known.sha256 for _, known in recorded if known.size == output.stat().st_size}
+    drawn_from = [each for draw in provenance.draws.values() for pool in draw.pools for each in pool.files.items()]
+    if not {sha256 for _, sha256 in drawn_from} <= {known.sha256 for _, known in recorded}:
+        # Studies of format 1 know their files by name and content only.
+        logged = [(entry.file, entry.sha256) for _, entry in events.logged(store) if entry.file]
+        names = [name for name, _ in drawn_from + logged] + [Path(name).name for name in provenance.protocol_text]
+        places += [parent / name for name in names for parent in (folder, Path())]
+        hashes |= {sha256 for _, sha256 in drawn_from + logged}
+    return any(place.exists() and place.samefile(output) for place in places) or (
+        bool(hashes) and _sha256(output) in hashes
+    )

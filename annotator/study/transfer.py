@@ -1,0 +1,116 @@
+"""What one file of a study holds that another lacks. Rows are only ever added.
+
+People are matched by name and items by number, not by their place on a list: after a backup is restored, the study
+and a packet that is already out can differ in both.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Self
+
+from annotator import progress
+from annotator.records import PHASES, Phase
+from annotator.store import answers, events, panel, slots
+from annotator.store.answers import Answer
+from annotator.store.batches import Step, in_steps
+from annotator.store.events import Event
+from annotator.store.failures import StorageError
+from annotator.store.panel import Member
+from annotator.store.slots import Standing
+from annotator.store.study_file import Store
+from annotator.text import fold
+
+_BY_ANNOTATOR = {"ready", "handed_in", "note", "flag", "profile", "time"}
+_FOR_EVERYONE = {"ready", "note", "opened", "withdrawn"}
+
+
+def standing_of(store: Store, member: Member, phases: tuple[Phase, ...] = PHASES) -> dict[int, Standing]:
+    lists = (progress.list_id(store, task, phase, member) for task in store.tasks for phase in phases)
+    return {item: each for own in lists for item, each in slots.standing(store, own).items()}
+
+
+@dataclass
+class Share:
+    """One person's part. `member` is who they are in the target; the standings are by item."""
+
+    member: Member
+    offered: dict[int, Standing]
+    before: dict[int, Standing]
+    new_items: list[int]
+    new_answers: list[Answer]
+    final: dict[int, int]
+
+
+@dataclass
+class Transfer:
+    source: Store
+    target: Store
+    # Those whom the target lacks. Transfers that are made together share this list.
+    newcomers: list[Member] = field(default_factory=list)
+    shares: list[Share] = field(default_factory=list)
+    new_events: list[Event] = field(default_factory=list)
+
+    @classmethod
+    def home(cls, packet: Store, study: Store, newcomers: list[Member] | None = None) -> Self:
+        """Only the owner's own work: a packet cannot vouch for a colleague or the coordinator."""
+        transfer = cls(packet, study, [] if newcomers is None else newcomers)
+        owner = panel.member(packet, packet.setup.owner or "")
+        member = transfer._counterpart(owner)
+        transfer._add_share(owner, PHASES, whole_lists=member in transfer.newcomers)
+        own = (each for each in events.history(packet, actor=owner.name) if each.kind in _BY_ANNOTATOR)
+        transfer._add_events([events.resealed(each, actor=member.name) for each in own])
+        return transfer
+
+    @classmethod
+    def out(cls, source: Store, packet: Store, owner: Member, newcomers: list[Member] | None = None) -> Self:
+        """What the owner may see of the study, or of a newer packet."""
+        transfer = cls(source, packet, [] if newcomers is None else newcomers)
+        for member in panel.members(source):
+            transfer._add_share(member, PHASES if member.id == owner.id else ("training",), whole_lists=True)
+        history = events.history(source)
+        transfer._add_events([each for each in history if each.kind in _FOR_EVERYONE or each.actor == owner.name])
+        return transfer
+
+    def _counterpart(self, member: Member) -> Member:
+        known = [*panel.members(self.target), *self.newcomers]
+        for each in known:
+            if fold(each.name) == fold(member.name):
+                return each
+        taken = {each.id for each in known}
+        self.newcomers.append(Member(max(taken) + 1 if member.id in taken else member.id, member.name))
+        return self.newcomers[-1]
+
+    def _add_share(self, theirs: Member, phases: tuple[Phase, ...], *, whole_lists: bool) -> None:
+        """Without `whole_lists`, an item that the target did not assign is taken only if it was answered."""
+        ours, training_only = self._counterpart(theirs), "validation" not in phases
+        offered, before = standing_of(self.source, theirs, phases), standing_of(self.target, ours, phases)
+        given = answers.given_by(self.source, theirs.id, training_only=training_only)
+        resealed = {each.uid: answers.resealed(each, ours.id) for each in given}
+        known = {each.uid for each in answers.given_by(self.target, ours.id, training_only=training_only)}
+        share = Share(ours, offered, before, [], [each for each in resealed.values() if each.uid not in known], {})
+        for item, each in offered.items():
+            if item not in before and (whole_lists or each.uid is not None):
+                share.new_items.append(item)
+            if each.final and each.uid in resealed and not (item in before and before[item].final):
+                share.final[item] = resealed[each.uid].uid
+        self.shares.append(share)
+
+    def _add_events(self, offered: list[Event]) -> None:
+        known = set(events.history(self.target))
+        self.new_events = [each for each in offered if each not in known]
+
+    def has_news(self) -> bool:
+        return bool(self.new_events) or any(each.new_answers or each.final for each in self.shares)
+
+    def add_people_and_events(self) -> None:
+        for member in self.newcomers:
+            if panel.add(self.target, member.name, number=member.id) != member:
+                raise StorageError("The panel changed meanwhile, so nothing was merged.", "Run it again.")
+        events.add(self.target, self.new_events)
+
+    def steps(self) -> Iterator[Step]:
+        for share in self.shares:
+            who = share.member.id
+            yield from (Step(slots=part) for part in in_steps((who, item) for item in share.new_items))
+            yield from (Step(answers=part) for part in in_steps(share.new_answers))
+            yield from (Step(final=part) for part in in_steps((who, *each) for each in share.final.items()))

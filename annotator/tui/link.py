@@ -1,0 +1,109 @@
+"""Learning when things happen at the annotator's own terminal, which may be at the end of a slow link.
+
+A terminal answers a request for its cursor's position once it has drawn all that came before, and the answer takes
+its place among the keys. So a key behind an answer was pressed after that request arrived, however late it is.
+"""
+
+import asyncio
+import math
+from collections import deque
+from collections.abc import Callable
+from itertools import cycle, product
+from typing import NamedTuple
+
+from textual.message import Message
+
+from annotator.labelling.seen import Objection, Seen
+
+# Requests are told apart by where they put the cursor. These places fit the smallest window.
+_PLACES = list(product(range(2, 10), range(2, 28)))
+_ASK_AGAIN_SECONDS = 1.0
+
+
+def now() -> float:
+    """By the clock that stamps key events."""
+    return Message().time
+
+
+class _Request(NamedTuple):
+    place: tuple[int, int]
+    sent_at: float
+
+
+class Link:
+    """Times are those at which news of a thing would reach us at best. A terminal that never answers gets our own."""
+
+    def __init__(self, seen: Seen, write: Callable[[str], None]) -> None:
+        self._seen, self._write = seen, write
+        self._places = cycle(_PLACES)
+        self._unanswered: deque[_Request] = deque(maxlen=len(_PLACES) - 1)
+        self._round_trip = math.inf  # the quickest so far
+        self._passed = -math.inf  # every key from now on was pressed after this
+        self._pressed_at = 0.0
+        self._drawn_at: float | None = None
+        self._frame_waits = self._frame_arrived = False
+        self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def _answers(self) -> bool:
+        return self._round_trip < math.inf
+
+    def hide(self) -> None:
+        self._seen.hide()
+        self._drawn_at, self._frame_waits, self._frame_arrived = None, False, False
+
+    def drawn(self) -> None:
+        """A frame of what is to be seen has been made."""
+        if self._drawn_at is None:
+            self._drawn_at, self._frame_waits = now(), True
+            if not self._answers:
+                self._seen.shown_at = self._drawn_at
+
+    def written(self) -> None:
+        """The frames so far have been sent."""
+        if self._frame_waits:
+            self._frame_waits = False
+            self._ask()
+
+    def answered(self, row: int, column: int, at: float) -> None:
+        """Requests before the one that is answered were lost on the way."""
+        if not self._unanswered:
+            return
+        places = [each.place for each in self._unanswered]
+        for _ in range(places.index((row, column)) if (row, column) in places else 0):
+            self._unanswered.popleft()
+        request = self._unanswered.popleft()
+        self._round_trip = min(self._round_trip, max(at - request.sent_at, 0))
+        self._passed = max(self._passed, request.sent_at + self._round_trip)
+        if self._drawn_at is not None and request.sent_at >= self._drawn_at and not self._frame_arrived:
+            self._frame_arrived, self._seen.shown_at = True, at
+        self._plan()
+
+    def pressed(self, key: str, at: float) -> None:
+        self._pressed_at = at
+        self._seen.note(key, at)
+        if self._answers and self._unanswered and now() - self._unanswered[-1].sent_at > _ASK_AGAIN_SECONDS:
+            self._ask()
+        self._plan()
+
+    def objection(self, *, must_read: bool) -> Objection | None:
+        return self._seen.objection(self._passed if self._answers else self._pressed_at, must_read=must_read)
+
+    def close(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _plan(self) -> None:
+        """Ask again so that the request arrives just as the next deadline passes."""
+        self.close()
+        asked = self._unanswered[-1].sent_at + self._round_trip if self._unanswered else self._passed
+        deadlines = [each for each in self._seen.deadlines() if each > asked]
+        if self._answers and deadlines:
+            delay = min(deadlines) - self._round_trip - now() + 0.001
+            self._timer = asyncio.get_running_loop().call_later(delay, self._ask)
+
+    def _ask(self) -> None:
+        row, column = place = next(self._places)
+        self._unanswered.append(_Request(place, now()))
+        self._write(f"\x1b7\x1b[{row + 1};{column + 1}H\x1b[6n\x1b8")
+        self._plan()
