@@ -137,6 +137,7 @@ class Provenance(Struct, frozen=True):
     draws: dict[str, DrawReport]
     rounds: list[Round] = []
     shown_earlier: list[str] = []
+    earlier_panels: list[str] = []  # their names may be in guidelines that were carried forward
 
 
 class Response(Struct, frozen=True):

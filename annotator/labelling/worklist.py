@@ -23,7 +23,15 @@ from annotator.text import digest, printable
 MAX_NOTE = 20_000
 _BRIEF_WAIT_SECONDS = 0.02
 Reason = Literal[
-    "withdrawn", "wrong_stage", "notes_frozen", "unanswered", "too_long", "final", "unsent", "changed_elsewhere"
+    "withdrawn",
+    "wrong_stage",
+    "notes_frozen",
+    "unanswered",
+    "too_long",
+    "final",
+    "unsent",
+    "changed_elsewhere",
+    "answered_elsewhere",
 ]
 
 
@@ -223,7 +231,7 @@ class Assignment:
     def go_to_item(self, item: str) -> None:
         self.go_to(slots.position_of(self._store, self._list("validation"), item))
 
-    def answer(self, phase: Phase, position: int, response: Response) -> None:
+    def answer(self, phase: Phase, position: int, response: Response, as_shown: Card | None = None) -> None:
         """On disk when this returns, with the place to go on from. A second training answer does not count."""
         owner = self._list(phase)
         with self._store.writing():
@@ -231,6 +239,8 @@ class Assignment:
             [slot] = slots.between(self._store, owner, position, position + 1)
             if slot.final:
                 raise Refused("final")
+            if as_shown and phase == "validation" and as_shown.response != slot.response:
+                raise Refused("answered_elsewhere")
             if response.value is not None:
                 response = structs.replace(response, value=self.kind.check(response.value, slot.item.options))
             answers.record(self._store, self._me.id, slot.number, response)
@@ -287,7 +297,7 @@ class Assignment:
         """Changes whenever one of their validation answers does, by whichever way."""
         return slots.answers_mark(self._store, self._list("validation"))
 
-    def hand_in(self, as_shown: int | None = None) -> None:
+    def hand_in(self, as_shown: int | None = None, discarding: Iterable[Draft] = ()) -> None:
         """Fixes the answers. `as_shown` is the `answers_mark` of those that they have looked over."""
         with self._store.writing():
             self._require(["validation"])
@@ -295,6 +305,7 @@ class Assignment:
                 raise Refused("unanswered")
             if as_shown not in (None, self.answers_mark()):
                 raise Refused("changed_elsewhere")
+            self.discard(discarding)
             if self.unsent():
                 raise Refused("unsent")
             slots.fix_list(self._store, self._list("validation"))
@@ -367,9 +378,10 @@ class Assignment:
             self._write("note", text, item)
             self.drafts.keep("note", item, None)
 
-    def say_ready(self) -> None:
+    def say_ready(self, discarding: Iterable[Draft] = ()) -> None:
         with self._store.writing():
             self._require(("discussion", "waiting", "validation"))
+            self.discard(discarding)
             if self.unsent():
                 raise Refused("unsent")
             self._write("ready", "yes")

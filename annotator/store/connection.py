@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from annotator import files
 from annotator.store import journal, landmark
-from annotator.store.failures import Busy, Replaced, StorageError, explained, is_busy
+from annotator.store.failures import Busy, Replaced, StorageError, explained, is_busy, is_garbled
 
 _LOCK_WAIT_SECONDS = 60
 _LONGEST_NAP_SECONDS = 0.004
@@ -46,7 +46,7 @@ class Connection:
         self._db.executescript(_SETTINGS)
         self._seen: _Stat | None = None
         self._landmark: landmark.Landmark | None = None
-        self._replaced = False
+        self._verified = self._replaced = False
         self._writing = False
         self._began = 0.0
 
@@ -81,22 +81,45 @@ class Connection:
         return Replaced(self.path)
 
     def _follow_file(self) -> None:
-        """Connect afresh if anyone else has written to the file, and make sure that it only grew."""
-        if self._place is None or (stat := self._stat(self._place)) == self._seen:
+        """After any write to the file, ours too, read it afresh and make sure that it only grew."""
+        if self._place is None:
             return
-        journal.refuse_foreign(self._place.resolve())
-        self._db.close()
-        self._db = sqlite3.connect(f"{self._place.as_uri()}?mode=rw", uri=True, timeout=0, isolation_level=None)
+        stat = self._stat(self._place)
+        if stat == self._seen and self._verified:
+            return
         try:
-            self._db.executescript(_SETTINGS)
+            if stat == self._seen:
+                self._db.execute("PRAGMA shrink_memory")  # empties the cache
+            else:
+                self._connect(self._place)
             if self._landmark and not landmark.is_in(self._db, self._landmark):
                 raise self._stop()
             self._landmark = self._landmark and landmark.latest(self._db)
         except sqlite3.DatabaseError as error:
-            if self._seen is None or is_busy(error) or self._stat(self._place).content == self._seen.content:
+            if self._landmark is None or not is_garbled(error):
                 raise
             raise self._stop() from None  # another file is being copied over it
-        self._seen = stat
+        self._seen, self._verified = stat, True
+
+    def _connect(self, place: Path) -> None:
+        journal.refuse_foreign(place.resolve())
+        fresh = sqlite3.connect(f"{place.as_uri()}?mode=rw", uri=True, timeout=0, isolation_level=None)
+        self._db.close()
+        self._db = fresh
+        self._db.executescript(_SETTINGS)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """A failure may only be the first sign that the file was swapped."""
+        try:
+            with explained(self.path):
+                yield
+        except StorageError as error:
+            if self._landmark and not (isinstance(error, Busy | Replaced) or self._db.in_transaction):
+                self._verified = False
+                with suppress(sqlite3.DatabaseError):
+                    self._follow_file()
+            raise
 
     # Waiting
 
@@ -150,7 +173,7 @@ class Connection:
             yield
             return
         self._writing = writing
-        with explained(self.path):
+        with self._explained():
             try:
                 self._patiently(self._begin)
                 if writing and self._place:
@@ -178,14 +201,10 @@ class Connection:
                 raise StorageError(f"{self.path}: the file was changed from outside meanwhile.", "Try again.")
             self._db.commit()
 
-        try:
-            yield
-        except (sqlite3.DatabaseError, StorageError):
-            self._stat(place)  # SQLite calls a file that has been moved read-only
-            raise
+        yield
         reached = self._landmark and landmark.latest(self._db)
         self._patiently(commit)
-        self._landmark = reached
+        self._landmark, self._verified = reached, False
         with suppress(Replaced):  # the work is saved, wherever the file is by now
             self._seen = self._stat(place)
 
@@ -195,7 +214,7 @@ class Connection:
                 self._follow_file()
             return self._db.execute(sql, parameters).fetchall()
 
-        with explained(self.path):
+        with self._explained():
             return self._patiently(fetch)
 
     def value(self, sql: str, *parameters: object) -> Any:

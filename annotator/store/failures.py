@@ -31,7 +31,7 @@ class Replaced(StorageError):
     def __init__(self, path: Path) -> None:
         super().__init__(
             f"{path} was moved, replaced or restored while it was open, so this program has stopped.",
-            "Start it again on the file that you mean.",
+            "If you copied a file over it, copy it again, now that nothing writes to it. Then start again.",
         )
 
 
@@ -49,6 +49,10 @@ def _code(error: Exception) -> int:
 
 def is_busy(error: sqlite3.Error) -> bool:
     return _code(error) == sqlite3.SQLITE_BUSY
+
+
+def is_garbled(error: sqlite3.Error) -> bool:
+    return not is_busy(error) and _code(error) not in _FIXES
 
 
 @contextmanager

@@ -76,7 +76,13 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> Made:
     setup = Setup(secrets.token_hex(16), now(), made.protocol, made.per_item, ask_consent, notes)
     draws = {each.task.name: each.report for each in made.drawn}
     provenance = Provenance(
-        plan.seed, secrets.token_hex(32), plan.loaded.texts, draws, made.past.rounds, sorted(made.past.shown)
+        seed=plan.seed,
+        secret=secrets.token_hex(32),
+        protocol_text=plan.loaded.texts,
+        draws=draws,
+        rounds=made.past.rounds,
+        shown_earlier=sorted(made.past.shown),
+        earlier_panels=sorted(made.past.names),
     )
     with Store.create(path) as store:
         store.set_meta("setup", setup)

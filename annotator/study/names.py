@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from annotator.language.script import simplified
 from annotator.protocol.load import built_in_names, load_protocol
+from annotator.records import is_simulated
 from annotator.spec import Task, Wording, worded
 from annotator.store import events, golds, panel
 from annotator.store.study_file import Store
@@ -18,24 +20,31 @@ class Mention(NamedTuple):
 
 def mentions(store: Store, texts: Iterable[tuple[str, Wording]]) -> list[Mention]:
     """`texts` holds places with their text. A name of one Latin letter or digit identifies nobody."""
-    people = (member for member in panel.members(store) if not member.simulated)
-    names = {fold(each.name): each.name for each in people if len(each.name) > 1 or not each.name.isascii()}
-    if not names:
+    everyone = [*(member.name for member in panel.members(store)), *golds.provenance(store).earlier_panels]
+    people = [name for name in everyone if not is_simulated(name) and (len(name) > 1 or not name.isascii())]
+    if not people:
         return []
+    form = fold if all(map(str.isascii, people)) else _in_one_script
+    names = {form(name): name for name in people}
     pattern = re.compile("|".join(map(_as_a_word, sorted(names, key=len, reverse=True))))
     found = (
         Mention(names[name], place)
         for place, wording in texts
         for text in ([wording] if isinstance(wording, str) else wording.values())
-        for name in pattern.findall(fold(text))
+        for name in pattern.findall(form(text))
     )
     return list(dict.fromkeys(found))
 
 
+def _in_one_script(text: str) -> str:
+    return simplified(fold(text))
+
+
 def _as_a_word(name: str) -> str:
-    """Chinese has no spaces, so only a Latin end of a name needs an edge."""
-    before = "(?<![a-z0-9])" if name[0].isascii() else ""
-    return f"{before}{re.escape(name)}{'(?![a-z0-9])' if name[-1].isascii() else ''}"
+    """Only a Latin end of a name needs an edge. With one tone number after it, it is a syllable of Jyutping."""
+    before = "(?<![a-z])" if name[0].isascii() else ""
+    after = "(?![a-z]|[1-6](?![0-9@]))" if name[-1].isascii() else ""
+    return f"{before}{re.escape(name)}{after}"
 
 
 def in_titles(store: Store, tasks: Sequence[Task]) -> list[Mention]:

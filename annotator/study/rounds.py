@@ -14,7 +14,7 @@ from annotator.language.script import skeleton
 from annotator.protocol.items import field_text
 from annotator.records import PHASES, Item, Round, RoundScore
 from annotator.spec import Task, Wording
-from annotator.store import events, golds
+from annotator.store import events, golds, panel
 from annotator.store.study_file import Store
 from annotator.text import digest
 
@@ -33,6 +33,7 @@ class Past:
     guidelines: dict[str, Wording] = field(default_factory=dict)
     notes: dict[str, list[str]] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
 
     def has_shown(self, item: Item, passage: str) -> bool:
         """`passage` is the row's value in the task's passage column."""
@@ -84,6 +85,7 @@ def read_past(paths: Sequence[Path]) -> Past:
         with Store.open(path) as store:
             provenance = golds.provenance(store)
             past.shown |= _shown_in(store)
+            past.names |= {*provenance.earlier_panels, *(member.name for member in panel.members(store))}
             for earlier in provenance.rounds:  # a study of format 1 kept their items, but not their passages
                 with suppress(UserError), Store.open(Path(earlier.path)) as older:
                     past.shown |= _shown_in(older) if older.setup.id == earlier.id else set()

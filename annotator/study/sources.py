@@ -13,6 +13,8 @@ from annotator.errors import UserError
 from annotator.store import events, golds, journal
 from annotator.store.study_file import Store, encode
 
+_LARGEST_GUIDELINES = 1_000_000
+
 
 class _SourceFile(Struct, frozen=True):
     """`relative` starts from the study's folder, so that the file is still known when both are moved."""
@@ -50,6 +52,13 @@ def check_output(store: Store, output: Path) -> None:
         raise UserError(f"The study was made from {output}, which is never overwritten.", "Write to another file.")
 
 
+def _holds_guidelines(store: Store, path: Path) -> bool:
+    guidelines = [task.guidelines.split() for task in store.tasks.values() if isinstance(task.guidelines, str)]
+    with suppress(UserError):
+        return files.decode(files.read_bytes(path, _LARGEST_GUIDELINES), "").split() in filter(None, guidelines)
+    return False
+
+
 def _is_source(store: Store, output: Path) -> bool:
     provenance, folder = golds.provenance(store), store.path.resolve().parent
     recorded = [(Path(each.key), store.decode(each.value, _SourceFile)) for each in events.history(store, "source")]
@@ -62,6 +71,8 @@ def _is_source(store: Store, output: Path) -> bool:
         names = [name for name, _ in drawn_from + logged] + [Path(name).name for name in provenance.protocol_text]
         places += [parent / name for name in names for parent in (folder, Path())]
         hashes |= {sha256 for _, sha256 in drawn_from + logged}
+        if _holds_guidelines(store, output):
+            return True
     return any(place.exists() and place.samefile(output) for place in places) or (
         bool(hashes) and _sha256(output) in hashes
     )

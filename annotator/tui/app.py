@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from annotator.errors import UserError
+from annotator.labelling.drafts import Draft
 from annotator.labelling.seen import Seen
 from annotator.labelling.worklist import Assignment, Worklist
 from annotator.spec import LANGUAGES, Language
@@ -121,7 +122,7 @@ class AnnotatorApp(Shell):
             self._show(Discussion(work))
         elif stage == "validation" and (notes := [each for each in work.unsent() if each.sort == "note"]):
             self._show(Discussion(work))
-            self.open(Unsent(work, notes, partial(self.carry_on, work)))
+            self.open(Unsent(work, notes, partial(self._carry_on_without, work)))
         elif stage in ("training", "validation") and (position := work.position(stage)) is not None:
             self._show(Labelling(work, stage, position))
         elif stage == "waiting" and self.worklist.setup.owner is not None and isinstance(self.screen, Confirm):
@@ -130,6 +131,10 @@ class AnnotatorApp(Shell):
             self._show(Discussion(work))
         else:
             self._show(Overview(work))
+
+    def _carry_on_without(self, work: Assignment, drafts: list[Draft]) -> None:
+        work.discard(drafts)
+        self.carry_on(work)
 
     def _has_unread_notes(self, work: Assignment) -> bool:
         """A latecomer, or someone whose packet has just brought them, reads the notes before starting."""

@@ -14,6 +14,7 @@ from annotator.tui.strings import Voice
 from annotator.tui.typeset import Line, Piece, break_lines, clipped, glyphs, spread
 
 _BRACKETS = (("【", "】"), ("〖", "〗"))
+_ROOM_FOR_TITLES = 5
 _BLANK = "（＿？＿）"
 _OTHER_BLANK = "（＿＿）"
 # A stretch of the first field, and its style.
@@ -77,12 +78,17 @@ class ItemView:
             for index, (field, text) in enumerate(zip(self.task.fields, texts, strict=True))
             if any(text)
         ]
+        if height < _ROOM_FOR_TITLES:
+            shown = [([], text) for _, text in shown]
         longest = max(range(len(shown)), key=lambda index: len(shown[index][1]), default=0)
-        blocks = [[*([[]] * bool(index)), *title, *text] for index, (title, text) in enumerate(shown)]
+        blocks = [
+            [*([[]] if index and height >= _ROOM_FOR_TITLES else []), *title, *text]
+            for index, (title, text) in enumerate(shown)
+        ]
         whole = [line for block in blocks for line in block]
         reveal, self.reveal = self._line_of(self.reveal), None
         fixed = len(whole) - len(shown[longest][1]) if shown else 0
-        if not shown or fixed > height * 0.6 or (reveal is not None and longest):
+        if not shown or fixed > min(height * 0.6, height - 2) or (reveal is not None and longest):
             return self.window.show(whole, width, height, say, None if reveal is None else reveal + len(shown[0][0]))
         start = sum(map(len, blocks[: longest + 1])) - len(shown[longest][1])
         scrolled = self.window.show(shown[longest][1], width, height - fixed, say, reveal)

@@ -18,6 +18,9 @@ from annotator.labelling.seen import Objection, Seen
 # Requests are told apart by where they put the cursor. These places fit the smallest window.
 _PLACES = list(product(range(2, 10), range(2, 28)))
 _ASK_AGAIN_SECONDS = 1.0
+_RECENT_REPLIES = 8
+# While a frame is on its way, requests follow it at this pace, up to so many.
+_FOLLOW_SECONDS, _MOST_UNANSWERED = 0.1, 30
 
 
 def now() -> float:
@@ -37,7 +40,7 @@ class Link:
         self._seen, self._write = seen, write
         self._places = cycle(_PLACES)
         self._unanswered: deque[_Request] = deque(maxlen=len(_PLACES) - 1)
-        self._round_trip = math.inf  # the quickest so far
+        self._round_trips: deque[float] = deque(maxlen=_RECENT_REPLIES)
         self._passed = -math.inf  # every key from now on was pressed after this
         self._pressed_at = 0.0
         self._drawn_at: float | None = None
@@ -46,7 +49,11 @@ class Link:
 
     @property
     def _answers(self) -> bool:
-        return self._round_trip < math.inf
+        return bool(self._round_trips)
+
+    @property
+    def _round_trip(self) -> float:
+        return min(self._round_trips, default=math.inf)
 
     def hide(self) -> None:
         self._seen.hide()
@@ -73,7 +80,7 @@ class Link:
         for _ in range(places.index((row, column)) if (row, column) in places else 0):
             self._unanswered.popleft()
         request = self._unanswered.popleft()
-        self._round_trip = min(self._round_trip, max(at - request.sent_at, 0))
+        self._round_trips.append(max(at - request.sent_at, 0))
         self._passed = max(self._passed, request.sent_at + self._round_trip)
         if self._drawn_at is not None and request.sent_at >= self._drawn_at and not self._frame_arrived:
             self._frame_arrived, self._seen.shown_at = True, at
@@ -96,11 +103,14 @@ class Link:
     def _plan(self) -> None:
         """Ask again so that the request arrives just as the next deadline passes."""
         self.close()
-        asked = self._unanswered[-1].sent_at + self._round_trip if self._unanswered else self._passed
-        deadlines = [each for each in self._seen.deadlines() if each > asked]
-        if self._answers and deadlines:
-            delay = min(deadlines) - self._round_trip - now() + 0.001
-            self._timer = asyncio.get_running_loop().call_later(delay, self._ask)
+        if not self._answers:
+            return
+        last_sent = self._unanswered[-1].sent_at if self._unanswered else self._passed - self._round_trip
+        due = [each - self._round_trip for each in self._seen.deadlines() if each - self._round_trip > last_sent]
+        if self._drawn_at is not None and not self._frame_arrived and len(self._unanswered) < _MOST_UNANSWERED:
+            due.append(max(self._drawn_at + self._seen.reading_seconds, last_sent + _FOLLOW_SECONDS))
+        if due:
+            self._timer = asyncio.get_running_loop().call_later(min(due) - now() + 0.001, self._ask)
 
     def _ask(self) -> None:
         row, column = place = next(self._places)

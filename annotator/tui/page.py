@@ -31,6 +31,8 @@ _NOT_TAKEN = "warning strong"
 class Page(InputScreen, inherit_bindings=False):
     """Every key goes through one handler, in order, so fast typing cannot overtake itself."""
 
+    least_footer_lines = 1
+
     def __init__(self) -> None:
         super().__init__()
         self.canvas = Canvas(self._draw)
@@ -241,8 +243,9 @@ class Page(InputScreen, inherit_bindings=False):
         top = [_band([indent, *spread(left, right, inner)], width, "title")]
         if not is_low:
             top.append([])
-        footer = self._footer(inner, 1 if is_low else 2)
-        message = cut_short(prose(self.message.text, inner, self.message.style), height // 3, inner)
+        footer = self._footer(inner, max(1 if is_low else 2, self.least_footer_lines))
+        most_message_lines = height // 3 if self.message.style == "alarm" else min(height // 6, 2)
+        message = cut_short(prose(self.message.text, inner, self.message.style), most_message_lines, inner)
         room = height - len(top) - len(message) - len(footer)
         self._body_origin = len(indent.text), len(top)
         body = self.body(inner, room)[:room]

@@ -5,7 +5,7 @@ from functools import partial
 
 from annotator.tui.keys import Key
 from annotator.tui.strings import Voice
-from annotator.tui.typeset import Line, Piece, padded, restyled, spread
+from annotator.tui.typeset import Line, Piece, padded, restyled, spread, width_of
 
 
 class Window:
@@ -43,6 +43,9 @@ class Window:
         below = len(lines) - room - self.top
         up = [Piece(say("more_above", count=self.top), "faint", partial(self.turn, -1))] * bool(self.top)
         down = [Piece(say("more_below", count=below), "warning", partial(self.turn, 1))] * bool(below)
+        if width_of(down) > width * 2 // 3 or width_of(up + down) >= width:
+            up = [each._replace(text="▲ PgUp") for each in up]
+            down = [each._replace(text="▼ PgDn") for each in down]
         return [*lines[self.top : self.top + room], spread(up, down, width)]
 
 

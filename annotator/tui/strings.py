@@ -163,9 +163,23 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     ),
     "key_unused": ("That key does nothing here.", "这个键在这里没有作用。", "這個鍵在這裏沒有作用。"),
     "enter_to_go_on": ("Not taken: press Enter to go on.", "未生效：请按 Enter 继续。", "未生效：請按 Enter 繼續。"),
-    "no_such_option": ("Not taken: no label has that number.", "未生效：没有这个编号。", "未生效：沒有這個編號。"),
+    "no_such_option": (
+        "Not taken: no label on screen has that number.",
+        "未生效：没有这个编号。",
+        "未生效：沒有這個編號。",
+    ),
     "no_item_there": ("There are no more items that way.", "这个方向没有别的题了。", "這個方向沒有其他題目了。"),
     "nothing_to_submit": ("There is no answer to submit yet.", "还没有可以提交的答案。", "還沒有可以提交的答案。"),
+    "clear_to_abstain": (
+        "Not taken: to abstain, first empty the box.",
+        "未生效：要弃答，请先清空输入框。",
+        "未生效：要棄答，請先清空輸入框。",
+    ),
+    "answered_elsewhere": (
+        "Not saved: this item was just answered from elsewhere. To change that answer, answer again.",
+        "未保存：这一题刚在别处答过。如要更改，请再答一次。",
+        "未儲存：這一題剛在別處答過。如要更改，請再答一次。",
+    ),
     "fix_jyutping": ("Not taken: fix the Jyutping first.", "未提交：请先改正粤拼。", "未提交：請先改正粵拼。"),
     "study_busy": (
         "Not saved yet: waiting for another program ({seconds} s)",
@@ -186,9 +200,9 @@ STRINGS: dict[str, tuple[str, str, str]] = {
         "下面 {count} 处内容写了但还没有提交。要回去处理，还是全部放弃？",
         "下面 {count} 處內容寫了但還沒有提交。要回去處理，還是全部放棄？",
     ),
-    "unsent_answer": ("Answer", "答案", "答案"),
-    "unsent_note": ("Note", "笔记", "筆記"),
-    "unsent_flag": ("Flag", "问题标记", "問題標記"),
+    "unsent_answer": ("Answer: ", "答案：", "答案："),
+    "unsent_note": ("Note: ", "笔记：", "筆記："),
+    "unsent_flag": ("Flag: ", "问题标记：", "問題標記："),
     "go_to_draft": ("Go to it", "回去处理", "回去處理"),
     "discard": ("Discard", "全部放弃", "全部放棄"),
     "flag_title": ("What is wrong with this item?", "这道题有什么问题？", "這一題有甚麼問題？"),
@@ -238,7 +252,7 @@ STRINGS: dict[str, tuple[str, str, str]] = {
     "tone_6": ("low level", "低平", "低平"),
     # Discussion
     "task_notes": ("Notes on the whole task", "关于整个任务的笔记", "關於整個任務的筆記"),
-    "missed": ("{missed} of {count} missed", "{count} 人中 {missed} 人答错", "{count} 人中 {missed} 人答錯"),
+    "missed": ("{missed} of {count} missed", "{missed} 人答错（共 {count} 人）", "{missed} 人答錯（共 {count} 人）"),
     "discussion_how": (
         "These are the training items, with how many people missed each. Open any to compare answers and write a "
         "note. Then say that you are ready.",
@@ -263,7 +277,7 @@ STRINGS: dict[str, tuple[str, str, str]] = {
         "所有标注员都能看到。按 Enter 换行，按 Esc 保留草稿。",
         "所有標註員都會看到。按 Enter 換行，按 Esc 保留草稿。",
     ),
-    "draft_kept": ("Not shared yet: your draft is kept.", "尚未发布，草稿已保留。", "尚未發佈，草稿已保留。"),
+    "draft_kept": ("Not sent yet: your draft is kept.", "尚未提交，草稿已保留。", "尚未提交，草稿已保留。"),
     # Overview
     "unanswered_mark": ("not answered", "未作答", "未作答"),
     "left_to_answer": ("{count} still to answer: go on", "还有 {count} 题未作答：继续", "還有 {count} 題未作答：繼續"),

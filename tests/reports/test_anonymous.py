@@ -99,3 +99,12 @@ def test_no_text_is_rewritten_and_a_name_in_the_coordinators_own_is_pointed_out(
         "Check before you publish: the name mei is in describe --population.",
         "Check before you publish: the name 小王 is in the guidelines of reviews.",
     ]
+
+
+def test_a_name_is_found_in_the_other_script_in_an_address_and_from_an_earlier_round(project):
+    Path("rules.txt").write_text("有問題請問陳大文。", encoding="utf-8")
+    project.init("--study", "one.db", "--guidelines", "rules.txt", panel=["陈大文"])
+    project.init("--after", "one.db", panel=["zoe"])
+    project.run("describe", "--pay", "ask zoe2026@example.edu")
+    said = project.attempt("export", "--format", "report").err
+    assert "zoe is in describe --pay" in said and "陈大文 is in the guidelines" in said

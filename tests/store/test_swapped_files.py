@@ -93,6 +93,24 @@ def test_a_swap_in_the_middle_of_a_transaction_harms_neither_file(two_studies, s
     assert (Path("study.db").read_bytes(), answers_in("old.db")) == (content, 600)
 
 
+def test_a_copy_that_lands_just_after_a_commit_is_not_taken_for_our_own_write(two_studies, monkeypatch):
+    content = Path("other.db").read_bytes()
+    with Store.open(Path("study.db")) as store:
+        patiently = store._patiently
+
+        def copy_after_commit(attempt):
+            result = patiently(attempt)
+            if attempt.__name__ == "commit":
+                shutil.copyfile("other.db", "study.db")
+            return result
+
+        monkeypatch.setattr(store, "_patiently", copy_after_commit)
+        answers.record(store, 1, 1, Response("好评"))
+        with pytest.raises(Replaced):
+            answers.record(store, 1, 2, Response("好评"))
+    assert Path("study.db").read_bytes() == content
+
+
 def test_a_large_import_that_loses_its_study_is_finished_under_the_new_name(two_studies, monkeypatch):
     monkeypatch.setattr(batches, "STEP_ROWS", 50)
     carry_out, steps = batches._carry_out, []

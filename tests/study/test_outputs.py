@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from annotator.store.study_file import Store
 from tests.support.project import PANEL, reviews, write_csv, write_lines
 
 
@@ -61,3 +62,11 @@ def test_a_protocols_files_and_a_zip_are_safe(project):
 def test_a_name_that_promises_another_format_is_refused(project, command):
     project.init()
     assert "cannot be written as" in project.refusal(*command)
+
+
+def test_guidelines_are_known_by_their_text_in_a_study_that_recorded_no_files(project):
+    Path("rules.md").write_text("看语气\r\n", encoding="utf-8")
+    project.init("--guidelines", "rules.md")
+    with Store.open(Path("study.db")) as store:
+        store.run("DELETE FROM events WHERE kind = 'source'")
+    assert "was made from" in project.refusal("export", "--format", "leaderboard", "--out", "rules.md")

@@ -107,7 +107,7 @@ def test_a_later_round_sees_through_spacing_punctuation_and_script_and_carries_n
         Path("model.jsonl").write_text("\n".join(lines), encoding="utf-8")
         project.run("compare", "model.jsonl", "--task", "reviews", "--name", "M", "--study", study)
     across = project.run("export", "--format", "report", "--real-names").partition("Across rounds")[2]
-    assert across.index("-10.0") < across.index("-30.0") and "小心反话，Jun 也这么说" in across
+    assert across.index("-10.0") < across.index("-30.0") and "小心反话，jun 也这么说" in across
 
 
 @pytest.mark.parametrize("passage", ['passage = "context"', 'passage = "document"', ""])

@@ -133,3 +133,17 @@ def test_a_drag_from_the_margin_starts_a_new_selection(project):
             app.mouse(column + 2, row, "drag")
             app.mouse(column + 2, row, "up")
             app.wait_for("Selected: 第二行\n" if start[1] == row else "Selected: 二行\n")
+
+
+@pytest.mark.skipif(not shutil.which("ssh"), reason="needs OpenSSH's client")
+def test_a_slow_link_does_not_lengthen_the_reading_time(project):
+    project.init(training=0, validation=50)
+    with Server() as server, Relay(server.ssh_port) as relay:
+        relay.up.delay = relay.down.delay = 0.4
+        with server.openssh(invite(project, "mei"), relay.port) as app:
+            for marker in ("Enter Open", "Enter Continue"):
+                app.wait_for(marker)
+                app.send(ENTER)
+            app.wait_for(" 1/50")
+            for number, key in enumerate("123", 2):
+                app.press(key, then=f" {number}/50")

@@ -20,7 +20,8 @@ OPTIONS = {
 @pytest.mark.parametrize("options", OPTIONS)
 async def test_every_option_is_in_sight_or_said_to_be_there_and_can_be_reached(project, size, options):
     rows = [{"text": LONG, "options": OPTIONS[options]}]
-    project.init_task(QUESTION + 'fields = ["text"]\n[data]\noptions = ["options"]', rows)
+    toml = 'fields = [{ name = "text", title = "文章" }]\n[data]\noptions = ["options"]'
+    project.init_task(QUESTION + toml, rows)
     async with seated("mei", "own", size=size) as seat:
         await seat.press("enter")
         ends = {option[-3:] if options == "many" else option[-1] for option in OPTIONS[options]}
@@ -70,7 +71,7 @@ async def test_each_phase_opens_with_what_to_do_and_a_useless_key_is_told(projec
         await seat.press("1", "2")
         assert "请按 Enter 继续" in seat.text
         await seat.press("enter")
-        assert "写下心得" in seat.text and re.search("1 人中 [01] 人答错", seat.text)
+        assert "写下心得" in seat.text and re.search("[01] 人答错（共 1 人）", seat.text)
         await seat.press("ctrl+y", "enter")
         assert "现在请独立完成 2 道题" in seat.text
 

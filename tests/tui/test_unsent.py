@@ -28,7 +28,7 @@ async def test_an_edit_is_marked_and_asked_about_at_hand_in(project, toml, answe
         assert "Not sent yet: 1" in seat.text and "1   ✎ not sent" in seat.text
         await seat.press("enter")
         assert f"Answer: {edited}" in seat.text
-        await seat.press(*(["enter", "enter", "enter"] if kept else ["ctrl+y"]), "enter")
+        await seat.press(*(["enter", "enter", "enter"] if kept else ["ctrl+d", "escape", "enter", "ctrl+d"]), "enter")
         assert "You have finished" in seat.text
     assert (edited in [row["answer"] for row in project.answers()]) == kept
 
@@ -82,3 +82,24 @@ async def test_an_edit_that_cannot_be_kept_stays_on_screen(project):
         seat.app.worklist._store.run("PRAGMA query_only = ON")
         await seat.press("甲", "f8")
         assert "NOT SAVED" in seat.text and " 1/2" in seat.lines[0] and seat.app.focused.text == "甲"
+
+
+async def test_abstaining_does_not_throw_typed_text_away(project):
+    project.init_task(TRANSLATION, ROWS)
+    async with seated("mei", "own") as seat:
+        await seat.press("enter", "甲", "ctrl+k")
+        assert "first empty the box" in seat.text and project.answers() == []
+        await seat.press("backspace", "ctrl+k")
+    assert [row["answer"] for row in project.answers()] == [""]
+
+
+async def test_an_answer_from_another_window_is_shown_before_it_is_replaced(project):
+    project.init_task(TRANSLATION, ROWS)
+    async with seated("mei", "own") as seat:
+        await seat.press("enter", "甲")
+        with project.work("mei") as work:
+            work.answer("validation", 0, Response("乙"))
+        await seat.press("enter")
+        assert "answered from elsewhere" in seat.text and "Yours: 乙" in seat.text
+        await seat.press("enter")
+    assert [row["answer"] for row in project.answers()] == ["甲"]

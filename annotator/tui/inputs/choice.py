@@ -19,6 +19,7 @@ _Rows = list[list[tuple[int, Line]]]
 
 class ChoiceInput(AnswerInput):
     _whole_list: tuple[object, _Rows] = (None, [])
+    _size: tuple[int, int] | None = None
     _in_sight = picker.PAGE  # a small window shows only part of a page
 
     def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
@@ -48,6 +49,11 @@ class ChoiceInput(AnswerInput):
             self._start = max(self._start + pages * self._in_sight, 0)
 
     def _pick(self, index: int) -> None:
+        if self._searching and self._size:
+            self._candidates(*self._size)  # the search may be ahead of the screen
+            if index not in self._found[: self._first_unseen]:
+                self.page.not_taken("no_such_option")
+                return
         self.submit(Response(self._labels[index].value))
 
     def _browse(self) -> None:
@@ -145,6 +151,7 @@ class ChoiceInput(AnswerInput):
         return packed(cells, width, _PICKER_COLUMN, gap=1)
 
     def _candidates(self, width: int, height: int) -> list[Line]:
+        self._size = width, height
         say, on_page, rows = self.page.say, self._on_page(), self._rows(width)
         holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
         wanted = height if self._browsing else max(_PICKER_ROWS + self.spare_lines, len(holding))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from annotator.labelling.drafts import Draft
 from annotator.labelling.worklist import Assignment, Topic
 from annotator.tui.itemview import ItemView, answer_text, excerpt
 from annotator.tui.keys import Key
@@ -95,10 +96,13 @@ class Discussion(TaskPage):
         elif self._board.stage == "waiting":
             self.desk.go_home()
         else:
-            after_asking(self, lambda: self.shell.open(Confirm("ready", "ready_about", self._say_ready)))
+            after_asking(self, self._ask_if_ready)
 
-    def _say_ready(self) -> None:
-        self.work.say_ready()
+    def _ask_if_ready(self, discarding: list[Draft]) -> None:
+        self.shell.open(Confirm("ready", "ready_about", partial(self._say_ready, discarding)))
+
+    def _say_ready(self, discarding: list[Draft]) -> None:
+        self.work.say_ready(discarding)
         self.desk.carry_on(self.work)
 
     def body(self, width: int, height: int) -> list[Line]:

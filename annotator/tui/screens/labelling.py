@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import structs
 from textual.app import ComposeResult
 
-from annotator.labelling.worklist import Assignment, Card, Feedback, same_answer
+from annotator.labelling.worklist import Assignment, Card, Feedback, Refused, same_answer
 from annotator.records import Phase, Response
 from annotator.spec import Aid, worded
 from annotator.tui.inputs import input_for
@@ -17,7 +17,7 @@ from annotator.tui.screens.reading import Pause
 from annotator.tui.screens.taskpage import TaskPage
 from annotator.tui.screens.unsent import write_flag
 from annotator.tui.scrolling import Window
-from annotator.tui.typeset import Line, Piece, bar, clipped, cut_short, prose, wrapped
+from annotator.tui.typeset import Line, Piece, bar, clipped, cut_short, prose, width_of, wrapped
 
 _LEAST_ITEM_HEIGHT = 4
 # Under this many lines of body, the item gets two lines for sure and there is no rule under it.
@@ -67,7 +67,7 @@ class Labelling(TaskPage):
             return
         current = self._input.current()
         draft = current if current and not same_answer(current, self.card.response) else None
-        if draft != self._draft:
+        if draft or self._draft:
             self.work.drafts.keep("answer", self.card.item.id, draft)
             self._draft = draft
 
@@ -114,7 +114,13 @@ class Labelling(TaskPage):
             return
         card = self.card
         response = structs.replace(response, seconds=self.shell.clock.active, aids=tuple(sorted(self._aids_used)))
-        self.work.answer(self._phase, card.position, response)
+        try:
+            self.work.answer(self._phase, card.position, response, card)
+        except Refused as refusal:
+            if refusal.reason == "answered_elsewhere":
+                self.keep_draft()
+                self._present(self.work.card(self._phase, card.position))
+            raise
         self.shell.clock.reset()
         self.shell.link.hide()
         self.card, self._draft = structs.replace(card, response=response), None
@@ -129,6 +135,13 @@ class Labelling(TaskPage):
         self.message = Piece(
             self.say("saved", number=card.position + 1, answer=self._shown(card, response.value))[:60], "faint"
         )
+
+    def _abstain(self) -> None:
+        """In other text boxes Ctrl+K deletes to the end of the line."""
+        if self.editor and self.editor.text.strip():
+            self.not_taken("clear_to_abstain")
+        else:
+            self._submit(Response(None))
 
     def _go_on(self) -> None:
         position = self.work.position(self._phase)
@@ -176,7 +189,7 @@ class Labelling(TaskPage):
             if self._feedback_window.overflows:
                 keys += self._feedback_window.keys()
         else:
-            keys = [*self._input.keys(), Key("ctrl+k,f4", "abstain", partial(self._submit, Response(None)))]
+            keys = [*self._input.keys(), Key("ctrl+k,f4", "abstain", self._abstain)]
         guidelines = guidelines_key(self)
         keys.append(guidelines._replace(action=leaving(guidelines.action)))
         if self.work.spec.aids:
@@ -224,11 +237,11 @@ class Labelling(TaskPage):
         if self._feedback:
             prompt = self._feedback_window.show(self._verdict(self._feedback, width), width, height // 2, self.say)
         else:
-            prompt = self._prompt(width, max(min(height - least_item - 4, _MOST_PROMPT_LINES), 1))
+            prompt = self._prompt(width, max(min(height - least_item - 5, _MOST_PROMPT_LINES), 1))
         most, self._input.spare_lines = height - len(rule) - len(prompt) - least_item, 0
         answering = self._input.lines(width, most)
         room = max(height - len(rule) - len(prompt) - len(answering), 1)
-        item = self.view.lines(width, room, self.say)
+        item = self.view.lines(width, room, self.say)[:room]
         # The options stay where they are from item to item, yet close to the text in a tall window.
         self._item_height = max(self._item_height, len(item))
         item += [[]] * (min(self._item_height, room) - len(item))
@@ -268,7 +281,8 @@ class Labelling(TaskPage):
         else:
             verdict = Piece(say("right"), "right") if feedback.score else Piece(say("wrong"), "wrong")
         gold = Piece(" / ".join(self._shown(self.card, each) for each in feedback.gold), "right")
-        lines = wrapped([gold], width, [verdict, Piece(f"   {self.gold_lead}")])
+        lead = [verdict, Piece(f"   {self.gold_lead}")]
+        lines = wrapped([gold], width, lead) if width_of(lead) <= width // 2 else wrapped([*lead, gold], width)
         if feedback.score < 1 and feedback.answer is not None:
             lines += wrapped([Piece(self._shown(self.card, feedback.answer))], width, [Piece(say("you_said"), "faint")])
         return lines

@@ -3,6 +3,7 @@
 from functools import partial
 
 from annotator.errors import UserError
+from annotator.labelling.drafts import Draft
 from annotator.labelling.worklist import Assignment, Card
 from annotator.tui.itemview import answer_text, excerpt
 from annotator.tui.keys import Key
@@ -72,12 +73,14 @@ class Overview(TaskPage):
         if self._done < self._total:
             self.message = Piece(self.say("unanswered"), "warning")
         else:
-            confirm = partial(Confirm, "hand_in", "hand_in_about", partial(self._hand_in, self._mark))
-            after_asking(self, lambda: self.shell.open(confirm()))
+            after_asking(self, partial(self._confirm, self._mark))
             self._asked = True
 
-    def _hand_in(self, as_shown: int) -> None:
-        self.work.hand_in(as_shown)
+    def _confirm(self, as_shown: int, discarding: list[Draft]) -> None:
+        self.shell.open(Confirm("hand_in", "hand_in_about", partial(self._hand_in, as_shown, discarding)))
+
+    def _hand_in(self, as_shown: int, discarding: list[Draft]) -> None:
+        self.work.hand_in(as_shown, discarding)
         self.desk.go_home()
 
     def body(self, width: int, height: int) -> list[Line]:
@@ -108,7 +111,7 @@ class Overview(TaskPage):
             [
                 number,
                 Piece("⚑ " if card.flag or card.flag_unsent else "  ", "warning"),
-                *padded([answer], 20),
+                *padded([answer], min(width // 3, 20)),
                 Piece(f" {excerpt(card.item)}"),
             ]
         ]

@@ -48,6 +48,8 @@ class Help(Reading):
 
 
 class Confirm(Reading):
+    least_footer_lines = 2
+
     def __init__(self, title: str, question: str, action: Callable[[], object]) -> None:
         super().__init__()
         self._title, self._question, self._action = title, question, action

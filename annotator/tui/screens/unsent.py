@@ -64,9 +64,11 @@ def write_flag(page: TaskPage, item: str, then: Callable[[], object] | None = No
 
 
 class Unsent(TaskPage, Reading):
-    """Enter, which a hurried person presses, leads back to the first draft. `go_on` comes once none is left."""
+    """Enter, which a hurried person presses, leads back to the first draft. `go_on` gets those to be given up."""
 
-    def __init__(self, work: Assignment, drafts: list[Draft], go_on: Callable[[], object]) -> None:
+    least_footer_lines = 3
+
+    def __init__(self, work: Assignment, drafts: list[Draft], go_on: Callable[[list[Draft]], object]) -> None:
         super().__init__(work)
         self._drafts, self._go_on = drafts, go_on
         self._subjects: list[str] = []
@@ -80,7 +82,7 @@ class Unsent(TaskPage, Reading):
     def text(self, width: int) -> list[Line]:
         lines = prose(self.say("unsent_about", count=len(self._drafts)), width, "warning")
         for draft, subject in zip(self._drafts, self._subjects, strict=False):
-            lead = [Piece(f"{self.say(f'unsent_{draft.sort}')}: ", "accent")]
+            lead = [Piece(self.say(f"unsent_{draft.sort}"), "accent")]
             lines += [[], clipped([Piece(subject, "faint")], width)]
             lines += wrapped([Piece(draft.content.value or "")], width, lead)
         return lines
@@ -88,7 +90,7 @@ class Unsent(TaskPage, Reading):
     def own_keys(self) -> list[Key]:
         return [
             Key("enter", "go_to_draft", self.deliberately(self._open_first)),
-            Key("ctrl+y", "discard", self.deliberately(self._discard)),
+            Key("ctrl+d", "discard", self.deliberately(self._discard)),
             Key("escape", "cancel", self.close),
             *self.window.keys(),
         ]
@@ -105,16 +107,15 @@ class Unsent(TaskPage, Reading):
         del self._drafts[0], self._subjects[:1]
         if not self._drafts:
             self.close()
-            self._go_on()
+            self._go_on([])
 
     def _discard(self) -> None:
-        self.work.discard(self._drafts)
         self.close()
-        self._go_on()
+        self._go_on(self._drafts)
 
 
-def after_asking(page: TaskPage, go_on: Callable[[], object]) -> None:
+def after_asking(page: TaskPage, go_on: Callable[[list[Draft]], object]) -> None:
     if drafts := page.work.unsent():
         page.shell.open(Unsent(page.work, drafts, go_on))
     else:
-        go_on()
+        go_on([])
