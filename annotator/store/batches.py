@@ -77,7 +77,10 @@ def _stage(store: Store, steps: Iterable[Step]) -> tuple[str, int]:
 def _accept(store: Store, batch: str, count: int, first: Callable[[], object]) -> None:
     with store.writing():
         if store.value("SELECT count(*) FROM steps WHERE batch = ?", batch) != count:
-            raise StorageError("This took so long that it was given up. Nothing was changed.", "Run it again.")
+            raise StorageError(
+                f"{store.path} no longer holds the first steps of this, so nothing was imported or merged.",
+                "If you copied a file over the study meanwhile, copy it again. Then run this again.",
+            )
         store.run("INSERT INTO batches VALUES (NULL, ?)", batch)
         first()
 

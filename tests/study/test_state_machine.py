@@ -1,27 +1,28 @@
 """Any mix of answering, handing in, packing, copying, merging, importing, backing up and restoring."""
 
+import random
 import shutil
-import tempfile
-from contextlib import chdir, suppress
+from collections import Counter
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
 from annotator.labelling.worklist import Refused
 from annotator.records import Response
 from annotator.store import answers, batches, panel, slots
 from annotator.store.study_file import Store
-from tests.support.project import LABELS, Project, write_csv
+from tests.support.project import LABELS, write_csv
 
 STUDY = "study.db"
-NAMES, LATECOMERS = ("mei", "jun", "lan"), ("wei", "yan")
-ANY = st.integers(0, 1000)
+# How often each move is made.
+MOVES = {
+    "answer_or_revise": 8, "hand_in": 3, "pack": 2, "copy": 2, "merge_home": 5, "merge_into_own": 1, "import_": 2,
+    "back_up": 1, "restore": 2, "change_the_panel": 1,
+}  # fmt: skip
 
 
 @dataclass
@@ -37,133 +38,135 @@ class Known:
         self.handed_in = {key: value for key, value in other.handed_in.items() if key[0] == name} | self.handed_in
 
 
-class Study(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
-        self.folder = tempfile.TemporaryDirectory(dir=".")
-        self.inside = chdir(self.folder.name)
-        self.inside.__enter__()
-        shutil.copy("../start.db", STUDY)
-        self.project, self.numbers = Project(), count(1)
-        self.files, self.backups = {STUDY: Known(None)}, {}
-        self.back_up()
-        self.pack(0)
-        self.copy(0)
+def final_answers(store):
+    ids = slots.item_ids(store)
+    return {
+        (member.name, ids[item - 1]): each.value
+        for member in panel.members(store)
+        for item, each in slots.standing(store, slots.ListId(1, "validation", member.id)).items()
+        if each.final
+    }
 
-    def teardown(self):
-        self.inside.__exit__(None, None, None)
-        self.folder.cleanup()
+
+class Machine:
+    """Each move returns the file that it may have changed."""
+
+    def __init__(self, project, dice):
+        self.project, self.dice, self.numbers = project, dice, count(1)
+        self.files, self.backups, self.said = {STUDY: Known(None)}, {}, ""
+        self.back_up()
+        self.pack()
 
     def new_name(self):
         return f"{next(self.numbers)}.db"
 
-    def packet(self, choice):
-        packets = [name for name in self.files if name != STUDY]
-        return packets[choice % len(packets)]
+    def packet(self):
+        return self.dice.choice([name for name in self.files if name != STUDY])
 
-    def person(self, choice):
-        with Store.open(Path(STUDY)) as store:
-            present = [member.name for member in panel.members(store) if member.active]
-        return present[choice % len(present)]
+    def person(self):
+        """Mostly the same one, so that their files meet."""
+        present = [each["name"] for each in self.project.json("panel", "list") if not each["withdrawn"]]
+        return self.dice.choice([present[0], present[0], present[-1]])
 
-    def seat(self, choice):
-        file = STUDY if choice % 3 == 0 else self.packet(choice // 3)
-        return file, self.files[file].owner or self.person(choice // 3 % 2)
+    def seat(self):
+        file = STUDY if self.dice.random() < 0.25 else self.packet()
+        return file, self.files[file].owner or self.person()
 
-    def give(self, work, file, name, position, value):
+    def give(self, work, file, name, position):
         seconds = float(next(self.numbers))
-        with suppress(Refused):
-            work.answer("validation", position, Response(value, seconds))
-            self.files[file].acknowledged.add((name, seconds))
+        work.answer("validation", position, Response(self.dice.choice([*LABELS, None]), seconds))
+        self.files[file].acknowledged.add((name, seconds))
 
-    @rule(where=ANY, position=ANY, value=st.sampled_from([*LABELS, None]))
-    def answer_or_revise(self, where, position, value):
-        file, name = self.seat(where)
-        with self.project.work(name, file) as work:
-            if total := work.count("validation").total:
-                self.give(work, file, name, position % total, value)
+    def answer_or_revise(self):
+        file, name = self.seat()
+        with self.project.work(name, file) as work, suppress(Refused):
+            for _ in range(3 if (total := work.count("validation").total) else 0):
+                self.give(work, file, name, self.dice.randrange(total))
+        return file
 
-    @rule(where=ANY, value=st.sampled_from(LABELS))
-    def finish_and_hand_in(self, where, value):
-        file, name = self.seat(where)
+    def hand_in(self):
+        file, name = self.seat()
         with self.project.work(name, file) as work, suppress(Refused):
             for card in work.cards("validation", 0, 99):
                 if card.response is None:
-                    self.give(work, file, name, card.position, value)
+                    self.give(work, file, name, card.position)
             shown = {(name, card.item.id): card.response.value for card in work.cards("validation", 0, 99)}
             work.hand_in()
             self.files[file].handed_in = shown | self.files[file].handed_in
+        return file
 
-    @rule(who=ANY)
-    def pack(self, who):
-        file, name = self.new_name(), self.person(who % 2 - who % 3 // 2)
+    def pack(self):
+        file, name = self.new_name(), self.person()
         self.project.run("pack", "--as", name, "--out", file)
         self.files[file] = Known(name)
         self.files[file].learn(self.files[STUDY], name)
+        return file
 
-    @rule(which=ANY)
-    def copy(self, which):
-        original = self.packet(which)
-        self.files[shutil.copy(original, self.new_name())] = deepcopy(self.files[original])
+    def copy(self):
+        original = self.packet()
+        file = shutil.copy(original, self.new_name())
+        self.files[file] = deepcopy(self.files[original])
+        return file
 
-    @rule(which=ANY, into=ANY, home=st.booleans())
-    def merge(self, which, into, home):
-        source = self.packet(which)
-        owner, target = self.files[source].owner, self.packet(into)
-        target = STUDY if home or self.files[target].owner != owner else target
-        self.project.run("merge", source, "--study", target)
-        self.files[target].learn(self.files[source], owner)
+    def merge(self, source, target):
+        self.said += self.project.run("merge", source, "--study", target)
+        self.files[target].learn(self.files[source], self.files[source].owner)
+        return target
 
-    @rule(who=ANY, values=st.lists(st.sampled_from(LABELS), min_size=1, max_size=4), again=st.booleans())
-    def import_(self, who, values, again):
-        name, handed_in = self.person(who % 2), self.files[STUDY].handed_in
-        given = dict(zip((item["item"] for item in self.project.items()), values, strict=False))
+    def merge_home(self):
+        return self.merge(self.packet(), STUDY)
+
+    def merge_into_own(self):
+        source = self.packet()
+        own = [name for name, known in self.files.items() if known.owner == self.files[source].owner]
+        return self.merge(source, self.dice.choice(own))
+
+    def import_(self):
+        name, again, handed_in = self.person(), self.dice.random() < 0.3, self.files[STUDY].handed_in
+        given = {item["item"]: self.dice.choice(LABELS) for item in self.dice.sample(self.project.items(), 2)}
+        is_done = name in [
+            each["annotator"]
+            for each in self.project.json("status")["tasks"][0]["annotators"]
+            if each["phase"] == "done"
+        ]
         rows = [{"task": "reviews", "item": item, "annotator": name, "answer": value} for item, value in given.items()]
-        self.project.run("import", write_csv("given.csv", rows), *(["--again"] if again else []))
+        self.said += self.project.run("import", write_csv("given.csv", rows), *(["--again"] if again else []))
         if again:
-            with Store.open(Path(STUDY)) as store:
-                final = self.counted(store, name, only_final=True)
-            handed_in |= {(name, item): value for item, value in given.items() if (name, item) in final}
+            handed_in |= {(name, item): value for item, value in given.items() if is_done or (name, item) in handed_in}
+        return STUDY
 
-    @rule()
     def back_up(self):
         file = self.new_name()
         self.project.run("backup", "--out", file)
         self.backups[file] = deepcopy(self.files[STUDY])
+        return STUDY
 
-    @rule(which=ANY)
-    def restore(self, which):
-        file = list(self.backups)[which % len(self.backups)]
-        shutil.copy(file, STUDY)
+    def restore(self):
+        file = self.dice.choice(list(self.backups))
         self.files[STUDY] = deepcopy(self.backups[file])
+        return shutil.copy(file, STUDY)
 
-    @precondition(lambda self: len(self.files) > 3)
-    @rule(change=st.sampled_from([("withdraw", "lan"), *(("add", name) for name in LATECOMERS)]))
-    def change_the_panel(self, change):
-        self.project.attempt("panel", *change)
+    def change_the_panel(self):
+        self.project.attempt("panel", *self.dice.choice([("withdraw", "jun"), ("add", "wei"), ("add", "yan")]))
+        return STUDY
 
-    @staticmethod
-    def counted(store, name, only_final=False):
-        ids, own = slots.item_ids(store), slots.ListId(1, "validation", panel.member(store, name).id)
-        standing = slots.standing(store, own).items()
-        return {(name, ids[item - 1]): each.value for item, each in standing if each.final or not only_final}
-
-    @invariant()
-    def no_acknowledged_answer_is_lost_and_no_hand_in_has_changed(self):
-        for file, known in self.files.items():
-            with Store.open(Path(file)) as store:
-                names = {member.id: member.name for member in panel.members(store)}
-                assert known.acknowledged <= {
-                    (names[each.annotator], each.seconds) for each in answers.everything(store)
-                }
-                for name in {name for name, _ in known.handed_in}:
-                    handed_in = {key: value for key, value in known.handed_in.items() if key[0] == name}
-                    assert self.counted(store, name, only_final=True) == handed_in, file
+    def check(self, file):
+        with Store.open(Path(file)) as store:
+            names = {member.id: member.name for member in panel.members(store)}
+            stored = {(names[each.annotator], each.seconds) for each in answers.everything(store)}
+            assert self.files[file].acknowledged <= stored
+            assert final_answers(store) == self.files[file].handed_in
 
 
-@pytest.mark.parametrize(("sharing", "step_rows"), [((), 4000), (("--per-item", 2), 2)])
-def test_no_acknowledged_answer_is_lost_and_no_hand_in_changes(project, monkeypatch, sharing, step_rows):
-    monkeypatch.setattr(batches, "STEP_ROWS", step_rows)
+@pytest.mark.parametrize("seed", range(8))
+def test_no_acknowledged_answer_is_lost_and_no_hand_in_changes(project, monkeypatch, seed):
+    monkeypatch.setattr(batches, "STEP_ROWS", 2 if seed % 4 > 1 else 1000)
     monkeypatch.setattr(batches, "_PAUSE_SECONDS", 0)
-    project.init("--study", "start.db", *sharing, training=0, validation=4, panel=NAMES)
-    run_state_machine_as_test(Study, settings=settings(max_examples=15, stateful_step_count=30))
+    project.init(*(("--per-item", 2) if seed % 2 else ()), training=0, validation=5)
+    dice = random.Random(seed)
+    machine = Machine(project, dice)
+    for move in dice.choices(list(Counter(MOVES).elements()), k=120):
+        machine.check(getattr(machine, move)())
+    for packet in [name for name in machine.files if name != STUDY]:
+        machine.check(machine.merge(packet, STUDY))
+    assert "set aside, as the hand-in stands" in machine.said
