@@ -24,6 +24,22 @@ def shared():
     return Path(os.environ["ANNOTATE_SHARED"])
 
 
+@pytest.fixture(scope="session")
+def made_up(tmp_path_factory):
+    """A folder with made-up data for each built-in protocol."""
+    from tests.support.made_up import write_benchmarks
+
+    return write_benchmarks(tmp_path_factory.mktemp("made-up"))
+
+
+@pytest.fixture(scope="session", params=["made-up", "real"] if os.environ.get("ANNOTATE_SHARED") else ["made-up"])
+def benchmarks(request):
+    """The made-up data, and also the real data where it is at hand."""
+    if request.param == "real":
+        return request.getfixturevalue("shared") / "data"
+    return request.getfixturevalue("made_up")
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
     from tests.support.project import Project

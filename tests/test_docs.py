@@ -9,8 +9,8 @@ import openpyxl
 import pytest
 import typer
 
-from annotator import spec
-from annotator.cli import app
+from annotator.cli import COMMANDS, make_app
+from annotator.core import spec
 from tests.support.project import PANEL, reviews, right, write_csv
 
 ROOT = Path(__file__).parent.parent
@@ -32,7 +32,7 @@ def examples(page):
 
 
 def commands(group=None, prefix=""):
-    for name, command in (group or typer.main.get_command(app)).commands.items():
+    for name, command in (group or typer.main.get_command(make_app(COMMANDS))).commands.items():
         yield from commands(command, f"{name} ") if hasattr(command, "commands") else [(prefix + name, command)]
 
 
@@ -78,7 +78,7 @@ def test_the_example_protocol_runs(project):
     assert answers == {"路遥知马力": "日久见人心", "不入虎穴": "焉得虎子", "百闻": "不如一见"}
 
 
-def test_the_coordinators_guide_runs(project, shared):
+def test_the_coordinators_guide_runs(project, made_up):
     def prepare(line):
         if line.startswith("import"):
             rows = [
@@ -89,7 +89,7 @@ def test_the_coordinators_guide_runs(project, shared):
             write_csv("answers.csv", rows)
 
     for task in ("tnews", "ocnli"):
-        shutil.copytree(shared / "data/fewclue" / task, f"annotate-data/fewclue/{task}")
+        shutil.copytree(made_up / "fewclue" / task, f"annotate-data/fewclue/{task}")
     run_examples(project, "coordinator.md", prepare)
     assert "Three graduate students" in Path("report.html").read_text(encoding="utf-8")
 

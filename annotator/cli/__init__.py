@@ -1,40 +1,70 @@
-"""The command line: it parses, calls and prints. Each command imports what it needs, so that all start quickly."""
+"""The command line: it parses, calls and prints. Each command is a module here, loaded only when it runs."""
 
 import gc
 import io
+import keyword
 import os
 import sys
+from collections.abc import Collection
+from importlib import import_module
 
 import typer
 
-from annotator.cli import exporting, labelling, making, panel, running, scoring, sharing
-from annotator.cli.common import tell
-from annotator.errors import UserError
+from annotator.cli.output import tell
+from annotator.core.errors import UserError
 
-app = typer.Typer(
-    help="Measure how well people do on Chinese and Cantonese language benchmarks. Start with `annotate demo`.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (
-    labelling.demo, making.tasks, making.fetch, making.init, making.check, labelling.label,
-    running.status, running.advance, running.import_, running.review, running.describe, running.backup,
-    scoring.aggregate, scoring.compare, exporting.export, sharing.pack, sharing.merge, sharing.serve, sharing.invite,
-):  # fmt: skip
-    app.command(command.__name__.rstrip("_"))(command)
-app.add_typer(panel.panel, name="panel")
+COMMANDS = {
+    "demo": "Try a short study, with simulated colleagues.",
+    "label": "Open the annotator's app.",
+    "tasks": "List protocols and their tasks.",
+    "fetch": "Download a benchmark's data and verify it.",
+    "init": "Make a study: from a protocol, or from your own table with --data and --text.",
+    "check": "Check a protocol against its data, and show items as annotators will see them.",
+    "status": "Show who is where, and who the group is waiting for.",
+    "advance": "Open validation without waiting for the whole panel.",
+    "import": "Add validation answers that were collected elsewhere.",
+    "review": "Rule on ties, flags, and items where the panel agrees against the gold.",
+    "describe": "Record what only you know, for the report's checklist.",
+    "backup": "Make a consistent copy, even while people work.",
+    "aggregate": "Give the human baseline of a study, or of plain tables.",
+    "compare": "Score a model on the same items, and test it against the panel.",
+    "export": "Write the leaderboard, the report, or the study's data.",
+    "pack": "Write a study file for one annotator, with no validation gold in it.",
+    "merge": "Merge returned packets into the study, or a newer packet into your own.",
+    "serve": "Serve the app over SSH and to browsers.",
+    "invite": "Print each annotator's ssh line and link. Naming someone replaces their invitation.",
+    "panel": "See or change the panel.",
+}
+
+
+def make_app(loading: Collection[str]) -> typer.Typer:
+    """The commands that are not loaded are only listed."""
+    app = typer.Typer(
+        help="Measure how well people do on Chinese and Cantonese language benchmarks. Start with `annotate demo`.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, summary in COMMANDS.items():
+        module = f"{name}_" if keyword.iskeyword(name) else name
+        command = import_module(f"{__name__}.{module}").command if name in loading else lambda: None
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name, help=summary)
+        else:
+            app.command(name, help=summary)(command)
+    return app
 
 
 def run(arguments: list[str]) -> int:
     """The exit status."""
     try:
+        app = make_app([next((each for each in arguments if each in COMMANDS), "")])
         return int(app(arguments or ["--help"], prog_name="annotate", standalone_mode=False) or 0)
     except UserError as error:
         tell(f"Error: {error}")
     except typer.TyperException as error:
-        command = f"{arguments[0]} " if arguments[0] in {each.name for each in app.registered_commands} else ""
+        command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
         tell(f"Error: {' '.join(error.format_message().split())}\nSee `annotate {command}--help`.")
         return 2
     except BrokenPipeError:

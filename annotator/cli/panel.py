@@ -1,23 +1,25 @@
-"""The panel commands."""
+"""`annotate panel`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from annotator.cli.common import DEFAULT_STUDY, AsJson, Study, next_step, open_study, quoted, show, show_json, working
-from annotator.text import listed, printable
+from annotator.cli.options import DEFAULT_STUDY, AsJson, Study
+from annotator.cli.output import next_step, quoted, show, show_json, working
+from annotator.cli.studies import open_study
+from annotator.cli.views.grid import grid
+from annotator.core.text import listed, printable
+from annotator.store.panel import members
+from annotator.study import panel_changes
 
-panel = typer.Typer(help="See or change the panel.", rich_markup_mode=None)
+command = typer.Typer(rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
-@panel.command("list")
+@command.command("list")
 def list_(as_json: AsJson = False, study: Study = DEFAULT_STUDY) -> None:
     """List the panel."""
-    from annotator.reports.grid import grid
-    from annotator.store.panel import members
-
     with open_study(study) as store:
         people = members(store)
     if as_json:
@@ -30,42 +32,36 @@ def list_(as_json: AsJson = False, study: Study = DEFAULT_STUDY) -> None:
     next_step(study, "panel add NAME", "panel withdraw NAME", lead="To change it")
 
 
-@panel.command()
+@command.command()
 def add(name: Name, study: Study = DEFAULT_STUDY) -> None:
     """Add a latecomer, or take back someone who was withdrawn or excluded."""
-    from annotator.study import membership
-
     with open_study(study) as store, working("Giving them their items"):
-        done = membership.add(store, name)
+        done = panel_changes.add(store, name)
     print(done)
     next_step(study, f"label --as {quoted(name)}")
 
 
-@panel.command()
+@command.command()
 def withdraw(
     name: Name,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="For the log.")] = "",
     study: Study = DEFAULT_STUDY,
 ) -> None:
     """Stop waiting for a drop-out. Their answers so far still count."""
-    from annotator.study import membership
-
     with open_study(study) as store, working("Sharing out their items"):
-        opened = membership.withdraw(store, name, reason)
+        opened = panel_changes.withdraw(store, name, reason)
     _report_leaving(study, f"{name} has withdrawn. Their answers so far still count.", opened)
 
 
-@panel.command()
+@command.command()
 def exclude(
     name: Name,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; it is logged, and never published.")],
     study: Study = DEFAULT_STUDY,
 ) -> None:
     """Leave someone's answers out of the score, which is then given with and without them."""
-    from annotator.study import membership
-
     with open_study(study) as store, working("Sharing out their items"):
-        opened = membership.exclude(store, name, reason)
+        opened = panel_changes.exclude(store, name, reason)
     _report_leaving(study, f"{name} is excluded. Results give the score with and without them.", opened)
 
 

@@ -1,26 +1,33 @@
-"""The answer kinds. This is the only place that looks at a kind's name."""
+"""The kinds of answer. Nothing outside this package asks which kind a task has."""
 
-from annotator.errors import UserError, suggestion
-from annotator.kinds.base import Kind
-from annotator.kinds.choice import Choice
-from annotator.kinds.span import Span
-from annotator.kinds.text import Jyutping, ShortText, Translation
-from annotator.spec import Task
+from collections.abc import Collection
+from importlib import import_module
+from types import ModuleType
 
-__all__ = ["Kind", "kind_of"]
+from annotator.core.errors import UserError, suggestion
+from annotator.core.spec import Task
+from annotator.kinds.kind import Kind
 
-# Each kind's metrics; the first is its default.
-_KINDS: dict[str, dict[str, type[Kind]]] = {
-    "choice": {"accuracy": Choice},
-    "span": {"em": Span, "f1": Span},
-    "text": {"em": ShortText, "jyutping": Jyutping, "chrf": Translation},
-}
+__all__ = ["KINDS", "Kind", "kind_of", "with_settings_from"]
+
+# Each is a module here, with `make(task, metric)` and the `METRICS` that a task may name, the default first.
+KINDS = ("choice", "span", "text")
+
+
+def _module(task: Task) -> ModuleType:
+    if task.kind not in KINDS:
+        raise UserError(f"there is no kind '{task.kind}'.", suggestion(task.kind, KINDS))
+    return import_module(f"{__name__}.{task.kind.replace('-', '_')}")
 
 
 def kind_of(task: Task) -> Kind:
-    if task.kind not in _KINDS:
-        raise UserError(f"there is no kind '{task.kind}'.", suggestion(task.kind, _KINDS))
-    metrics = _KINDS[task.kind]
-    if task.metric and task.metric not in metrics:
-        raise UserError(f"the {task.kind} kind has no metric '{task.metric}'.", suggestion(task.metric, metrics))
-    return metrics[task.metric or next(iter(metrics))](task)
+    module = _module(task)
+    if task.metric and task.metric not in module.METRICS:
+        raise UserError(f"the {task.kind} kind has no metric '{task.metric}'.", suggestion(task.metric, module.METRICS))
+    kind: Kind = module.make(task, task.metric or module.METRICS[0])
+    return kind
+
+
+def with_settings_from(task: Task, cells: Collection[str]) -> Task:
+    """For a table that comes with no protocol: the task, with whatever settings its answers and golds imply."""
+    return kind_of(task).answer.implied_task(cells)

@@ -1,37 +1,76 @@
 """A stretch of the passage, scored as CMRC2018 and CLUE score it."""
 
 import re
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from annotator.kinds.base import Kind
-from annotator.records import Gold
+from annotator.core.errors import UserError
+from annotator.core.records import Gold, Item, field_text
+from annotator.core.spec import Task
+from annotator.kinds.answer_type import FreeText, trimmed
+from annotator.kinds.inputs import Entry, MarkText, Stretch, text_of
+from annotator.kinds.kind import Kind, headline_first
+from annotator.scoring.distances import Nominal
+from annotator.scoring.metrics import MeanMetric
+from annotator.scoring.reducers import vote_else_closest
 
+METRICS = ("em", "f1")
 _DELETED = str.maketrans("", "", "-:_*^/\\~`+=，。：？！“”；’《》·、「」（）－～『』")
 _HAN_OR_RUN = re.compile("([\u4e00-\u9fa5])|[^\u4e00-\u9fa5]+")
 # The Penn Treebank splits that can still occur once the marks above are gone.
 _SPLIT_OFF = re.compile(r"""(\.\.\.|[;@#$%&?!\[\](){}<>"«»‘„]|,(?!\d)|(?<=[^.])\.(?=[\])}>"']*\s*$)|(?<=\w)'s\b)""")
 
 
-class Span(Kind):
-    metrics = ("em", "f1")
-    input = "span"
-    hub_task = "question-answering"
-    selects_text = True
+def make(task: Task, metric: str) -> Kind:
+    f1 = MeanMetric("f1", _best_f1, right_or_wrong=False)
+    return Kind(
+        answer=Span(task),
+        metrics=headline_first(metric, MeanMetric("em", _exact_match, right_or_wrong=True), f1),
+        reducer=vote_else_closest(lambda answer, other: f1.score(answer, (other,))),
+        distance=Nominal(),
+        hub_task="question-answering",
+    )
 
-    @property
-    def all_or_nothing(self) -> bool:  # type: ignore[override]
-        return self.metric == "em"
 
-    def normalise(self, answer: str) -> str:
-        return answer.lower().strip().translate(_DELETED)
+class Span(FreeText[Stretch]):
+    shape = Stretch
 
-    def scores(self, answer: str, gold: Gold) -> dict[str, float]:
-        answer = self.normalise(answer)
-        references = [self.normalise(reference) for reference in gold]
-        return {"em": float(answer in references), "f1": max(_f1(answer, each) for each in references)}
+    def input(self, options: Sequence[str]) -> MarkText:
+        return MarkText(self.task.fields[0].name)
 
-    def closeness(self, answer: str, other: str) -> float:
-        return self.scores(answer, (other,))["f1"]
+    def searched_fields(self) -> list[str]:
+        return [self.task.fields[0].name]
+
+    def parse(self, cell: object, options: Sequence[str]) -> Stretch:
+        return Stretch(trimmed(cell))
+
+    def cell(self, value: Stretch) -> str:
+        return value.text
+
+    def key(self, value: Stretch) -> str:
+        return _normalised(value)
+
+    def from_entry(self, entry: Entry, item: Item) -> Stretch:
+        text, at = trimmed(text_of(entry)), entry.at if isinstance(entry, Stretch) else None
+        passage = field_text(item.fields[self.task.fields[0].name])
+        if at and not (0 <= at[0] < at[1] <= len(passage) and passage[at[0] : at[1]].strip() == text):
+            raise UserError("the text is not at those offsets of the passage.", "Select it again.")
+        return Stretch(text, at)
+
+    def to_entry(self, value: Stretch) -> Stretch:
+        return value
+
+
+def _normalised(answer: Stretch) -> str:
+    return answer.text.lower().strip().translate(_DELETED)
+
+
+def _exact_match(answer: Stretch, gold: Gold) -> bool:
+    return _normalised(answer) in map(_normalised, gold)
+
+
+def _best_f1(answer: Stretch, gold: Gold) -> float:
+    return max(_f1(_normalised(answer), _normalised(each)) for each in gold)
 
 
 def _tokens(text: str) -> list[str]:

@@ -1,73 +1,93 @@
 """Typed answers: a short exact answer, a Jyutping reading, or a translation."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, partial
 from typing import Any
 
-from annotator.errors import UserError
-from annotator.kinds.base import Kind
-from annotator.language.jyutping import Syllable, syllables
-from annotator.records import Gold
-from annotator.text import fold, shortened
+from annotator.chinese.jyutping import Syllable, syllables
+from annotator.core.errors import UserError
+from annotator.core.lazy import lazy_module
+from annotator.core.records import Gold
+from annotator.core.spec import Task
+from annotator.core.text import fold, shortened
+from annotator.kinds.answer_type import FreeText, trimmed
+from annotator.kinds.inputs import Reading, TypeText
+from annotator.kinds.kind import Kind
+from annotator.scoring.distances import NoDistance, Nominal
+from annotator.scoring.metrics import Case, MeanMetric, WholeMetric
+from annotator.scoring.reducers import EachAlone, vote_else_closest
 
+METRICS = ("em", "jyutping", "chrf")
+sacrebleu = lazy_module("sacrebleu.metrics")
 _FAULTS = {
     "spelling": "is not a Jyutping syllable",
-    "no-tone": "lacks a tone number",
+    "no_tone": "lacks a tone number",
     "tone": "has a tone outside 1 to 6",
 }
 
 
-class ShortText(Kind):
-    metrics = ("em",)
-    input = "text"
+def make(task: Task, metric: str) -> Kind:
+    return {"em": _short_text, "jyutping": _jyutping, "chrf": _translation}[metric](task)
 
-    def normalise(self, answer: str) -> str:
-        return fold(answer)
 
-    def scores(self, answer: str, gold: Gold) -> dict[str, float]:
-        return {"em": float(fold(answer) in map(fold, gold))}
+class Text(FreeText[str]):
+    shape = str
 
-    def closeness(self, answer: str, other: str) -> float:
+    def input(self, options: Sequence[str]) -> TypeText:
+        return TypeText()
+
+    def parse(self, cell: object, options: Sequence[str]) -> str:
+        return trimmed(cell)
+
+    def cell(self, value: str) -> str:
+        return value
+
+    def key(self, value: str) -> str:
+        return fold(value)
+
+
+def _short_text(task: Task) -> Kind:
+    def shared_characters(answer: str, other: str) -> float:
         first, second = set(fold(answer)), set(fold(other))
         return len(first & second) / (len(first | second) or 1)
 
+    return Kind(
+        answer=Text(task),
+        metrics=[MeanMetric("em", lambda answer, gold: fold(answer) in map(fold, gold), right_or_wrong=True)],
+        reducer=vote_else_closest(shared_characters),
+        distance=Nominal(),
+    )
 
-class Jyutping(Kind):
-    metrics = ("word", "syllable", "toneless")
-    input = "jyutping"
-    tests_reading = True
 
-    @property
-    def metric(self) -> str:
-        return "word"
+class Jyutping(Text):
+    spoiled_by = ("readings",)
 
-    def read_gold(self, raw: object, options: Sequence[str]) -> Gold:
-        return tuple(dict.fromkeys(self.check(each, options) for each in super().read_gold(raw, options)))
+    def input(self, options: Sequence[str]) -> TypeText:
+        return TypeText(short=True, tone_chart=True)
 
-    def check(self, typed: object, options: Sequence[str]) -> str:
-        answer = super().check(typed, options)
+    def parse(self, cell: object, options: Sequence[str]) -> str:
+        answer = trimmed(cell)
         for syllable in syllables(answer) or [Syllable(answer, "", "", "", "spelling")]:
             if syllable.fault:
                 raise UserError(
                     f"'{shortened(syllable.typed)}' {_FAULTS[syllable.fault]}.",
                     "Write each syllable with its tone, as in nei5 hou2.",
                 )
-        return self.normalise(answer)
+        return self.key(answer)
 
-    def normalise(self, answer: str) -> str:
-        return " ".join(syllable.typed for syllable in syllables(answer))
+    def key(self, value: str) -> str:
+        return " ".join(syllable.typed for syllable in syllables(value))
 
-    def scores(self, answer: str, gold: Gold) -> dict[str, float]:
-        given = syllables(answer)
-        references = [syllables(reference) for reference in gold]
-        return {
-            "word": float(given in references),
-            "syllable": max(_share_right(given, reference) for reference in references),
-            "toneless": float(_toneless(given) in map(_toneless, references)),
-        }
+    def readings(self, typed: str, *, finished: bool) -> list[Reading]:
+        """The syllable that is being typed has no fault yet."""
+        found = [Reading(each.typed, each.fault and f"jyutping_{each.fault}") for each in syllables(typed)]
+        if found and not finished and typed[-1].isascii() and typed[-1].isalpha():
+            found[-1] = Reading(found[-1].text, unfinished=True)
+        return found
 
-    def closeness(self, answer: str, other: str) -> float:
-        return self.scores(answer, (other,))["syllable"]
+    def read_prediction(self, text: str, options: Sequence[str]) -> str:
+        """Nobody can ask a model to fix a syllable, so those that it got right still count."""
+        return text
 
     def confusions(self, answer: str, gold: Gold) -> Iterator[tuple[str, str, str]]:
         given = syllables(answer)
@@ -83,35 +103,57 @@ def _share_right(given: list[Syllable], reference: list[Syllable]) -> float:
     return sum(a == b for a, b in zip(given, reference, strict=False)) / max(len(given), len(reference), 1)
 
 
-def _toneless(sounds: list[Syllable]) -> str:
-    return "".join(syllable.toneless for syllable in sounds)
+def _jyutping(task: Task) -> Kind:
+    def toneless(text: str) -> str:
+        return "".join(syllable.toneless for syllable in syllables(text))
+
+    def syllables_right(answer: str, gold: Gold) -> float:
+        return max(_share_right(syllables(answer), syllables(reference)) for reference in gold)
+
+    return Kind(
+        answer=Jyutping(task),
+        metrics=[
+            MeanMetric("word", lambda answer, gold: syllables(answer) in map(syllables, gold), right_or_wrong=True),
+            MeanMetric("syllable", syllables_right, right_or_wrong=False),
+            MeanMetric("toneless", lambda answer, gold: toneless(answer) in map(toneless, gold), right_or_wrong=True),
+        ],
+        reducer=vote_else_closest(lambda answer, other: syllables_right(answer, (other,))),
+        distance=Nominal(),
+    )
 
 
-class Translation(Kind):
-    metrics = ("chrf",)
-    input = "text"
-    hub_task = "translation"
-    all_or_nothing = False
-    votes = False
+class Translation(Text):
+    def key(self, value: str) -> str:
+        return " ".join(value.split())
 
-    @cached_property
-    def _chrf(self) -> Any:
-        from sacrebleu.metrics import CHRF
 
-        return CHRF()
+@cache
+def _scorer(name: str) -> Any:
+    return sacrebleu.CHRF() if name == "chrf" else sacrebleu.BLEU(tokenize="zh", force=True)
 
-    def normalise(self, answer: str) -> str:
-        return " ".join(answer.split())
 
-    def scores(self, answer: str, gold: Gold) -> dict[str, float]:
-        return {"chrf": self._chrf.sentence_score(answer, list(gold)).score / 100}
+def _sentence_chrf(answer: str, gold: Gold) -> float:
+    return float(_scorer("chrf").sentence_score(answer, list(gold)).score) / 100
 
-    def corpus_scores(self, answers: Sequence[str], golds: Sequence[Gold]) -> dict[str, float]:
-        from sacrebleu.metrics import BLEU
 
-        most = max(map(len, golds))
-        streams = [[gold[index] if index < len(gold) else None for gold in golds] for index in range(most)]
-        return {
-            "corpus_chrf": self._chrf.corpus_score(answers, streams).score / 100,
-            "bleu": BLEU(tokenize="zh", force=True).corpus_score(answers, streams).score / 100,
-        }
+def _corpus_score(name: str, cases: Sequence[Case]) -> float:
+    """An abstention is an empty translation."""
+    sentences = [each for each in cases for _ in range(round(each.weight))]
+    most = max(len(each.gold) for each in sentences)
+    streams = [[each.gold[index] if index < len(each.gold) else None for each in sentences] for index in range(most)]
+    return float(_scorer(name).corpus_score([each.answer or "" for each in sentences], streams).score) / 100
+
+
+def _translation(task: Task) -> Kind:
+    chrf = MeanMetric("chrf", _sentence_chrf, right_or_wrong=False)
+    return Kind(
+        answer=Translation(task),
+        metrics=[
+            chrf,
+            WholeMetric("corpus_chrf", partial(_corpus_score, "chrf")),
+            WholeMetric("bleu", partial(_corpus_score, "bleu")),
+        ],
+        reducer=EachAlone(lambda answer, other: chrf.score(answer, (other,))),
+        distance=NoDistance("free text is not expected to match word for word"),
+        hub_task="translation",
+    )

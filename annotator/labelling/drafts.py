@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple, get_args
 
-from annotator.records import Response
+from annotator.core.text import printable
+from annotator.kinds.inputs import Entry, text_of
 from annotator.store import panel
 from annotator.store.study_file import Store, encode
 
@@ -14,7 +15,12 @@ class Draft(NamedTuple):
 
     sort: Sort
     item: str
-    content: Response
+    content: Entry
+
+
+def look_alike(first: Entry | None, second: Entry | None) -> bool:
+    """As they are in a text box."""
+    return printable(text_of(first)).strip() == printable(text_of(second)).strip()
 
 
 class Drafts:
@@ -24,17 +30,23 @@ class Drafts:
     def _prefix(self, sort: Sort) -> str:
         return f"draft:{self._task}:{sort}:"
 
-    def get(self, sort: Sort, item: str) -> Response | None:
-        kept = panel.recall(self._store, self._annotator, self._prefix(sort) + item)
-        return self._store.decode(kept, Response) if kept else None
+    def _decoded(self, kept: str) -> Entry:
+        entry: Entry = self._store.decode(kept, Entry)  # type: ignore[arg-type]
+        return entry
 
-    def keep(self, sort: Sort, item: str, content: Response | None) -> None:
+    def get(self, sort: Sort, item: str) -> Entry | None:
+        kept = panel.recall(self._store, self._annotator, self._prefix(sort) + item)
+        return self._decoded(kept) if kept else None
+
+    def keep(self, sort: Sort, item: str, content: Entry | None) -> None:
         """None throws the draft away."""
-        panel.remember(self._store, self._annotator, self._prefix(sort) + item, encode(content) if content else "")
+        panel.remember(
+            self._store, self._annotator, self._prefix(sort) + item, "" if content is None else encode(content)
+        )
 
     def all(self) -> list[Draft]:
         return [
-            Draft(sort, item, self._store.decode(kept, Response))
+            Draft(sort, item, self._decoded(kept))
             for sort in get_args(Sort)
             for item, kept in panel.recall_all(self._store, self._annotator, self._prefix(sort)).items()
         ]

@@ -16,24 +16,26 @@ class Seen:
     reading_seconds: float = 0.5
     repeat_seconds: float = 0.7
     shown_at: float | None = None
+    showing: int = 0  # goes up with each new thing to be shown
     _key: str = ""
+    _earliest: float = 0.0
     _pressed_at: float | None = None
     _same_key_at: float | None = None
 
     def hide(self) -> None:
-        """Something new is about to be shown."""
         self.shown_at = None
+        self.showing += 1
 
-    def note(self, key: str, latest: float) -> None:
-        """Every key and click, whatever it does, with the latest time at which it can have been made."""
+    def note(self, key: str, earliest: float, latest: float) -> None:
+        """Every key and click, whatever it does, with the times between which it was made."""
         self._same_key_at = self._pressed_at if key == self._key else None
-        self._key, self._pressed_at = key, latest
+        self._key, self._earliest, self._pressed_at = key, earliest, latest
 
-    def objection(self, earliest: float, *, must_read: bool = True) -> Objection | None:
-        """To the press that was noted last, given the earliest time at which it can have been made."""
-        if self._same_key_at is not None and earliest < self._same_key_at + self.repeat_seconds:
+    def objection(self, *, must_read: bool = True) -> Objection | None:
+        """To the press that was noted last."""
+        if self._same_key_at is not None and self._earliest < self._same_key_at + self.repeat_seconds:
             return "repeat"
-        if self.shown_at is None or (must_read and earliest < self.shown_at + self.reading_seconds):
+        if self.shown_at is None or (must_read and self._earliest < self.shown_at + self.reading_seconds):
             return "unseen"
         return None
 

@@ -1,1 +1,1 @@
-"""TOML to a spec, rows to items, the draw and the phase rules."""
+"""TOML to a spec, and the phase rules."""

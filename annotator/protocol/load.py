@@ -9,12 +9,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from annotator import files, spec
-from annotator.errors import UserError, suggestion
+from annotator.core import files, spec
+from annotator.core.errors import UserError, suggestion
+from annotator.core.spec import Protocol, Task, file_names
+from annotator.core.text import fold
 from annotator.kinds import kind_of
-from annotator.protocol.aids import tests_reading
-from annotator.spec import Protocol, Task, file_names
-from annotator.text import fold
 
 _MAX_TOML_BYTES = 2_000_000
 _MAX_EXTENDS = 5
@@ -122,7 +121,7 @@ def _read(path: Path, texts: dict[str, str]) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{path} is not valid TOML: {error}.", "Mend it there.") from None
+        raise UserError(f"{path} is not valid TOML: {error}.", "Fix it there.") from None
 
 
 def _convert(table: dict[str, Any], shape: type[_Spec], path: Path) -> _Spec:
@@ -161,20 +160,16 @@ def check_task(task: Task) -> None:
         raise UserError(f"'{task.name}' cannot name a task.", "Use letters, digits, '-' and '_'.")
     if data.gold and fold(data.gold) in map(fold, shown + data.options):
         raise UserError(f"the gold column '{data.gold}' would be shown.", "Show only the item's own text.")
-    if kind.categorical and bool(data.options) == bool(task.labels):
-        raise UserError("a choice needs either `labels` or `data.options`.", "Give one of the two.")
-    if not kind.categorical and (data.options or task.labels):
-        raise UserError(f"the {task.kind} kind takes no labels or options.", 'Set kind = "choice".')
-    if len(task.labels) == 1:
-        raise UserError(f"'{task.labels[0].value}' is the only label.", "List them all (--labels).")
+    kind.answer.check_settings()
     for what, names in (("label", [label.value for label in task.labels]), ("field", shown)):
         for name, count in Counter(map(fold, names)).items():
             if count > 1 or not name:
                 raise UserError(f"the {what} '{name}' is empty or listed twice.", "List each once.")
     if task.filters.field and task.filters.field not in shown:
         raise UserError(f"the filters name no field '{task.filters.field}'.", suggestion(task.filters.field, shown))
-    if "readings" in task.aids and tests_reading(task):
-        raise UserError("the readings aid would give this task's answers away.", "Take it out of `aids`.")
+    for aid in task.aids:
+        if aid in kind.spoiled_by:
+            raise UserError(f"the {aid} aid would give this task's answers away.", "Take it out of `aids`.")
     for choice in (*data.training, *data.reserve, *(each for split in data.splits.values() for each in split)):
         for name in file_names(choice):
             if "**" in name or "\0" in name or not name.strip("./ "):
@@ -186,4 +181,16 @@ def check_task(task: Task) -> None:
             if field.blank and re.fullmatch(field.blank, ""):
                 raise re.error("it matches nothing")
         except (re.error, OverflowError) as error:
-            raise UserError(f"`blank` is not a usable regular expression ({error}).", "Mend it.") from None
+            raise UserError(f"`blank` is not a usable regular expression ({error}).", "Fix it.") from None
+
+
+def default_folder(protocol: str) -> Path:
+    return Path("annotate-data", protocol)
+
+
+def download_list(protocol: str) -> Path:
+    return files.bundled("protocols") / protocol / "downloads.toml"
+
+
+def has_downloads(protocol: str) -> bool:
+    return download_list(protocol).is_file()

@@ -3,67 +3,70 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from annotator.records import Response
-from annotator.store.events import checksum
-from annotator.store.study_file import Store, encode, now
+from annotator.core.records import Response
+from annotator.store.checksum import checksum
+from annotator.store.study_file import Store, encode_answer, now
 
 Source = Literal["app", "imported"]
-_COLUMNS = "annotator, item, revision, value, seconds, span, aids, source, at, uid"
+_COLUMNS = "annotator, item, revision, content, seconds, aids, source, at, uid"
 
 
-class Answer(NamedTuple):
+class AnswerRow(NamedTuple):
+    """`content` is the answer as JSON, or None for an abstention."""
+
     annotator: int
     item: int
     revision: int
-    value: str | None
+    content: str | None
     seconds: float | None
-    span: str
     aids: str
     source: Source
     at: str
     uid: int
 
 
-def sealed(annotator: int, item: int, revision: int, response: Response, source: Source, at: str) -> Answer:
-    seconds = None if response.seconds is None else abs(round(float(response.seconds), 3))
-    span = encode(response.span) if response.span else ""
-    content = (annotator, item, revision, response.value, seconds, span, ",".join(response.aids), source, at)
-    return Answer(*content, checksum(*content))
+def rounded(seconds: float | None) -> float | None:
+    return None if seconds is None else abs(round(float(seconds), 3))
+
+
+def sealed(*columns: object) -> AnswerRow:
+    """From every column but the id."""
+    return AnswerRow._make((*columns, checksum(*columns)))
 
 
 def record(store: Store, annotator: int, item: int, response: Response) -> None:
     with store.writing():
         last = store.value("SELECT max(revision) FROM answers WHERE item = ? AND annotator = ?", item, annotator)
-        add(store, [sealed(annotator, item, (last or 0) + 1, response, "app", now())])
+        given = encode_answer(response.value), rounded(response.seconds), ",".join(response.aids)
+        add(store, [sealed(annotator, item, (last or 0) + 1, *given, "app", now())])
 
 
-def resealed(answer: Answer, annotator: int) -> Answer:
+def resealed(answer: AnswerRow, annotator: int) -> AnswerRow:
     """The same answer, for a file in which its author has another number."""
-    content = (annotator, *answer[1:-1])
-    return answer if annotator == answer.annotator else Answer._make((*content, checksum(*content)))
+    return answer if annotator == answer.annotator else sealed(annotator, *answer[1:-1])
 
 
 def add(store: Store, answers: Iterable[Sequence[object]]) -> int:
-    return store.run_many(f"INSERT OR IGNORE INTO answers ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", answers)
+    return store.run_many(f"INSERT OR IGNORE INTO answers ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", answers)
 
 
-def everything(store: Store) -> list[Answer]:
-    return [Answer(*row) for row in store.rows(f"SELECT {_COLUMNS} FROM answers")]
+def everything(store: Store) -> list[AnswerRow]:
+    return [AnswerRow(*row) for row in store.rows(f"SELECT {_COLUMNS} FROM answers")]
 
 
-def given_by(store: Store, annotator: int, *, training_only: bool = False) -> list[Answer]:
+def given_by(store: Store, annotator: int, *, training_only: bool = False) -> list[AnswerRow]:
     """Revisions, and answers that were set aside, included."""
     sql = f"SELECT {_COLUMNS} FROM answers WHERE annotator = ? AND item"
     if training_only:
         training = "SELECT id FROM items WHERE task IN (SELECT id FROM tasks) AND phase = 'training'"
-        return [Answer(*row) for row in store.rows(f"{sql} IN ({training})", annotator)]
+        return [AnswerRow(*row) for row in store.rows(f"{sql} IN ({training})", annotator)]
     parts = (store.rows(f"{sql} BETWEEN ? AND ?", annotator, *part) for part in store.item_ranges())
-    return [Answer(*row) for rows in parts for row in rows]
+    return [AnswerRow(*row) for rows in parts for row in rows]
 
 
 def revised_in_app(store: Store, annotator: int) -> set[tuple[int, str | None]]:
-    """The items and values that an annotator has since replaced in the app."""
-    sql = """SELECT earlier.item, earlier.value FROM answers AS earlier
+    """The items and contents that an annotator has since replaced in the app."""
+    sql = """SELECT earlier.item, earlier.content FROM answers AS earlier
              JOIN slots USING (annotator, item) JOIN answers AS latest ON latest.id = answer
              WHERE earlier.annotator = ? AND earlier.item BETWEEN ? AND ?
                AND latest.source = 'app' AND earlier.id != latest.id"""

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
-from annotator import files
+from annotator.core import files
 from annotator.store import journal, landmark
 from annotator.store.failures import Busy, Replaced, StorageError, explained, is_busy, is_garbled
 
@@ -198,7 +198,7 @@ class Connection:
 
         def commit() -> None:
             if self._stat(place).content != locked.content:
-                raise StorageError(f"{self.path}: the file was changed from outside meanwhile.", "Try again.")
+                raise StorageError.of(self.path, "the file was changed from outside meanwhile", "Try again.")
             self._db.commit()
 
         yield

@@ -1,14 +1,14 @@
 """Everything that happens in a study besides answers. Events are appended; the latest on a subject counts."""
 
 from collections.abc import Iterable
-from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from annotator.records import Logged
+from annotator.core.records import Logged
+from annotator.store.checksum import checksum
 from annotator.store.study_file import Store, encode, now
 
 COORDINATOR = ""
-Kind = Literal[
+EventKind = Literal[
     # by an annotator
     "ready", "handed_in", "note", "flag", "profile", "time",
     # by the coordinator
@@ -19,7 +19,7 @@ Kind = Literal[
 class Event(NamedTuple):
     """`key` is an item's id, a name or the like. An empty value takes an earlier event back."""
 
-    kind: Kind
+    kind: EventKind
     task: str
     actor: str
     key: str
@@ -29,13 +29,9 @@ class Event(NamedTuple):
     uid: int
 
 
-def checksum(*content: object) -> int:
-    """A row's id is the hash of its content, so a merge knows it again and notices damage."""
-    hashed = blake2b("\x1f".join(map(repr, content)).encode(), digest_size=16)
-    return int.from_bytes(hashed.digest()[:8], signed=True)
-
-
-def record(store: Store, kind: Kind, value: str, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> None:
+def record(
+    store: Store, kind: EventKind, value: str, *, task: str = "", actor: str = COORDINATOR, key: str = ""
+) -> None:
     """Revisions are counted, not timed, so a wrong clock cannot reorder them."""
     with store.writing():
         last = store.value(
@@ -64,7 +60,7 @@ def add(store: Store, events: Iterable[Event]) -> int:
     return store.run_many("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", events)
 
 
-def history(store: Store, kind: Kind | None = None, **subject: str) -> list[Event]:
+def history(store: Store, kind: EventKind | None = None, **subject: str) -> list[Event]:
     """Oldest first. `subject` narrows by task, actor or key."""
     given = {"kind": kind} | subject
     columns = [column for column in ("kind", "task", "actor", "key") if given.get(column) is not None]
@@ -73,12 +69,12 @@ def history(store: Store, kind: Kind | None = None, **subject: str) -> list[Even
     return [Event(*row) for row in rows]
 
 
-def standing(store: Store, kind: Kind, **subject: str) -> list[Event]:
+def standing(store: Store, kind: EventKind, **subject: str) -> list[Event]:
     """The latest event on each subject, less those that were taken back."""
     latest = {(event.task, event.actor, event.key): event for event in history(store, kind, **subject)}
     return [event for event in latest.values() if event.value]
 
 
-def current(store: Store, kind: Kind, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> str:
+def current(store: Store, kind: EventKind, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> str:
     found = standing(store, kind, task=task, actor=actor, key=key)
     return found[0].value if found else ""

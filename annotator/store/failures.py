@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from annotator.errors import UserError
+from annotator.core.errors import UserError
 
 _FIXES = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again.",
@@ -17,12 +17,21 @@ _FIXES = {
 
 
 class StorageError(UserError):
-    """The file could not be read or written."""
+    """The file could not be read or written. `cause` says why, without the file's path."""
+
+    def __init__(self, problem: str, fix: str, cause: str = "") -> None:
+        super().__init__(problem, fix)
+        self.cause = cause or problem
+
+    @classmethod
+    def of(cls, path: Path, cause: str, fix: str) -> "StorageError":
+        return StorageError(f"{path}: {cause}.", fix, cause)
 
 
 class Busy(StorageError):
     def __init__(self, path: Path) -> None:
-        super().__init__(f"{path}: another program is holding the study.", "Close it and try again.")
+        cause = "another program is holding the study"
+        super().__init__(f"{path}: {cause}.", "Close it and try again.", cause)
 
 
 class Replaced(StorageError):
@@ -36,7 +45,9 @@ class Replaced(StorageError):
 
 
 def damaged(path: Path) -> StorageError:
-    return StorageError(f"{path} is damaged.", "Use a backup, or ask for the file to be sent again.")
+    return StorageError(
+        f"{path} is damaged.", "Use a backup, or ask for the file to be sent again.", "the study is damaged"
+    )
 
 
 def not_a_study(path: Path) -> UserError:
@@ -66,4 +77,4 @@ def explained(path: Path) -> Iterator[None]:
             raise not_a_study(path) from None
         if _code(error) not in _FIXES:
             raise damaged(path) from error
-        raise StorageError(f"{path}: {error}.", _FIXES[_code(error)]) from None
+        raise StorageError.of(path, str(error), _FIXES[_code(error)]) from None

@@ -2,22 +2,25 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from annotator.errors import UserError
-from annotator.records import DrawnItem, Gold, Item, Origin, Phase, Provenance
-from annotator.spec import Task
-from annotator.store import batches, slots
-from annotator.store.study_file import Store, encode
+from msgspec import structs
+
+from annotator.core.errors import UserError
+from annotator.core.records import Answer, Decision, DrawnItem, Item, Origin, Phase, Provenance
+from annotator.core.spec import Task
+from annotator.store import batches, events, slots
+from annotator.store.study_file import Store, encode, encode_answer
 
 
-class Counted(NamedTuple):
+class CountedAnswers(NamedTuple):
     """The answers that count, a list for each column, and how many were imported or had each aid."""
 
     items: list[int]
     annotators: list[int]
-    values: list[str | None]
+    contents: list[str | None]
     seconds: list[float | None]
     imported: int
     aids: dict[str, int]
@@ -59,7 +62,7 @@ def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:
              JOIN origins ON origins.item = id WHERE +task = ? AND phase = ? AND id BETWEEN ? AND ? ORDER BY id"""
     task_id = require_study(store).task_ids[task]
     rows = (row for part in store.item_ranges() for row in store.rows(sql, task_id, phase, *part))
-    gold_type: type[Gold] = tuple[str, ...]
+    gold_type = store.gold_shape(task)
     return {
         number: DrawnItem(
             store.decode(shown, Item), phase, passage, store.decode(gold, gold_type), store.decode(origin, Origin)
@@ -73,10 +76,10 @@ def item_numbers(store: Store, task: str, phase: Phase) -> list[int]:
     return [number for (number,) in store.rows(sql, store.task_ids[task], phase)]
 
 
-def counted_answers(store: Store, task: str, phase: Phase) -> Counted:
+def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     # Whole columns as JSON arrays are several times quicker to fetch than a row for each answer.
     sql = """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
-                    json_group_array(value), json_group_array(seconds),
+                    json_group_array(content), json_group_array(seconds),
                     total(source = 'imported'), group_concat(nullif(aids, ''))
              FROM slots JOIN answers ON answers.id = answer
              WHERE task = ? AND phase = ? AND slots.annotator = ? AND position BETWEEN ? AND ?"""
@@ -86,24 +89,26 @@ def counted_answers(store: Store, task: str, phase: Phase) -> Counted:
         return [store.rows(sql, *own, *part)[0] for own in lists for part in slots.position_ranges(store, own)]
 
     parts = batches.between_batches(store, read)
-    items, annotators, values, seconds = (
+    items, annotators, contents, seconds = (
         list(chain.from_iterable(store.decode(part[column], list) for part in parts)) for column in range(4)
     )
     aids = Counter(aid for *_, used in parts if used for aid in used.split(","))
-    return Counted(items, annotators, values, seconds, int(sum(part[4] for part in parts)), dict(aids))
+    return CountedAnswers(items, annotators, contents, seconds, int(sum(part[4] for part in parts)), dict(aids))
 
 
-def set_predictions(store: Store, model: str, predictions: Iterable[tuple[int, str | None]]) -> None:
-    store.run_many("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?)", ((model, *each) for each in predictions))
+def set_predictions(store: Store, model: str, predictions: Iterable[tuple[int, Answer | None]]) -> None:
+    rows = ((model, item, encode_answer(answer)) for item, answer in predictions)
+    store.run_many("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?)", rows)
 
 
-def predictions(store: Store, task: str) -> dict[str, dict[int, str | None]]:
-    found: dict[str, dict[int, str | None]] = {}
+def predictions(store: Store, task: str) -> dict[str, dict[int, Answer | None]]:
+    found: dict[str, dict[int, Answer | None]] = {}
+    decoded = cache(partial(store.answer, task))
     for model, item, value in store.rows(
         "SELECT model, item, value FROM predictions JOIN items ON id = item WHERE task = ? ORDER BY model",
         store.task_ids[task],
     ):
-        found.setdefault(model, {})[item] = value
+        found.setdefault(model, {})[item] = decoded(value)
     return found
 
 
@@ -117,3 +122,11 @@ def forget_predictions(store: Store, model: str, task: str) -> None:
 def models(store: Store, task: str) -> list[str]:
     sql = "SELECT DISTINCT model FROM predictions JOIN items ON id = item WHERE task = ? ORDER BY model"
     return [model for (model,) in store.rows(sql, store.task_ids[task])]
+
+
+def decisions(store: Store, task: str) -> dict[str, Decision]:
+    """The rulings in review, by item id."""
+    found = {each.key: store.decode(each.value, Decision) for each in events.standing(store, "decision", task=task)}
+    return {
+        item: structs.replace(each, value=store.answer(task, encode_answer(each.value))) for item, each in found.items()
+    }

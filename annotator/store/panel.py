@@ -2,11 +2,11 @@
 
 from msgspec import Struct
 
-from annotator.errors import UserError, suggestion
-from annotator.records import is_simulated
+from annotator.core.errors import UserError, suggestion
+from annotator.core.records import is_simulated
+from annotator.core.text import fold
 from annotator.store import events
 from annotator.store.study_file import Store
-from annotator.text import fold
 
 
 class Member(Struct, frozen=True):

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from annotator.records import Gold, Item, Phase, Response
+from annotator.core.records import Answer, Gold, Item, Phase, Response
 from annotator.store.study_file import ROWS_AT_ONCE, Store
 
 _OF_LIST = "slots.task = ? AND slots.phase = ? AND slots.annotator = ?"
 _SLOT = """
-    SELECT position, slots.item, passage, shown, answer, value, seconds, span, final
+    SELECT position, slots.item, passage, shown, answer, content, seconds, final
     FROM slots JOIN items ON items.id = slots.item LEFT JOIN answers ON answers.id = answer"""
 
 
@@ -30,7 +30,7 @@ class Slot(NamedTuple):
 class Standing(NamedTuple):
     """The answer that counts in a slot. With no answer, the revision and the id are None."""
 
-    value: str | None
+    content: str | None
     revision: int | None
     uid: int | None
     final: bool
@@ -84,7 +84,7 @@ def position_ranges(store: Store, owner: ListId) -> Iterator[tuple[int, int]]:
 
 def standing(store: Store, owner: ListId) -> dict[int, Standing]:
     """By item, in the list's order."""
-    sql = f"""SELECT slots.item, value, revision, uid, final FROM slots LEFT JOIN answers ON answers.id = answer
+    sql = f"""SELECT slots.item, content, revision, uid, final FROM slots LEFT JOIN answers ON answers.id = answer
               WHERE {_OF_LIST} AND position BETWEEN ? AND ? ORDER BY position"""
     parts = (store.rows(sql, *owner, *part) for part in position_ranges(store, owner))
     return {row[0]: Standing._make(row[1:]) for rows in parts for row in rows}
@@ -121,7 +121,7 @@ def between(store: Store, owner: ListId, start: int, stop: int) -> list[Slot]:
     rows = store.rows(
         f"{_SLOT} WHERE {_OF_LIST} AND position >= ? AND position < ? ORDER BY position", *owner, start, stop
     )
-    return [_slot(store, row) for row in rows]
+    return [_slot(store, owner, row) for row in rows]
 
 
 def on_passage(store: Store, owner: ListId, passage: int) -> list[Slot]:
@@ -129,26 +129,31 @@ def on_passage(store: Store, owner: ListId, passage: int) -> list[Slot]:
     rows = store.rows(
         f"{_SLOT} WHERE slots.item IN ({numbers}) AND slots.annotator = ?", *owner[:2], passage, owner.annotator
     )
-    return [_slot(store, row) for row in rows]
+    return [_slot(store, owner, row) for row in rows]
 
 
-def _slot(store: Store, row: tuple[Any, ...]) -> Slot:
-    position, number, passage, shown, answer, value, seconds, span, final = row
-    response = None
-    if answer is not None:
-        response = Response(value, seconds, store.decode(span, tuple[int, int]) if span else None)
-    return Slot(position, number, passage, store.decode(shown, Item), response, bool(final))
+def _task_name(store: Store, owner: ListId) -> str:
+    return next(name for name, number in store.task_ids.items() if number == owner.task)
 
 
-def training_golds(store: Store, task: int) -> dict[int, Gold]:
+def _slot(store: Store, owner: ListId, row: tuple[Any, ...]) -> Slot:
+    position, number, passage, shown, answer, content, seconds, final = row
+    response = None if answer is None else Response(store.answer(_task_name(store, owner), content), seconds)
+    item = store.decode(shown, Item)
+    return Slot(position=position, number=number, passage=passage, item=item, response=response, final=bool(final))
+
+
+def training_golds(store: Store, task: str) -> dict[int, Gold]:
     """The only golds that an annotator's process ever reads."""
-    rows = store.rows("SELECT id, gold FROM items JOIN golds ON item = id WHERE task = ? AND phase = 'training'", task)
-    return {number: store.decode(gold, tuple[str, ...]) for number, gold in rows}
+    sql = "SELECT id, gold FROM items JOIN golds ON item = id WHERE task = ? AND phase = 'training'"
+    shape = store.gold_shape(task)
+    return {number: store.decode(gold, shape) for number, gold in store.rows(sql, store.task_ids[task])}
 
 
-def training_answers(store: Store, owner: ListId) -> dict[int, str | None]:
-    sql = f"SELECT slots.item, value FROM slots JOIN answers ON answers.id = answer WHERE {_OF_LIST}"
-    return dict(store.rows(sql, owner.task, "training", owner.annotator))
+def training_answers(store: Store, task: str, annotator: int) -> dict[int, Answer | None]:
+    sql = f"SELECT slots.item, content FROM slots JOIN answers ON answers.id = answer WHERE {_OF_LIST}"
+    rows = store.rows(sql, store.task_ids[task], "training", annotator)
+    return {number: store.answer(task, content) for number, content in rows}
 
 
 def shown_items(store: Store, task: int) -> dict[int, Item]:
@@ -163,11 +168,11 @@ def item_ids(store: Store) -> list[str]:
     return [key for (key,) in store.rows("SELECT key FROM items ORDER BY id")]
 
 
-def shown_item(store: Store, annotator: int, item: str) -> tuple[Phase, Item]:
-    """An item on one of the annotator's lists, by its id."""
-    sql = "SELECT items.phase, shown FROM items JOIN slots ON item = id WHERE key = ? AND annotator = ?"
-    [(phase, shown)] = store.rows(sql, item, annotator)
-    return phase, store.decode(shown, Item)
+def shown_item(store: Store, annotator: int, task: int, item: str) -> tuple[Phase, Item] | None:
+    """An item on one of the annotator's lists for a task, by its id."""
+    sql = """SELECT items.phase, shown FROM items JOIN slots ON item = id
+             WHERE key = ? AND annotator = ? AND items.task = ?"""
+    return next(((phase, store.decode(shown, Item)) for phase, shown in store.rows(sql, item, annotator, task)), None)
 
 
 def answered_in_app(store: Store, owner: ListId) -> bool:

@@ -5,17 +5,19 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from types import GenericAlias
 from typing import Any, Self, TypeVar
 
 import msgspec
 
-from annotator import files
-from annotator.errors import UserError, suggestion
-from annotator.records import Setup
-from annotator.spec import Task
+from annotator.core import files
+from annotator.core.errors import UserError, suggestion
+from annotator.core.records import Answer, Gold, Setup
+from annotator.core.spec import Task
+from annotator.core.text import fold
+from annotator.kinds import Kind, kind_of
 from annotator.store.connection import Connection, OnWait
 from annotator.store.failures import damaged, not_a_study
-from annotator.text import fold
 
 FORMAT = 2
 ROWS_AT_ONCE = 20_000
@@ -29,6 +31,10 @@ def now() -> str:
 
 def encode(record: object) -> str:
     return msgspec.json.encode(record).decode()
+
+
+def encode_answer(answer: Answer | None) -> str | None:
+    return None if answer is None else encode(answer)
 
 
 def _require_file(path: Path) -> None:
@@ -88,7 +94,7 @@ class Store(Connection):
 
     def _upgrade(self) -> None:
         if self._format() < FORMAT:
-            from annotator.store import schema
+            from annotator.store import schema  # noqa: PLC0415 - sqlite-utils loads NumPy
 
             with self.writing():
                 schema.migrate(self._db)
@@ -131,6 +137,17 @@ class Store(Connection):
     @cached_property
     def tasks(self) -> dict[str, Task]:
         return {name: self.decode(spec, Task) for name, spec in self.rows("SELECT name, spec FROM tasks ORDER BY id")}
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {name: kind_of(task) for name, task in self.tasks.items()}
+
+    def answer(self, task: str, stored: str | None) -> Answer | None:
+        return None if stored is None else self.decode(stored, self.kinds[task].answer.shape)
+
+    def gold_shape(self, task: str) -> type[Gold]:
+        shape: type[Gold] = GenericAlias(tuple, (self.kinds[task].answer.shape, ...))  # type: ignore[assignment]
+        return shape
 
     def task(self, typed: str) -> Task:
         for name, task in self.tasks.items():

@@ -1,49 +1,61 @@
 """Validation answers that were collected elsewhere."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal, NamedTuple
 
-from annotator import progress
-from annotator.errors import UserError
-from annotator.formats.columns import Columns, Empty, empty_means, read_columns
-from annotator.formats.sources import Source
-from annotator.kinds import kind_of
-from annotator.records import Logged, Response
+from annotator.core.errors import UserError
+from annotator.core.records import Logged
+from annotator.core.text import cell_text, digest, fold, seconds_in, shortened
+from annotator.labelling import progress
+from annotator.readers.columns import Columns, Empty, empty_means, read_columns
+from annotator.readers.sources import Source
 from annotator.store import answers, batches, events, golds, panel, slots
-from annotator.store.answers import Answer
+from annotator.store.answers import AnswerRow
 from annotator.store.batches import Step, in_steps
 from annotator.store.panel import Member
 from annotator.store.slots import Standing
 from annotator.store.study_file import Store, encode, now
 from annotator.study import sources
-from annotator.text import cell_text, digest, fold, shortened
 
-# By item: the answer and its seconds.
-_Own = dict[int, tuple[str | None, float | None]]
+# By item: the answer as its type writes it in a cell, its seconds, and the answer as it is stored.
+_Own = dict[int, tuple[str | None, float | None, str | None]]
 _Given = dict[slots.ListId, _Own]
+
+
+Fate = Literal[
+    "imported_before", "training", "empty_skipped", "repeated", "known", "empty_kept_earlier", "revised_since",
+    "set_aside", "overruled", "replaced", "abstained",
+]  # fmt: skip
+
+
+class Outcome(NamedTuple):
+    """What became of a row, with whose it is and its task where those matter."""
+
+    fate: Fate
+    name: str = ""
+    task: str = ""
 
 
 @dataclass
 class Imported:
-    """`outcomes` counts rows by what became of them."""
-
     added: int
-    outcomes: Counter[str]
+    outcomes: Counter[Outcome]
 
 
 def import_answers(store: Store, source: Source, *, empty: Empty | None = None, again: bool = False) -> Imported:
-    """All rows are checked before any is stored. With `again`, nothing is passed over for having been seen before."""
+    """All rows are checked before any is stored. With `again`, nothing is skipped for having been seen before."""
     golds.require_study(store)
     table = read_columns(source, ["task", "item", "annotator", "answer"], ["phase", "seconds"])
-    outcomes: Counter[str] = Counter()
+    outcomes: Counter[Outcome] = Counter()
     given = _checked(store, table, empty_means(table, empty), outcomes)
     # The content, not the bytes: the same table saved again is the same import.
-    fingerprint = digest(encode([(owner, sorted(own.items())) for owner, own in sorted(given.items())])).hex()
+    lists = ((owner, [(item, own[item][:2]) for item in sorted(own)]) for owner, own in sorted(given.items()))
+    fingerprint = digest(encode(list(lists))).hex()
     if events.current(store, "imported", key=fingerprint) and not again:
-        return Imported(0, Counter({"imported before (--again applies them anew)": len(table.lines)}))
+        return Imported(0, Counter({Outcome("imported_before"): len(table.lines)}))
     imported = Imported(0, outcomes)
 
     def steps() -> Iterator[Step]:
@@ -63,7 +75,7 @@ def import_answers(store: Store, source: Source, *, empty: Empty | None = None, 
     return imported
 
 
-def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[str]) -> _Given:
+def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[Outcome]) -> _Given:
     @cache
     def items_of(task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
         drawn = golds.drawn_items(store, task, "validation")
@@ -75,10 +87,12 @@ def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[str])
         return name, slots.ListId(store.task_ids[name], "validation", panel.member(store, cell_text(annotator)).id)
 
     @cache
-    def value_of(task: str, typed: object, options: tuple[str, ...]) -> str | None:
-        return kinds[task].check(typed, options) if cell_text(typed) else None
+    def value_of(task: str, typed: object, options: tuple[str, ...]) -> tuple[str | None, str | None]:
+        if not cell_text(typed):
+            return None, None
+        answer = store.kinds[task].answer.parse(typed, options)
+        return store.kinds[task].answer.cell(answer), encode(answer)
 
-    kinds = {name: kind_of(task) for name, task in store.tasks.items()}
     given: _Given = defaultdict(dict)
     rows = zip(
         table.values("task"),
@@ -86,12 +100,12 @@ def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[str])
         table.values("annotator"),
         table.values("answer"),
         table.values("phase", fold),
-        table.values("seconds", _seconds),
+        table.values("seconds", seconds_in),
         strict=False,
     )
     for row, (task, item, annotator, typed, phase, seconds) in enumerate(rows):
         if phase == "training":
-            outcomes["of the training phase, which is never imported"] += 1
+            outcomes[Outcome("training")] += 1
             continue
         try:
             name, owner = list_of(task, annotator)
@@ -101,25 +115,17 @@ def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[str])
                     "Use the ids that `annotate export --format items` gives.",
                 )
             number, options = items_of(name)[item]
-            value = value_of(name, typed, options)
+            value, content = value_of(name, typed, options)
         except UserError as error:
             raise error.at(table.place(row)) from None
         if value is None and empty == "skip":
-            outcomes["empty, and skipped"] += 1
+            outcomes[Outcome("empty_skipped")] += 1
             continue
         if number in given[owner]:
-            outcomes["repeating an item, of which the lower counts"] += 1
+            outcomes[Outcome("repeated")] += 1
         if value is not None or number not in given[owner]:
-            given[owner][number] = value, seconds
+            given[owner][number] = value, seconds, content
     return given
-
-
-def _seconds(cell: object) -> float | None:
-    try:
-        seconds = float(cell_text(cell).replace(",", "."))
-    except ValueError:
-        return None
-    return seconds if math.isfinite(seconds) and seconds >= 0 else None
 
 
 def _steps(
@@ -136,37 +142,44 @@ def _steps(
     current = slots.standing(store, progress.list_id(store, task, "validation", member))
     unlisted = Standing(None, None, None, progress.has_handed_in(store, task, member))
     outcomes, name, at = imported.outcomes, member.name, now()
-    new: list[Answer] = []
+    answer_type = store.kinds[task].answer
+
+    @cache
+    def cell_of(content: str | None) -> str | None:
+        return content and answer_type.cell(store.answer(task, content))
+
+    revised = {(item, cell_of(content)) for item, content in revised if item in current}
+    new: list[AnswerRow] = []
     listing: list[tuple[int, int]] = []
     overruled: list[tuple[int, int, int]] = []
-    for item, (value, seconds) in sorted(own.items()):
+    for item, (value, seconds, content) in sorted(own.items()):
         earlier = current.get(item, unlisted)
         answered = earlier.revision is not None
-        if answered and value == earlier.value:
-            outcomes["already in the study"] += 1
+        if answered and value == cell_of(earlier.content):
+            outcomes[Outcome("known")] += 1
             continue
         if answered and value is None:
-            outcomes["empty, where the earlier answer is kept"] += 1
+            outcomes[Outcome("empty_kept_earlier")] += 1
             continue
         if not earlier.final and (item, value) in revised:
-            outcomes[f"that {name} has since revised in the app, which stands (--again overrides)"] += 1
+            outcomes[Outcome("revised_since", name)] += 1
             continue
         # At revision 0, an empty cell also yields to an answer that is still on its way in a packet.
         revision = 0 if value is None else (earlier.revision or 0) + 1
-        new.append(answers.sealed(member.id, item, revision, Response(value, seconds), "imported", at))
+        new.append(answers.sealed(member.id, item, revision, content, answers.rounded(seconds), "", "imported", at))
         if earlier.final and not again:
-            outcomes[f"kept but set aside, as {name} has handed in {task} (--again overrides)"] += 1
+            outcomes[Outcome("set_aside", name, task)] += 1
             continue
         imported.added += 1
         if earlier is unlisted:
             listing.append((member.id, item))
         if earlier.final:
             overruled.append((member.id, item, new[-1].uid))
-            outcomes[f"changing what {name} handed in"] += 1
+            outcomes[Outcome("overruled", name)] += 1
         elif answered:
-            outcomes[f"replacing an earlier answer of {name}"] += 1
+            outcomes[Outcome("replaced", name)] += 1
         if value is None:
-            outcomes["empty, stored as abstaining"] += 1
+            outcomes[Outcome("abstained")] += 1
     yield from (Step(slots=part) for part in in_steps(listing))
     yield from (Step(answers=part) for part in in_steps(new))
     yield from (Step(final=part, overruling=True) for part in in_steps(overruled))

@@ -6,16 +6,15 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from annotator import progress
-from annotator.errors import UserError
-from annotator.kinds import kind_of
-from annotator.records import Logged
+from annotator.core.errors import UserError
+from annotator.core.records import Item, Logged
+from annotator.core.text import fold
+from annotator.labelling import progress
 from annotator.store import answers, batches, copying, events, panel, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 from annotator.study.packets import open_packet, refusal
 from annotator.study.transfer import Share, Transfer, standing_of
-from annotator.text import fold
 
 
 @dataclass
@@ -101,15 +100,20 @@ def _log(store: Store, newcomers: list[Member], new_answers: dict[Member, int]) 
 
 def _check_answers(transfer: Transfer) -> None:
     packet = transfer.source
-    given = [each for share in transfer.shares for each in share.new_answers if each.value is not None]
-    for name, number in packet.task_ids.items() if given else ():
-        kind, items = kind_of(packet.tasks[name]), slots.shown_items(packet, number)
-        try:
-            valid = all(kind.check(a.value, items[a.item].options) == a.value for a in given if a.item in items)
-        except UserError:
-            valid = False
-        if not valid:
+    given = [each for share in transfer.shares for each in share.new_answers if each.content is not None]
+    for task, number in packet.task_ids.items() if given else ():
+        items = slots.shown_items(packet, number)
+        if not all(_is_possible(packet, task, each.content, items[each.item]) for each in given if each.item in items):
             raise refusal(packet, "holds an answer that the app could not have taken", "Ask for it to be sent again.")
+
+
+def _is_possible(packet: Store, task: str, content: str | None, item: Item) -> bool:
+    answer_type = packet.kinds[task].answer
+    try:
+        answer = packet.answer(task, content)
+        return bool(answer_type.from_entry(answer_type.to_entry(answer), item) == answer)
+    except UserError:
+        return False
 
 
 def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
@@ -121,10 +125,12 @@ def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
         outcome.handed_in += now.final and not (was and was.final)
         if was is None or was.uid is None:
             outcome.added += now.uid is not None
-        elif was.value != now.value:
+        elif was.content != now.content:
             changed.add(item)
     for share in shares:
-        set_aside |= {n for n, each in share.offered.items() if each.uid is not None and each.value != after[n].value}
+        set_aside |= {
+            n for n, each in share.offered.items() if each.uid is not None and each.content != after[n].content
+        }
     ids = slots.item_ids(store) if changed or set_aside else []
     outcome.changed = [ids[item - 1] for item in sorted(changed)]
     for item in sorted(set_aside):

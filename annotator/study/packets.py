@@ -6,11 +6,12 @@ from pathlib import Path
 
 from msgspec import structs
 
-from annotator import files
-from annotator.errors import UserError
+from annotator.core import files
+from annotator.core.errors import UserError
 from annotator.store import answers, batches, copying, events, golds, panel
-from annotator.store.answers import Answer
-from annotator.store.events import Event, checksum
+from annotator.store.answers import AnswerRow
+from annotator.store.checksum import checksum
+from annotator.store.events import Event
 from annotator.store.failures import damaged
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
@@ -72,7 +73,7 @@ def open_packet(store: Store, path: Path, material: str) -> Store:
             raise refusal(packet, f"was not made for {theirs.owner}", "Ask for the file as the app left it.")
         if copying.material_digest(packet) != material:
             raise refusal(packet, "has items that differ from the study's", "Ask for the file as the app left it.")
-        rows: list[Answer | Event] = [*answers.everything(packet), *events.history(packet)]
+        rows: list[AnswerRow | Event] = [*answers.everything(packet), *events.history(packet)]
         if any(checksum(*row[:-1]) != row.uid for row in rows):
             raise damaged(path)
         batches.finish(packet)

@@ -1,25 +1,33 @@
 """The items that need the coordinator's eye, and the rulings on them."""
 
+from enum import StrEnum
+
 from msgspec import Struct, structs
 
-from annotator.analysis.diagnosis import against_gold
-from annotator.analysis.snapshot import decisions, take_snapshot
-from annotator.analysis.vote import tally
-from annotator.errors import UserError
-from annotator.kinds import kind_of
-from annotator.records import Decision, Gold, Item
-from annotator.spec import Task
-from annotator.store import events
+from annotator.core.errors import UserError
+from annotator.core.records import Answer, Decision, DrawnItem, Gold, Item
+from annotator.core.spec import Task
+from annotator.kinds import Kind
+from annotator.results.diagnosis import against_gold
+from annotator.results.snapshot import take_snapshot
+from annotator.store import events, golds
+from annotator.store.flags import Flag, flags
 from annotator.store.study_file import Store, encode
-from annotator.study.status import Flag, flags
 
 
-class Case(Struct):
-    task: Task
+class Cause(StrEnum):
+    TIE = "tie"
+    FLAGGED = "flagged"
+    AGAINST_GOLD = "panel against the gold"
+    FLAGGED_IN_TRAINING = "flagged in training"
+
+
+class Case(Struct, kw_only=True):
+    kind: Kind
     item: Item
     gold: Gold
-    causes: list[str]
-    votes: dict[str, int]
+    causes: list[Cause]
+    votes: dict[Answer, int]
     flags: list[Flag]
     decision: Decision | None
 
@@ -29,33 +37,50 @@ def cases(store: Store) -> list[Case]:
     raised: dict[str, list[Flag]] = {}
     for flag in flags(store):
         raised.setdefault(flag.item, []).append(flag)
-    found = []
-    for task in store.tasks.values():
-        snapshot, rulings = take_snapshot(store, task), decisions(store, task.name)
-        votes = tally(snapshot.ballots)
-        disputed = set(against_gold(votes))
-        tied = (votes.per_item(votes.wins) > 1) & snapshot.has_quorum & votes.ballots.kind.votes
-        for index, (each, cast) in enumerate(zip(snapshot.drawn, votes.votes(), strict=True)):
-            causes = {
-                "tie": tied[index],
-                "flagged": each.item.id in raised,
-                "panel against the gold": index in disputed and snapshot.has_quorum[index],
-            }
-            if any(causes.values()) or each.item.id in rulings:
-                named = [cause for cause, applies in causes.items() if applies]
-                own_flags = raised.get(each.item.id, [])
-                found.append(Case(task, each.item, each.gold, named, cast, own_flags, rulings.get(each.item.id)))
-        for each in take_snapshot(store, task, "training").drawn:
-            if each.item.id in raised:
-                own_flags, ruling = raised[each.item.id], rulings.get(each.item.id)
-                found.append(Case(task, each.item, each.gold, ["flagged in training"], {}, own_flags, ruling))
-    return found
+    return [case for task in store.tasks.values() for case in _task_cases(store, task, raised)]
+
+
+def _task_cases(store: Store, task: Task, raised: dict[str, list[Flag]]) -> list[Case]:
+    snapshot, rulings = take_snapshot(store, task), golds.decisions(store, task.name)
+    kind, ballots = snapshot.kind, snapshot.ballots
+
+    def case(drawn: DrawnItem, causes: list[Cause], votes: dict[Answer, int]) -> Case:
+        return Case(
+            kind=kind,
+            item=drawn.item,
+            gold=drawn.gold,
+            causes=causes,
+            votes=votes,
+            flags=raised.get(drawn.item.id, []),
+            decision=rulings.get(drawn.item.id),
+        )
+
+    disputed, tied, found = against_gold(kind, ballots), kind.reducer.tied(ballots) & snapshot.has_quorum, []
+    for index, (each, votes) in enumerate(zip(snapshot.drawn, ballots.counts(), strict=True)):
+        causes = {
+            Cause.TIE: tied[index],
+            Cause.FLAGGED: each.item.id in raised,
+            Cause.AGAINST_GOLD: index in disputed and snapshot.has_quorum[index],
+        }
+        if any(causes.values()) or each.item.id in rulings:
+            found.append(case(each, [cause for cause, applies in causes.items() if applies], votes))
+    training = golds.drawn_items(store, task.name, "training").values()
+    return found + [case(each, [Cause.FLAGGED_IN_TRAINING], {}) for each in training if each.item.id in raised]
 
 
 def listing(case: Case) -> dict[str, object]:
-    gold = kind_of(case.task).exported_gold(case.gold)
-    known = {"task": case.task.name, "item": case.item.id, "causes": case.causes, "gold": gold, "votes": case.votes}
-    return known | {"flags": case.flags, "decision": case.decision}
+    answer_type, ruling = case.kind.answer, case.decision
+    if ruling and ruling.value is not None:
+        ruling = structs.replace(ruling, value=answer_type.cell(ruling.value))
+    return {
+        "task": case.kind.task.name,
+        "item": case.item.id,
+        "causes": case.causes,
+        "gold": answer_type.exported_gold(case.gold),
+        "votes": {answer_type.cell(answer): count for answer, count in case.votes.items()},
+        "flags": case.flags,
+        "decision": ruling,
+    }
 
 
 def decide(store: Store, case: Case, decision: Decision | None) -> None:
@@ -65,7 +90,7 @@ def decide(store: Store, case: Case, decision: Decision | None) -> None:
             raise UserError("A ruling takes a reason.", "Say why, in a few words.")
         if decision.action == "correct" and not case.gold:
             raise UserError("This item has no gold to correct.", "Settle it instead.")
-        if decision.action != "drop":
-            decision = structs.replace(decision, value=kind_of(case.task).check(decision.value, case.item.options))
-    events.record(store, "decision", encode(decision) if decision else "", task=case.task.name, key=case.item.id)
+        if decision.action != "drop" and decision.value is None:
+            raise UserError("This ruling takes an answer.", "Give one, or drop the item.")
+    events.record(store, "decision", encode(decision) if decision else "", task=case.kind.task.name, key=case.item.id)
     case.decision = decision

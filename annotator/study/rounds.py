@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from annotator.analysis.baseline import analyse
-from annotator.analysis.result import Result
-from annotator.errors import UserError
-from annotator.language.script import skeleton
-from annotator.protocol.items import field_text
-from annotator.records import PHASES, Item, Round, RoundScore
-from annotator.spec import Task, Wording
+from annotator.chinese.script import skeleton
+from annotator.core.errors import UserError
+from annotator.core.languages import Wording
+from annotator.core.records import PHASES, Item, Round, field_text
+from annotator.core.spec import Task
+from annotator.core.text import digest
+from annotator.results.baseline import analyse
+from annotator.results.rounds import round_of
 from annotator.store import events, golds, panel
 from annotator.store.study_file import Store
-from annotator.text import digest
 
 _skeleton = lru_cache(maxsize=256)(skeleton)
 # Where a task names no passage, its longest field is one from this many letters on.
@@ -69,11 +69,7 @@ def _shown_in(store: Store) -> set[str]:
 def fingerprint(item: Item) -> str:
     """The same for items that differ only in spacing, punctuation, script or distractors."""
     texts = {name: field_text(value) for name, value in item.fields.items()}
-    marks = [
-        (len(_skeleton(texts[each.field][: each.start])), _skeleton(texts[each.field][each.start : each.end]))
-        for each in item.highlights
-        if each.role != "other-blank"
-    ]
+    marks = [(len(_skeleton(texts[each.field][: each.start])), _skeleton(item.text_of(each))) for each in item.asked]
     return digest([_skeleton(text) or text for text in texts.values()], marks).hex()
 
 
@@ -99,20 +95,3 @@ def read_past(paths: Sequence[Path]) -> Past:
                 past.notes[name] = list(dict.fromkeys(notes))
     past.rounds = sorted(rounds.values(), key=lambda each: each.created)
     return past
-
-
-def round_of(store: Store, result: Result) -> Round:
-    scores = [
-        RoundScore(task.task, task.score, {model.name: model.score for model in task.models}) for task in result.tasks
-    ]
-    setup = store.setup
-    return Round(setup.id, str(store.path.resolve()), setup.created, result.simulated, result.complete, scores)
-
-
-def refreshed(earlier: Round) -> Round:
-    """The round as it stands now, if its file is still where it was: models may have been compared since."""
-    try:
-        with Store.open(Path(earlier.path)) as store:
-            return round_of(store, analyse(store)) if store.setup.id == earlier.id else earlier
-    except UserError:
-        return earlier

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from annotator import files
-from annotator.errors import UserError
+from annotator.core import files
+from annotator.core.errors import UserError
 from annotator.store import events, golds, journal
 from annotator.store.study_file import Store, encode
 

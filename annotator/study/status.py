@@ -4,21 +4,19 @@ from statistics import median
 
 from msgspec import Struct
 
-from annotator import progress
-from annotator.progress import Progress
+from annotator.core.lazy import lazy_module
+from annotator.core.records import Phase
+from annotator.labelling import progress
+from annotator.labelling.progress import Count, Progress
 from annotator.protocol.phases import Stage
-from annotator.records import Phase
+from annotator.results import log
 from annotator.store import answers, events, golds, panel
+from annotator.store.flags import Flag, flags
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
-from annotator.study import log
 
+snapshot = lazy_module("annotator.results.snapshot")  # it needs NumPy
 _PACE_OVER = 20
-
-
-class Tally(Struct, frozen=True):
-    done: int
-    total: int
 
 
 class AnnotatorStatus(Struct, frozen=True):
@@ -26,8 +24,8 @@ class AnnotatorStatus(Struct, frozen=True):
 
     annotator: str
     phase: Stage
-    training: Tally
-    validation: Tally
+    training: Count
+    validation: Count
     pace: float | None
     minutes_left: float | None
     last_answer: str | None
@@ -39,14 +37,6 @@ class TaskStatus(Struct, frozen=True):
     open: bool
     waiting_for: list[str]
     annotators: list[AnnotatorStatus]
-
-
-class Flag(Struct, frozen=True):
-    task: str
-    item: str
-    annotator: str
-    comment: str
-    at: str
 
 
 class LogEntry(Struct, frozen=True):
@@ -69,28 +59,21 @@ def status(store: Store) -> Status:
     members = panel.members(store)
     tasks = [_task_status(store, name, members) for name in store.tasks]
     return Status(
-        store.setup.protocol.name,
-        any(member.simulated for member in members),
-        all(each.validation.done == each.validation.total for task in tasks for each in task.annotators),
-        members,
-        tasks,
-        flags(store),
-        [LogEntry(at, log.in_full(entry)) for at, entry in events.logged(store)],
+        protocol=store.setup.protocol.name,
+        simulated=any(member.simulated for member in members),
+        finished=not any(each.validation.left for task in tasks for each in task.annotators),
+        panel=members,
+        tasks=tasks,
+        flags=flags(store),
+        log=[LogEntry(at, log.in_full(entry)) for at, entry in events.logged(store)],
     )
 
 
-def flags(store: Store) -> list[Flag]:
-    """Oldest first."""
-    raised = sorted(events.standing(store, "flag"), key=lambda event: event.at)
-    return [Flag(event.task, event.key, event.actor, event.value, event.at) for event in raised]
-
-
 def _task_status(store: Store, task: str, members: list[Member]) -> TaskStatus:
-    failed: set[str] = set()
-    if (pass_mark := store.setup.protocol.pass_mark) is not None:
-        from annotator.analysis.snapshot import training_scores
-
-        failed = {name for name, score in training_scores(store, store.tasks[task]).items() if score < pass_mark}
+    pass_mark, failed = store.setup.protocol.pass_mark, set[str]()
+    if pass_mark is not None:
+        scores = snapshot.training_scores(store, store.tasks[task])
+        failed = {name for name, score in scores.items() if score < pass_mark}
     with store.reading():
         people = [
             _annotator_status(store, task, member, progress.progress(store, task, member), member.name in failed)
@@ -106,14 +89,13 @@ def _annotator_status(store: Store, task: str, member: Member, own: Progress, fa
     recent = answers.recent(store, store.task_ids[task], phase, member.id, _PACE_OVER)
     times = [seconds for seconds, _ in recent if seconds is not None]
     pace = median(times) if times else None
-    left = sum(count.total - count.done for count in (own.training, own.validation))
     return AnnotatorStatus(
-        member.name,
-        own.stage,
-        Tally(*own.training),
-        Tally(*own.validation),
-        pace,
-        None if pace is None else pace * left / 60,
-        max((at for _, at in recent), default=None),
-        failed,
+        annotator=member.name,
+        phase=own.stage,
+        training=own.training,
+        validation=own.validation,
+        pace=pace,
+        minutes_left=None if pace is None else pace * (own.training.left + own.validation.left) / 60,
+        last_answer=max((at for _, at in recent), default=None),
+        below_pass_mark=failed,
     )

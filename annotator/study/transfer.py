@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Self
 
-from annotator import progress
-from annotator.records import PHASES, Phase
+from annotator.core.records import PHASES, Phase
+from annotator.core.text import fold
+from annotator.labelling import progress
 from annotator.store import answers, events, panel, slots
-from annotator.store.answers import Answer
+from annotator.store.answers import AnswerRow
 from annotator.store.batches import Step, in_steps
 from annotator.store.events import Event
 from annotator.store.failures import StorageError
 from annotator.store.panel import Member
 from annotator.store.slots import Standing
 from annotator.store.study_file import Store
-from annotator.text import fold
 
 _BY_ANNOTATOR = {"ready", "handed_in", "note", "flag", "profile", "time"}
 _FOR_EVERYONE = {"ready", "note", "opened", "withdrawn"}
@@ -37,7 +37,7 @@ class Share:
     offered: dict[int, Standing]
     before: dict[int, Standing]
     new_items: list[int]
-    new_answers: list[Answer]
+    new_answers: list[AnswerRow]
     final: dict[int, int]
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from annotator.core.languages import Language, worded
+from annotator.core.records import DrawnItem
+from annotator.core.spec import Task
+from annotator.i18n.texts import Texts
 from annotator.kinds import kind_of
-from annotator.records import DrawnItem
-from annotator.spec import Language, Task, worded
-from annotator.tui.itemview import ItemView, answer_text, label_text
-from annotator.tui.strings import Voice
-from annotator.tui.typeset import Line, Piece, flowed, prose
+from annotator.tui.item_layout import ItemLayout
+from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose
 
 _WIDTH, _HEIGHT, _MOST_OPTION_LINES = 78, 40, 5
 _STYLES = {
@@ -23,17 +24,17 @@ _STYLES = {
 
 
 def previews(task: Task, drawn: list[DrawnItem], language: Language) -> Iterator[Text]:
-    say, kind = Voice(language), kind_of(task)
+    say, kind = Texts(language), kind_of(task)
     for each in drawn:
-        choices = kind.choices(each.item.options)
+        choices = kind.answer.choices(each.item.options)
         options = [
-            [Piece(f"{label.keys[0] if label.keys else number % 10} ", "accent"), Piece(label_text(label, language))]
+            [Piece(f"{label.keys[0] if label.keys else number % 10} ", "accent"), Piece(say.label(label))]
             for number, label in enumerate(choices, 1)
         ]
-        gold = " / ".join(answer_text(choices, answer, say) for answer in each.gold) or "none"
+        gold = " / ".join(say.label(kind.answer.label(answer, each.item.options)) for answer in each.gold) or "none"
         lines: list[Line] = [
             *prose(f"{worded(task.title, language) or task.name} ({each.item.id})", _WIDTH, "strong"),
-            *ItemView(task, each.item).lines(_WIDTH, _HEIGHT, say),
+            *ItemLayout(task, each.item).lines(_WIDTH, _HEIGHT, say),
             [Piece("─" * _WIDTH, "faint")],
             *(prose(worded(task.question, language), _WIDTH, "strong") if task.question else []),
             *(flowed(options, _WIDTH)[:_MOST_OPTION_LINES] if options else []),

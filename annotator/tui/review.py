@@ -6,31 +6,39 @@ from typing import Literal
 
 from textual.app import ComposeResult
 
-from annotator.kinds import kind_of
-from annotator.labelling.seen import Seen
-from annotator.records import Decision, Response
-from annotator.study.review import Case
+from annotator.core.languages import Language
+from annotator.core.records import Answer, Decision
+from annotator.i18n.texts import Texts
+from annotator.kinds.inputs import Entry
+from annotator.labelling.assist import Assist
+from annotator.study.review import Case, Cause
+from annotator.tui.asking import ask
 from annotator.tui.inputs import input_for
-from annotator.tui.itemview import ItemView, answer_text, excerpt
-from annotator.tui.keys import Key
-from annotator.tui.page import Page
-from annotator.tui.screens.writing import Prompt, Writing
-from annotator.tui.scrolling import Menu
-from annotator.tui.shell import Shell
-from annotator.tui.typeset import Line, Piece, clipped, padded, wrapped
+from annotator.tui.inputs.base import Question
+from annotator.tui.item_layout import ItemLayout, excerpt
+from annotator.tui.toolkit.keys import Key
+from annotator.tui.toolkit.page import Page
+from annotator.tui.toolkit.prompt import Prompt
+from annotator.tui.toolkit.reading import Help
+from annotator.tui.toolkit.scrolling import Menu
+from annotator.tui.toolkit.shell import Shell
+from annotator.tui.toolkit.typeset import Line, Piece, clipped, padded, wrapped
 
 Decide = Callable[[Case, Decision | None], None]
 Action = Literal["settle", "correct", "drop"]
-_DONE = {"settle": "settled", "correct": "corrected", "drop": "dropped"}
 
 
 class ReviewApp(Shell):
-    def __init__(self, cases: list[Case], decide: Decide, seen: Seen | None = None) -> None:
-        super().__init__("en", seen)
+    def __init__(self, cases: list[Case], decide: Decide, language: Language = "en") -> None:
+        super().__init__(language, Help)
         self._first = CaseList(cases, decide)
 
     def on_mount(self) -> None:
         self.open(self._first)
+
+
+def _causes(say: Texts, case: Case) -> str:
+    return say("list_separator").join(say(f"cause_{cause.name.lower()}") for cause in case.causes)
 
 
 class CaseList(Page):
@@ -44,7 +52,7 @@ class CaseList(Page):
 
     def heading(self) -> tuple[Line, Line]:
         ruled = sum(case.decision is not None for case in self._cases)
-        return [Piece("Review", "strong")], [Piece(f"{ruled}/{len(self._cases)} ruled on")]
+        return [Piece(self.say("review"), "strong")], [Piece(self.say("ruled_on", ruled=ruled, count=len(self._cases)))]
 
     def own_keys(self) -> list[Key]:
         return [*self._menu.keys(), Key("ctrl+q,escape", "quit", self.shell.leave)]
@@ -57,10 +65,10 @@ class CaseList(Page):
 
     def _row(self, index: int, width: int) -> list[Line]:
         case = self._cases[index]
-        state = (
-            Piece(_DONE[case.decision.action], "right") if case.decision else Piece(", ".join(case.causes), "warning")
-        )
-        return [[*padded([Piece(case.task.name, "faint")], 12), *padded([state], 24), Piece(excerpt(case.item))]]
+        state = Piece(_causes(self.say, case), "warning")
+        if case.decision:
+            state = Piece(self.say(f"ruled_{case.decision.action}"), "right")
+        return [[*padded([Piece(case.kind.task.name, "faint")], 12), *padded([state], 24), Piece(excerpt(case.item))]]
 
 
 class CasePage(Page):
@@ -71,31 +79,34 @@ class CasePage(Page):
     def __init__(self, case: Case, decide: Decide, then: Callable[[], object]) -> None:
         super().__init__()
         self._case, self._decide, self._then = case, decide, then
-        self._kind = kind_of(case.task)
-        self._view = ItemView(case.task, case.item)
-        self._input = input_for(self._kind, self, self._answered)
-        self._action: Action = "correct" if "panel against the gold" in case.causes else "settle"
+        self._item_layout = ItemLayout(case.kind.task, case.item)
+        self._question = Question(
+            self._item_layout, case.kind.answer.input(case.item.options), Assist(case.kind, case.item)
+        )
+        self._input = input_for(self._question.input, self, self._answered)
+        self._action: Action = "correct" if Cause.AGAINST_GOLD in case.causes else "settle"
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
         yield from self._input.widgets()
 
     def on_mount(self) -> None:
-        self._input.show(self._view, None)
+        self._input.show(self._question)
 
     def heading(self) -> tuple[Line, Line]:
-        return [Piece("Review", "strong"), Piece(f"  {self._case.item.id}")], [Piece(", ".join(self._case.causes))]
+        title = [Piece(self.say("review"), "strong"), Piece(f"  {self._case.item.id}")]
+        return title, [Piece(_causes(self.say, self._case))]
 
     def own_keys(self) -> list[Key]:
-        other = "Correct the gold" if self._action == "settle" else "Settle only"
-        return [
-            *self._input.keys(),
-            *[Key("ctrl+g", other, self._switch_action)] * bool(self._case.gold),
-            Key("ctrl+d", "Drop the item", partial(self._ask_why, "drop", None)),
-            *[Key("ctrl+u", "Undo the ruling", partial(self._decide, self._case, None))] * bool(self._case.decision),
-            Key("escape", "close", self.close),
-            *self._view.window.keys(arrows=not self.editor),
-        ]
+        keys = self._input.keys()
+        if self._case.gold:
+            keys.append(
+                Key("ctrl+g", "rule_correct" if self._action == "settle" else "rule_settle", self._switch_action)
+            )
+        keys.append(Key("ctrl+d", "rule_drop", partial(self._ask_why, "drop", None)))
+        if self._case.decision:
+            keys.append(Key("ctrl+u", "rule_undo", partial(self._decide, self._case, None)))
+        return [*keys, Key("escape", "close", self.close), *self._item_layout.window.keys(arrows=not self.editor)]
 
     def typed(self, text: str) -> bool:
         return self._input.typed(text)
@@ -104,21 +115,21 @@ class CasePage(Page):
         self._input.pointed(offset, dragging=dragging)
 
     def wheeled(self, lines: int) -> None:
-        self._view.window.scroll(lines)
+        self._item_layout.window.scroll(lines)
 
     def _switch_action(self) -> None:
         self._action = "correct" if self._action == "settle" else "settle"
 
-    def _answered(self, response: Response) -> None:
-        self._ask_why(self._action, response.value)
+    def _answered(self, entry: Entry) -> None:
+        self._ask_why(self._action, self._case.kind.answer.from_entry(entry, self._case.item))
 
-    def _shown(self, answer: str) -> str:
-        return answer_text(self._kind.choices(self._case.item.options), answer, self.say)
+    def _shown(self, answer: Answer) -> str:
+        return self.say.label(self._case.kind.answer.label(answer, self._case.item.options))
 
-    def _described(self, action: Action, value: str | None) -> str:
-        return _DONE[action].capitalize() + (f": {self._shown(value)}" if value else "")
+    def _described(self, action: Action, value: Answer | None) -> str:
+        return self.say(f"ruled_{action}") + ("" if value is None else f": {self._shown(value)}")
 
-    def _ask_why(self, action: Action, value: str | None) -> None:
+    def _ask_why(self, action: Action, value: Answer | None) -> None:
         def save(reason: str) -> None:
             self._decide(self._case, Decision(action, reason.strip(), value))
 
@@ -126,26 +137,29 @@ class CasePage(Page):
             self.close()
             self._then()
 
-        about = "The reason is kept with the ruling. The headline score does not change."
-        self.shell.open(
-            Writing(Prompt(title="Why?", about=about, save=save, subject=self._described(action, value), then=finish))
-        )
+        subject = self._described(action, value)
+        ask(self, Prompt(title=self.say("why"), about=self.say("why_about"), save=save, subject=subject, then=finish))
 
     def body(self, width: int, height: int) -> list[Line]:
         case = self._case
         facts = [
-            ("Gold: ", " / ".join(map(self._shown, case.gold))),
-            ("Votes: ", ", ".join(f"{self._shown(answer)} ×{count}" for answer, count in case.votes.items())),
+            (self.say("review_gold"), " / ".join(map(self._shown, case.gold))),
+            (
+                self.say("review_votes"),
+                ", ".join(f"{self._shown(answer)} ×{count}" for answer, count in case.votes.items()),
+            ),
             *((f"⚑ {flag.annotator}: ", flag.comment) for flag in case.flags),
         ]
         if ruling := case.decision:
-            facts.append(("Ruling: ", f"{self._described(ruling.action, ruling.value)} ({ruling.reason})"))
+            facts.append(
+                (self.say("review_ruling"), f"{self._described(ruling.action, ruling.value)} ({ruling.reason})")
+            )
         lines = [
             line for name, text in facts if text for line in wrapped([Piece(text)], width, [Piece(name, "accent")])
         ]
-        ask = "Give the corrected gold:" if self._action == "correct" else "Settle on an answer for the data set:"
-        below = [[Piece("─" * width, "faint")], *lines[: height // 3], clipped([Piece(ask, "strong")], width)]
+        request = self.say(f"ask_{self._action}")
+        below = [[Piece("─" * width, "faint")], *lines[: height // 3], clipped([Piece(request, "strong")], width)]
         answering = self._input.lines(width, height - len(below) - 3)
-        above = self._view.lines(width, max(height - len(below) - len(answering), 2), self.say) + below
+        above = self._item_layout.lines(width, max(height - len(below) - len(answering), 2), self.say) + below
         self._input.placed(len(above), width)
         return above + answering

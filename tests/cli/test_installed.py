@@ -15,9 +15,13 @@ def test_the_wheel_carries_its_protocols_and_data_and_works_from_any_folder(proj
     [wheel] = WheelBuilder(str(ROOT)).build(directory="dist", versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall("site")
-        assert {"annotator/tui/styles.tcss", "annotator/remote/page/connect.js"} <= set(archive.namelist())
+        assert {
+            "annotator/tui/toolkit/styles.tcss",
+            "annotator/i18n/zh-Hant.po",
+            "annotator/server/page/connect.js",
+        } <= set(archive.namelist())
     program = (
-        "from annotator import cli, files; print(files.bundled('protocols'));"
+        "from annotator import cli; from annotator.core import files; print(files.bundled('protocols'));"
         "cli.run(['demo', '--auto', '--study', 's.db']); cli.run(['export', '--format', 'report', '--study', 's.db'])"
     )
     # An ASCII locale stands in for Windows, where text files are not UTF-8 unless the code says so.
@@ -34,8 +38,9 @@ def test_the_wheel_carries_its_protocols_and_data_and_works_from_any_folder(proj
 
 def test_the_app_loads_no_heavy_library():
     program = (
-        "import sys, annotator.cli, annotator.tui.app, annotator.tui.inputs.span, "
-        "annotator.tui.inputs.jyutping; print(*sys.modules)"
+        "import sys, annotator.cli.label, annotator.tui.inputs.mark_text, annotator.tui.inputs.type_text;"
+        "from annotator.kinds import KINDS, kind_of; from annotator.core.spec import Field, Task;"
+        "[kind_of(Task('t', [Field('text')], kind=kind)) for kind in KINDS]; print(*sys.modules)"
     )
     loaded = set(
         subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()

@@ -2,9 +2,12 @@ from pathlib import Path
 
 import pytest
 
-from annotator.language import picker
+from annotator.core.records import Item
+from annotator.core.spec import Field, Label, Task
+from annotator.kinds import kind_of
+from annotator.labelling.assist import Assist
 from annotator.protocol.load import built_in_names, load_protocol
-from annotator.study.preparing import prepared_task
+from annotator.sampling.language_work import prepared_task
 from tests.support.project import write_lines
 
 GOOD = 'fields = ["text"]\nlabels = ["a", "b"]\n\n[data]\ngold = "label"\nsplits = { all = ["rows.jsonl"] }\n'
@@ -44,18 +47,23 @@ def test_built_in_tasks_have_guidelines_in_both_languages_and_every_label_in_thr
         assert task.name in listing and {"en", "zh-Hant"} <= task.guidelines.keys()
         keys = [label.keys for label in task.labels if label.keys]
         for index, own in enumerate(keys):
-            assert len(own[0]) <= 2 and index in picker.rank(own[0], keys)[:9]
+            assert len(own[0]) <= 2 and index in Assist(kind_of(task), Item("", {})).options(own[0])[:9]
     assert name in listing
 
 
+def assist_for(names, **task):
+    prepared = prepared_task(Task("t", [Field("text")], labels=list(map(Label, names)), **task))
+    return Assist(kind_of(prepared), Item("", {}))
+
+
 def test_labels_that_all_start_alike_still_take_three_keys():
-    keys = picker.search_keys([[f"类别{n}"] for n in range(300)] + [[str(n)] for n in range(20)], cantonese=False)
-    assert all(own[0].isalpha() and index in picker.rank(own[0], keys)[:9] for index, own in enumerate(keys))
+    assist = assist_for([f"类别{n}" for n in range(300)] + [str(n) for n in range(20)])
+    assert all(assist.code(n).isalpha() and n in assist.options(assist.code(n))[:9] for n in range(320))
 
 
 def test_cantonese_labels_are_found_by_jyutping_initials():
-    keys = picker.search_keys([["體育"], ["財經"]], cantonese=True)
-    assert picker.rank("cg", keys) == picker.rank("coiging", keys) == picker.rank("cj", keys) == [1]
+    assist = assist_for(["體育", "財經", *map(str, range(10))], variety="cantonese")
+    assert assist.options("cg") == assist.options("coiging") == assist.options("cj") == [1]
 
 
 def test_options_for_each_row_may_have_several_right_answers(project):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from annotator.records import Response
+from annotator.core.records import Response
 from annotator.store import batches
 from annotator.store.connection import Connection
 from tests.support.project import answer_all, reviews

@@ -44,7 +44,7 @@ def test_its_hand_ins_are_final(running):
 
 def test_its_drafts_are_kept_and_its_reading_aids_and_log_give_nothing_away(running):
     with running.work("simulated-c", task="translate") as work:
-        assert [draft.content.value for draft in work.unsent()] == ["改了一半"]
+        assert [draft.content for draft in work.unsent()] == ["改了一半"]
     with running.work("simulated-c", task="mood") as work:
         readings = work.card("validation", 0).item.analyses["text"].readings
     assert readings[:7] == ["ngo5", "daa2", "", "", "bei2", "", ""]

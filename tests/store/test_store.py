@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.records import Response
+from annotator.core.records import Response
 from annotator.store import answers
 from annotator.store.study_file import Store
 from tests.support.project import LABELS
@@ -56,7 +56,7 @@ async def test_a_study_of_format_1_opens_whole(project):
 async def test_with_a_read_only_study_the_annotator_is_told_and_stays_on_the_item(project):
     project.init(training=0)
     async with seated("mei", "reviews") as seat:
-        seat.app.worklist._store.run("PRAGMA query_only = ON")  # file modes do not stop root
+        seat.app.flow.worklist._store.run("PRAGMA query_only = ON")  # file modes do not stop root
         await seat.press("enter", "1")
         assert "NOT SAVED (attempt to write a readonly database" in seat.text and " 1/10" in seat.lines[0]
     assert project.answers() == []

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from annotator.records import Response
+from annotator.core.records import Response
 from annotator.store import answers, batches
 from annotator.store.failures import Replaced, StorageError
 from annotator.store.study_file import Store

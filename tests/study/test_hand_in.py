@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from annotator.labelling.worklist import Refused
-from annotator.records import Response
+from annotator.core.records import Response
+from annotator.labelling.refusals import Refused
 from tests.support.project import PANEL, answer_all
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from annotator.stats.planning import items_for_gap
+from annotator.scoring.planning import items_for_gap
 from tests.support.project import answer_all, read_lines, reviews, write_csv
 
 FIVE = ("a", "b", "c", "d", "e")
@@ -89,7 +89,7 @@ def test_a_later_round_sees_through_spacing_punctuation_and_script_and_carries_n
     project.init("--study", "one.db", "--guidelines", "guide.txt")
     project.train("mei", study="one.db")
     with project.work("mei", "one.db") as work:
-        work.write_note("", "小心反话，jun 也这么说")
+        work.discussion.write_note("", "小心反话，jun 也这么说")
     respelled = [row | {"评论": f"第 {row['id']} 條評論, 東西還行！"} for row in reviews(60)]
     assert "13 shown in an earlier round" in project.init("--study", "two.db", "--after", "one.db", rows=respelled)
     project.init("--after", "two.db")

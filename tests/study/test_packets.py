@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.records import Response
+from annotator.core.records import Response
 from annotator.store import answers, events
 from annotator.store.study_file import Store
 from annotator.study import merging
@@ -27,7 +27,7 @@ def test_a_packet_holds_no_validation_gold_nor_anyone_elses_validation_answer(pr
     project.init_task(toml, rows, "--seed", 987654321, training=2)
     project.give(lambda item, n, name: f"{name}的答案")
     with project.work("jun") as work:
-        work.flag(project.items()[0]["item"], "私下的话")
+        work.flag(project.items(phase="training")[0]["item"], "私下的话")
     project.run("pack", "--as", "mei", "--out", "mei.db")
     content = Path("mei.db").read_bytes()
     secrets = [item["gold"][0] for item in project.items()] + [
@@ -61,7 +61,7 @@ async def test_a_whole_study_by_mail(project):
         project.run("pack", "--as", name, "--out", f"{name}.db")
     project.train("jun", "jun", study="jun.db")
     with project.work("jun", "jun.db") as work:
-        work.write_note("", "看语气")
+        work.discussion.write_note("", "看语气")
         work.say_ready()
     project.train("lan", ready=True, study="lan.db")
     async with seated(study="mei.db", task="reviews") as seat:
@@ -131,7 +131,7 @@ TAMPERING = {
     "belongs to another study": lambda: sql("mei.db", "UPDATE meta SET value = json_set(value, '$.id', 'x')"),
     "was not made for jun": lambda: sql("mei.db", "UPDATE meta SET value = json_set(value, '$.owner', 'jun')"),
     "items that differ": lambda: sql("mei.db", "UPDATE items SET shown = replace(shown, '还行', '很差') WHERE id = 1"),
-    "is damaged": lambda: sql("mei.db", "UPDATE answers SET value = '差评' WHERE id = 1"),
+    "is damaged": lambda: sql("mei.db", "UPDATE answers SET content = json_quote('差评') WHERE id = 1"),
     "is damaged.": lambda: Path("mei.db").write_bytes(Path("mei.db").read_bytes()[:20_000]),
     "is damaged.\n": lambda: sql("mei.db", "ALTER TABLE golds RENAME TO g", "CREATE VIEW golds AS SELECT * FROM g"),
     "could not have taken": give_no_label,
@@ -168,10 +168,10 @@ def test_packing_onto_a_packet_that_is_in_use_loses_nothing(project):
     project.run("pack", "--as", "mei", "--out", "mei.db")
     project.run("panel", "add", "wei")
     with project.work("mei", "mei.db") as work:
-        work.drafts.keep("flag", project.items()[0]["item"], Response("写到一半"))
+        work.drafts.keep("flag", project.items()[0]["item"], "写到一半")
         project.run("pack", "--as", "mei", "--out", "mei.db")
         work.answer("validation", 0, Response("好评"))
-        assert [draft.content.value for draft in work.unsent()] == ["写到一半"]
+        assert [draft.content for draft in work.unsent()] == ["写到一半"]
     assert "mei: 1 added" in project.run("merge", "mei.db")
     assert "is not jun's packet" in project.refusal("pack", "--as", "jun", "--out", "mei.db")
 

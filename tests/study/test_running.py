@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from annotator.labelling.worklist import Refused
-from annotator.records import Response
+from annotator.core.records import Response
+from annotator.labelling.refusals import Refused
 from tests.support.project import PANEL, answer_all, right, write_csv, wrong
 
 
@@ -43,7 +43,7 @@ def test_validation_opens_when_the_whole_panel_is_ready(project):
             with pytest.raises(Refused):
                 peek()
     with project.work("lan") as work:
-        for peek in (work.topics, work.say_ready, lambda: work.feedback(0)):
+        for peek in (work.discussion.topics, work.say_ready, lambda: work.feedback(0)):
             with pytest.raises(Refused):
                 peek()
     project.train("jun", "lan", ready=True)
@@ -128,7 +128,7 @@ def test_a_bad_row_is_named_and_nothing_is_imported(project, change, message):
     assert message in project.refusal("import", write_csv("given.csv", rows))
 
 
-def test_import_takes_display_names_in_any_script(project, shared):
+def test_import_takes_display_names_in_any_script(project, made_up):
     project.run(
         "init",
         "--protocol",
@@ -136,7 +136,7 @@ def test_import_takes_display_names_in_any_script(project, shared):
         "--task",
         "tnews",
         "--data",
-        shared / "data/fewclue",
+        made_up / "fewclue",
         "--annotators",
         "mei，jun、lan",
     )

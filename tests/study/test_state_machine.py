@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from annotator.labelling.worklist import Refused
-from annotator.records import Response
+from annotator.core.records import Response
+from annotator.labelling.refusals import Refused
 from annotator.store import answers, batches, panel, slots
 from annotator.store.study_file import Store
 from tests.support.project import LABELS, write_csv
@@ -41,7 +41,7 @@ class Known:
 def final_answers(store):
     ids = slots.item_ids(store)
     return {
-        (member.name, ids[item - 1]): each.value
+        (member.name, ids[item - 1]): store.answer("reviews", each.content)
         for member in panel.members(store)
         for item, each in slots.standing(store, slots.ListId(1, "validation", member.id)).items()
         if each.final

@@ -10,12 +10,18 @@ from functools import cache
 import numpy as np
 from scipy.optimize import brentq
 
-from annotator.stats import intervals, paired
-from annotator.stats.agreement import Undefined, agreement
+from annotator.core.spec import Field, Label, Task
+from annotator.kinds import kind_of
+from annotator.results.task_scores import headline_sheet, score
+from annotator.scoring import intervals, paired
+from annotator.scoring.agreement import agreement
+from annotator.scoring.ballots import Ballots, Items
+from annotator.scoring.distances import Undefined
 
 ACCURACIES = (0.6, 0.7, 0.8, 0.9, 0.95, 0.98)
 PASSAGE_SIZES = (1, 4)
 ITEMS, PEOPLE, LABELS, TASKS = 100, 3, 4, 3
+BY_MACRO_F1 = kind_of(Task("simulated", [Field("text")], metric="macro_f1", labels=[Label("a"), Label("b")]))
 _CORRELATION = 0.4
 _TOTAL = 1 / _CORRELATION - 1
 
@@ -45,7 +51,16 @@ def _task(dice, skill, passages):
     answers = (gold + errs * dice.integers(1, LABELS, (PEOPLE, ITEMS))) % LABELS
     counts = (answers[:, :, None] == np.arange(LABELS)).sum(axis=0)
     wins = counts == counts.max(axis=1, keepdims=True)
-    return wins[np.arange(ITEMS), gold] / wins.sum(axis=1), 1 - errs.mean(axis=0), counts
+    ballots = Ballots(
+        items=Items([""] * ITEMS, [(label,) for label in gold.tolist()], passages),
+        names=[""] * PEOPLE,
+        answers=range(LABELS),
+        item=np.tile(np.arange(ITEMS), PEOPLE),
+        annotator=np.repeat(np.arange(PEOPLE), ITEMS),
+        answer=answers.ravel(),
+        seconds=np.zeros(answers.size),
+    )
+    return wins[np.arange(ITEMS), gold] / wins.sum(axis=1), 1 - errs.mean(axis=0), ballots
 
 
 def coverage(accuracy, passage_size, studies):
@@ -59,7 +74,7 @@ def coverage(accuracy, passage_size, studies):
 
     for number in range(studies):
         tasks = [_task(dice, skill, passages) for _ in range(TASKS)]
-        vote, individual, counts = tasks[0]
+        vote, individual, ballots = tasks[0]
         estimates = [intervals.accuracy(each[0], passages) for each in tasks]
         count("vote", estimates[0].interval, accuracy)
         count("overall", intervals.overall(estimates).interval, accuracy)
@@ -69,9 +84,10 @@ def coverage(accuracy, passage_size, studies):
             paired.difference_interval(vote - _task(dice, truths(0.8)[0], passages)[0], passages),
             accuracy - 0.8,
         )
-        item, label = np.nonzero(counts)
+        # The labels are alike, so that the true macro-F1 is the true accuracy.
+        count("macro-F1", score(BY_MACRO_F1, headline_sheet(BY_MACRO_F1, ballots), 0).estimate.interval, accuracy)
         try:
-            count("alpha", agreement(item, label, counts[item, label], passages).alpha_interval, alpha)
+            count("alpha", agreement(ballots, BY_MACRO_F1.distance).alpha_interval, alpha)
         except Undefined:
             hits["alpha"].append(False)
         graded = individual + np.minimum(individual, 1 - individual) * dice.uniform(-1, 1, ITEMS)

@@ -14,8 +14,8 @@ from collections import Counter
 from contextlib import chdir, closing
 from pathlib import Path
 
+from annotator.core.records import Response
 from annotator.labelling.worklist import Worklist
-from annotator.records import Response
 from annotator.store.study_file import Store
 from tests.support.project import Project, answer_all, reviews
 from tests.support.terminal import ENTER, HASTY, Terminal

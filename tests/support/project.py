@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotator.cli import run
+from annotator.core.records import Response
 from annotator.labelling.worklist import Worklist
-from annotator.records import Response
 from annotator.store.study_file import Store
 
 PANEL = ("mei", "jun", "lan")
@@ -145,7 +145,9 @@ def answer_all(work, phase, answer=lambda card: None, most=None, seconds=2.0):
         if (position := work.position(phase)) is None:
             return
         card = work.card(phase, position)
-        work.answer(phase, position, Response(answer(card) or work.kind.choices(card.item.options)[0].value, seconds))
+        work.answer(
+            phase, position, Response(answer(card) or work.kind.answer.choices(card.item.options)[0].value, seconds)
+        )
 
 
 def right(item):

@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
+from annotator.kinds.inputs import MarkText, PickOne
 from annotator.labelling.seen import Seen
 from annotator.labelling.worklist import Worklist, possible_names
 from annotator.store.study_file import Store
@@ -56,8 +57,12 @@ class Seat:
         raise AssertionError(f"{text!r} never showed on:\n{self.text}")
 
     @property
+    def work(self):
+        return self.app.flow.worklist.task(self.app.flow.view.task.name)
+
+    @property
     def item(self):
-        return self.app.screen.card.item
+        return self.app.flow.view.card.item
 
 
 @asynccontextmanager
@@ -78,12 +83,21 @@ async def seated(name=None, task=None, *, language="en", study="study.db", size=
 
 async def choose(seat, value):
     """Give a choice answer in three keys at most, finding its digit on the screen."""
-    labels = seat.app.screen.work.kind.choices(seat.item.options)
+    labels = seat.work.kind.answer.choices(seat.item.options)
     index = [label.value for label in labels].index(value)
     if len(labels) <= 10:
         await seat.press(str((index + 1) % 10))
         return
-    await seat.press(*labels[index].keys[0])
+    await seat.press(*seat.app.flow.assist.code(index))
     candidates = seat.text.partition("›")[2] + " "
     name = labels[index].shown("zh-Hans")
     await seat.press(next(digit for digit in "123456789" if f" {digit} {name} " in candidates.replace("\n", " ")))
+
+
+async def give(seat, answer):
+    if isinstance(seat.app.flow.view.input, PickOne):
+        await choose(seat, answer)
+        return
+    if isinstance(seat.app.flow.view.input, MarkText):
+        await seat.press("ctrl+e")
+    await seat.press(*answer, "enter")

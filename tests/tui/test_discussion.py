@@ -26,8 +26,8 @@ async def test_notes_arrive_can_be_edited_and_freeze_when_validation_opens_but_f
         assert "mei: 第一行" in seat.text and "[b]第二行" in seat.text
         await seat.press("enter", "！", "ctrl+s")
         with project.work("jun") as work:
-            assert work.notes()[""][0].text == "第一行\n[b]第二行！"
-            work.write_note("", "同意")
+            assert work.discussion.notes()[""][0].text == "第一行\n[b]第二行！"
+            work.discussion.write_note("", "同意")
         await seat.wait_for("jun: 同意")
         await seat.press("enter", *"迟了")
         project.run("advance")

@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.formats.layouts import read_rows
-from annotator.formats.sources import Source
+from annotator.core.text import printable
+from annotator.datasets import read_rows
+from annotator.i18n.texts import Texts
 from annotator.labelling.clock import IDLE_SECONDS, Clock
-from annotator.protocol.items import RowReader
 from annotator.protocol.load import load_protocol
-from annotator.text import printable
-from annotator.tui.itemview import ItemView
-from annotator.tui.strings import STRINGS, Voice, language_of
-from annotator.tui.typeset import Piece, width_of, wrapped
+from annotator.readers.sources import Source
+from annotator.sampling.items import RowReader
+from annotator.tui.item_layout import ItemLayout
+from annotator.tui.toolkit.typeset import Piece, width_of, wrapped
 from tests.support.screens import seated
 
 
@@ -27,7 +27,7 @@ def test_every_labelled_fewclue_row_is_shown_whole_and_without_its_gold(shared, 
     reader, rows = RowReader(task), list(read_rows(sources, task))
     assert len(rows) > 800
     for row in rows:
-        lines = ItemView(task, reader.item(row)).lines(78, 10**6, Voice("zh-Hans"))
+        lines = ItemLayout(task, reader.item(row)).lines(78, 10**6, Texts("zh-Hans"))
         body = [[piece for piece in line if piece.style not in ("accent", "faint")] for line in lines]
         shown = "".join(
             piece.text
@@ -65,31 +65,9 @@ async def test_markup_and_control_characters_are_shown_as_text(project):
 async def test_the_pronoun_and_its_candidate_differ_without_colour(project):
     project.run("demo", "--auto", "--study", "study.db")
     with project.work("simulated-1", task="pronouns") as work:
-        lines = ItemView(work.spec, work.card("training", 0).item).lines(78, 20, Voice("en"))
+        lines = ItemLayout(work.spec, work.card("training", 0).item).lines(78, 20, Texts("en"))
     assert text_of(lines)[0] == "【Candidate】〖Pronoun〗"
     assert re.search("【.+】.*〖[他她它]〗", text_of(lines)[1])
-
-
-def test_every_string_has_the_same_placeholders_in_each_language():
-    for key, texts in STRINGS.items():
-        assert len({frozenset(re.findall(r"{\w+}", text)) for text in texts}) == 1, key
-
-
-@pytest.mark.parametrize(
-    ("name", "language"),
-    {
-        "zh_CN.UTF-8": "zh-Hans",
-        "zh_HK.UTF-8": "zh-Hant",
-        "zh-TW": "zh-Hant",
-        "zh-Hans-HK": "zh-Hans",
-        "yue_HK": "zh-Hant",
-        "Chinese (Traditional)_Hong Kong SAR": "zh-Hant",
-        "en_HK.UTF-8": "en",
-        "C": "en",
-    }.items(),
-)
-def test_the_language_follows_the_locale(name, language):
-    assert language_of(name) == language
 
 
 def test_the_clock_leaves_out_pauses_and_long_idling():

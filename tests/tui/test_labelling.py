@@ -116,8 +116,8 @@ async def test_long_text_says_there_is_more_and_keeps_the_question_in_sight(proj
         assert "终点" in seat.text and "more lines" not in seat.text and "问的是什么？" in seat.text
 
 
-async def test_many_labels_are_found_by_initials_pinyin_or_characters_and_can_be_browsed(project, shared):
-    options = ("--data", shared / "data/fewclue", "--training", 0)
+async def test_many_labels_are_found_by_initials_pinyin_or_characters_and_can_be_browsed(project, made_up):
+    options = ("--data", made_up / "fewclue", "--training", 0)
     project.run("init", "--protocol", "fewclue", "--task", "iflytek", "--annotators", "mei", *options)
     async with seated("mei", "iflytek", language="zh-Hans") as seat:
         await seat.press("enter", "tab")
@@ -125,7 +125,7 @@ async def test_many_labels_are_found_by_initials_pinyin_or_characters_and_can_be
         for _ in range(14):
             await seat.press("down")
             browsed += seat.text
-        assert all(label.shown("zh-Hans") in browsed for label in seat.app.screen.work.spec.labels)
+        assert all(label.shown("zh-Hans") in browsed for label in seat.work.spec.labels)
         for query in ("dc", "dache", "打车", "打車", "ＤＣ"):
             await seat.press(*query)
             assert "1 打车" in seat.text

@@ -41,8 +41,8 @@ def test_the_demo_goes_through_all_three_phases_and_ends_on_the_score(project):
     assert all(text in app.raw.decode() for text in ("simulated panel baseline", "Overall", "Try next"))
 
 
-def test_a_real_task_with_many_labels_is_typed_at_full_speed(project, shared):
-    options = ("--data", shared / "data/fewclue", "--training", 2, "--validation", 15)
+def test_a_task_with_many_labels_is_typed_at_full_speed(project, made_up):
+    options = ("--data", made_up / "fewclue", "--training", 2, "--validation", 15)
     project.run("init", "--protocol", "fewclue", "--task", "iflytek", "--annotators", "mei", *options)
     with opened("iflytek") as app:
         for after in (" 2/2", "Discussion"):
@@ -65,7 +65,7 @@ def test_an_input_methods_text_goes_into_the_note_and_answers_nothing(project):
         app.press("我知道x\x7f\r１２３" + ctrl("s"), then="mei: 我知道")
         assert b"\x1b[>" not in app.raw  # the kitty keyboard protocol stays off
     with project.work("mei") as work:
-        assert [notes[0].text for notes in work.notes().values()] == ["我知道\n１２３"]
+        assert [notes[0].text for notes in work.discussion.notes().values()] == ["我知道\n１２３"]
     assert len(project.answers(phase=None)) == 3
 
 
@@ -138,7 +138,7 @@ def test_when_the_disk_is_full_the_annotator_is_told_and_stays_on_the_item(proje
 def test_a_crash_prints_no_variables(project):
     project.init(rows=reviews(60))
     broken = (
-        "from annotator.labelling.worklist import Assignment\n"
+        "from annotator.labelling.assignment import Assignment\n"
         "def answer(*arguments): secret = 'go' + 'lden'; raise KeyError(secret)\n"
         "Assignment.answer = answer\nfrom annotator.cli import main\nmain()"
     )
@@ -161,7 +161,11 @@ SPAN = 'kind = "span"\nfields = ["context"]\n[data]'
 
 def stored_spans(project):
     with project.work("mei") as work:
-        return [(card.response.value, card.response.span) for card in work.cards("validation", 0, 200) if card.response]
+        return [
+            (card.response.value.text, card.response.value.at)
+            for card in work.cards("validation", 0, 200)
+            if card.response
+        ]
 
 
 @pytest.mark.parametrize("half", [0, 1])

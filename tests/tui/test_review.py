@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from annotator.labelling.seen import Seen
 from annotator.store.study_file import Store
 from annotator.study import review
 from annotator.tui.review import ReviewApp
@@ -24,7 +23,7 @@ async def test_rulings_reach_the_data_set_and_the_corrected_score_but_not_the_he
         work.flag(flagged["item"], "乱码")
     before = project.json("aggregate")["score"]
     with Store.open(Path("study.db")) as store:
-        async with driven(ReviewApp(review.cases(store), partial(review.decide, store), Seen(0, 0))) as seat:
+        async with driven(ReviewApp(review.cases(store), partial(review.decide, store))) as seat:
             assert all(cause in seat.text for cause in ("tie", "panel against the gold", "flagged"))
             await seat.press("enter", KEYS[wrong(tied)], "enter")
             assert "takes a reason" in seat.text

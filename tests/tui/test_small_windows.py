@@ -41,7 +41,7 @@ async def test_the_text_box_never_covers_a_failure(project, size, metric):
     project.init_task(QUESTION + f'kind = "text"\nmetric = "{metric}"\nfields = ["text"]\n[data]', [{"text": LONG}])
     async with seated("mei", "own", size=size) as seat:
         await seat.press("enter")
-        seat.app.worklist._store.run("PRAGMA query_only = ON")
+        seat.app.flow.worklist._store.run("PRAGMA query_only = ON")
         for keys in ([*"si1", "enter"], ["ctrl+u", "ctrl+f", "x", "enter"]):
             await seat.press(*keys)
             await seat.pilot.pause()

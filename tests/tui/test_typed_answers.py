@@ -37,7 +37,7 @@ async def test_typing_finds_text_or_pinyin_and_otherwise_is_the_answer(project):
         assert "As typed: 不知道" in seat.text
         await seat.press("enter")
     with project.work("mei") as work:
-        given = [(card.response.value, card.response.span) for card in work.cards("validation", 0, 4)]
+        given = [(card.response.value.text, card.response.value.at) for card in work.cards("validation", 0, 4)]
     assert given == [("海淀区", (6, 9)), ("北京大学", (10, 14)), ("1898年", (17, 22)), ("不知道", None)]
 
 

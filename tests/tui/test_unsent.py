@@ -2,8 +2,8 @@
 
 import pytest
 
-from annotator.labelling.worklist import Refused
-from annotator.records import Response
+from annotator.core.records import Response
+from annotator.labelling.refusals import Refused
 from tests.support.screens import seated
 
 TRANSLATION = 'kind = "text"\nmetric = "chrf"\nfields = ["text"]\n[data]'
@@ -42,7 +42,7 @@ async def test_a_note_is_asked_about_before_saying_ready(project):
         await seat.press("enter", "ctrl+s")
         assert "Are you ready?" in seat.text
     with project.work("mei") as work:
-        assert work.notes()[""][0].text == "看语气"
+        assert work.discussion.notes()[""][0].text == "看语气"
 
 
 async def test_a_note_that_was_left_can_be_posted_until_its_author_starts_validation(project):
@@ -56,11 +56,11 @@ async def test_a_note_that_was_left_can_be_posted_until_its_author_starts_valida
         await seat.press("enter", "ctrl+s")
         assert "Validation" in seat.lines[0]
     with project.work("mei") as work:
-        assert work.notes()[""][0].text == "看语气"
-        work.drafts.keep("note", "", Response("第一题选好评"))
+        assert work.discussion.notes()[""][0].text == "看语气"
+        work.drafts.keep("note", "", "第一题选好评")
         work.answer("validation", 0, Response("好评"))
         with pytest.raises(Refused):
-            work.write_note("", "第一题选好评")
+            work.discussion.write_note("", "第一题选好评")
 
 
 async def test_a_flag_is_marked_and_asked_about(project):
@@ -79,7 +79,7 @@ async def test_an_edit_that_cannot_be_kept_stays_on_screen(project):
     project.init_task(TRANSLATION, ROWS)
     async with seated("mei", "own") as seat:
         await seat.press("enter")
-        seat.app.worklist._store.run("PRAGMA query_only = ON")
+        seat.app.flow.worklist._store.run("PRAGMA query_only = ON")
         await seat.press("甲", "f8")
         assert "NOT SAVED" in seat.text and " 1/2" in seat.lines[0] and seat.app.focused.text == "甲"
 

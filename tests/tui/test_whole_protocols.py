@@ -8,20 +8,11 @@ import pytest
 
 from annotator.protocol.load import load_protocol
 from tests.support.project import PANEL, right, write_lines
-from tests.support.screens import choose, seated
+from tests.support.screens import give, seated
 
 FEWCLUE = load_protocol("fewclue").protocol.tasks
 CLUE = [task.name for task in load_protocol("clue").tasks]
 CANTONESE = load_protocol("cantonese").protocol.tasks
-
-
-async def give(seat, answer):
-    if seat.app.screen.work.kind.categorical:
-        await choose(seat, answer)
-        return
-    if seat.app.screen.work.kind.selects_text:
-        await seat.press("ctrl+e")
-    await seat.press(*answer, "enter")
 
 
 async def run_panel(project, task, answer):
@@ -49,31 +40,25 @@ async def run_panel(project, task, answer):
 
 
 @pytest.mark.parametrize("task", FEWCLUE)
-async def test_a_fewclue_task_gives_the_score_that_the_votes_were_planned_for(project, shared, task):
+async def test_a_fewclue_task_gives_the_score_that_the_votes_were_planned_for(project, benchmarks, task):
+    counts = ("--training", 5, "--validation", 50)
+    data = benchmarks / "fewclue"
     project.run(
-        "init",
-        "--protocol",
-        "fewclue",
-        "--task",
-        task,
-        "--data",
-        shared / "data/fewclue",
-        "--annotators",
-        ",".join(PANEL),
+        "init", "--protocol", "fewclue", "--task", task, "--data", data, "--annotators", ",".join(PANEL), *counts
     )
 
     def planned(seat, item, number, name):
-        """Mei alone is wrong on 10 items, and all but Lan on another 12."""
-        labels = [label.value for label in seat.app.screen.work.kind.choices(seat.item.options)]
-        errs = (name == "mei" and number < 22) or (name == "jun" and 10 <= number < 22)
+        """Mei alone is wrong on 5 items, and all but Lan on another 6."""
+        labels = [label.value for label in seat.work.kind.answer.choices(seat.item.options)]
+        errs = (name == "mei" and number < 11) or (name == "jun" and 5 <= number < 11)
         return next(label for label in labels if label != item["gold"]) if errs else item["gold"]
 
     await run_panel(project, task, planned)
     [result] = project.json("aggregate")["tasks"]
-    assert (result["items"], result["annotators"], result["ties"]) == (100, 3, 0)
+    assert (result["items"], result["annotators"], result["ties"]) == (50, 3, 0)
     assert (result["score"], result["mean_individual"]) == pytest.approx((88, 100 - 34 / 3))
     assert "| **Human (this study)** | 88.00 | 88.0 |" in project.run("export", "--format", "leaderboard")
-    assert len(project.answers(phase=None)) == 390
+    assert len(project.answers(phase=None)) == 165
 
 
 async def assert_perfect_run(project, task):
@@ -82,25 +67,23 @@ async def assert_perfect_run(project, task):
 
 
 @pytest.mark.parametrize("task", CLUE)
-async def test_a_clue_task_runs_to_the_exported_row(project, shared, tmp_path, task):
-    data, training = shared / "data/clue", 2
-    if task == "chid":
+async def test_a_clue_task_runs_to_the_exported_row(project, benchmarks, made_up, tmp_path, task):
+    data, training = benchmarks / "clue", 2
+    if (example := data / task / "readme_example.json").exists():  # the one real record of ChID that is at hand
         data, training = tmp_path / "clue", 0
-        (data / "chid").mkdir(parents=True)
-        shutil.copy(shared / "data/clue/chid/readme_example.json", data / "chid/dev.json")
-        shutil.copy(shared / "data/clue/chid/readme_example_answer.json", data / "chid/dev_answer.json")
+        (data / task).mkdir(parents=True)
+        shutil.copy(example, data / "chid/dev.json")
+        shutil.copy(example.with_stem("readme_example_answer"), data / "chid/dev_answer.json")
     if task == "cmnli":  # no real file is at hand
-        data, labels = tmp_path / "clue", ("entailment", "neutral", "contradiction", "-")
-        rows = [{"sentence1": f"前提{n}", "sentence2": f"假设{n}", "label": labels[n % 4]} for n in range(12)]
-        write_lines(data / "cmnli_public/dev.json", rows)
+        data = made_up / "clue"
     counts = ("--training", training, "--validation", 4)
     project.run("init", "--protocol", "clue", "--task", task, "--data", data, "--annotators", ",".join(PANEL), *counts)
     await assert_perfect_run(project, task)
 
 
 @pytest.mark.parametrize("task", CANTONESE)
-async def test_a_cantonese_task_runs_to_the_exported_row(project, shared, task):
-    options = ("--data", shared / "data/cantonese", "--training", 1, "--validation", 2)
+async def test_a_cantonese_task_runs_to_the_exported_row(project, benchmarks, task):
+    options = ("--data", benchmarks / "cantonese", "--training", 1, "--validation", 2)
     project.run("init", "--protocol", "cantonese", "--task", task, "--annotators", ",".join(PANEL), *options)
     await assert_perfect_run(project, task)
 

@@ -1,11 +1,12 @@
-"""Hand-ins fix their answers, large changes are made in steps, and the log has fields in place of sentences."""
+"""Answers are typed, hand-ins fix them, large changes go in steps, and records have fields in place of phrases."""
 
 import re
 
 import msgspec
 from sqlite_utils import Database
 
-from annotator.store.events import checksum
+from annotator.store.checksum import checksum
+from annotator.store.formats.format_2_answers import type_answers
 
 # In training the first answer counts, in validation the last until it is final. Arrival plays no part in the order.
 _COUNT_ANSWER = """
@@ -40,10 +41,28 @@ _SENTENCES = {
     "compared": r"Compared (?P<model>.*?) on {task}, from (?P<file>.*) \(SHA-256 (?P<sha256>\w+)\)\.",
     "removed": r"Removed (?P<model>.*) from {task}\.",
 }
+_DROPPED = {
+    "with no text": "no_text",
+    "with an empty option": "empty_option",
+    "with no blank": "no_blank",
+    "whose marked words": "misplaced_marks",
+    "with no usable gold": "no_gold",
+    "shorter than": "too_short",
+    "longer than": "too_long",
+    "not in written": "other_variety",
+    "code-switched": "code_switched",
+    "not code-switched": "not_code_switched",
+    "shown in an earlier round": "earlier_round",
+    "repeated": "repeated",
+    "whose repeats disagree": "disputed",
+    "already labelled": "labelled",
+    "sharing a passage": "shared_passage",
+}
 
 
 def format_2(db: Database) -> None:
     db.execute("DROP TRIGGER IF EXISTS count_answer")
+    type_answers(db)
     db.execute("ALTER TABLE slots ADD COLUMN final INTEGER NOT NULL DEFAULT 0")
     db.execute(_COUNT_ANSWER)
     db.create_table("steps", {"id": int, "batch": str, "staged": float, "step": bytes}, pk="id")
@@ -52,6 +71,33 @@ def format_2(db: Database) -> None:
         db.execute(_FIX_ANSWERS, {"task": task, "annotator": annotator, "at": at})
     _give_the_log_fields(db)
     _name_drafts_by_task(db)
+    _type_highlights(db)
+    _code_dropped_rows(db)
+
+
+def _type_highlights(db: Database) -> None:
+    for number, shown in db.execute(
+        "SELECT id, shown FROM items WHERE json_type(shown, '$.highlights') NOT NULL"
+    ).fetchall():
+        item = msgspec.json.decode(shown)
+        item["highlights"] = [
+            ["mark", *place, int(role)] if role.isdecimal() else ["blank", *place, role == "blank"]
+            for *place, role in item["highlights"]
+        ]
+        db.execute("UPDATE items SET shown = ? WHERE id = ?", [msgspec.json.encode(item).decode(), number])
+
+
+def _code_dropped_rows(db: Database) -> None:
+    for (stored,) in db.execute("SELECT value FROM meta WHERE key = 'provenance'").fetchall():
+        provenance = msgspec.json.decode(stored)
+        for pool in (pool for draw in provenance["draws"].values() for pool in draw["pools"]):
+            pool["dropped"] = {
+                code: count
+                for phrase, count in pool["dropped"].items()
+                for start, code in _DROPPED.items()
+                if phrase.startswith(start)
+            }
+        db.execute("UPDATE meta SET value = ? WHERE key = 'provenance'", [msgspec.json.encode(provenance).decode()])
 
 
 def _name_drafts_by_task(db: Database) -> None:
@@ -61,7 +107,7 @@ def _name_drafts_by_task(db: Database) -> None:
             task, item = rest.split(":") if sort == "note" else (rest.rpartition("-")[0], rest)
             renamed = f"draft:{task}:{'answer' if sort == 'draft' else sort}:{item}"
             db.execute(
-                "UPDATE state SET key = ?, value = json_object('value', ?) WHERE (annotator, key) = (?, ?)",
+                "UPDATE state SET key = ?, value = json_quote(?) WHERE (annotator, key) = (?, ?)",
                 [renamed, text, annotator, key],
             )
 

@@ -1,41 +1,59 @@
-"""What a screen asks of a way of answering."""
+"""What a screen asks of an input."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import NamedTuple
 
 from textual.widget import Widget
 
-from annotator.kinds import Kind
-from annotator.records import Gold, Response
-from annotator.tui.itemview import ItemView
-from annotator.tui.keys import Key
-from annotator.tui.page import Page
-from annotator.tui.typeset import Line
+from annotator.core.spec import Label
+from annotator.kinds.inputs import Entry, Input
+from annotator.labelling.assist import Assist
+from annotator.labelling.views import Feedback
+from annotator.tui.item_layout import ItemLayout
+from annotator.tui.toolkit.keys import Key
+from annotator.tui.toolkit.page import Page
+from annotator.tui.toolkit.typeset import Line
 
-Submit = Callable[[Response], None]
+Submit = Callable[[Entry], None]
+
+
+class Question(NamedTuple):
+    """`said` is the answer so far, and `entry` what the input starts with."""
+
+    layout: ItemLayout
+    input: Input
+    assist: Assist
+    said: Label | None = None
+    entry: Entry | None = None
 
 
 class AnswerInput(ABC):
     """It lives as long as its screen, and is shown one item after another."""
 
-    view: ItemView
+    question: Question
 
-    def __init__(self, kind: Kind, page: Page, submit: Submit) -> None:
-        self.kind, self.page, self.submit = kind, page, submit
-        self.earlier: Response | None = None
-        self.gold: Gold | None = None
+    def __init__(self, page: Page, submit: Submit) -> None:
+        self.page, self.submit = page, submit
+        self.feedback: Feedback | None = None
         self.spare_lines = 0  # how many more than it needs the screen can give it
 
-    def show(self, view: ItemView, earlier: Response | None, draft: Response | None = None) -> None:
-        self.view, self.earlier, self.gold = view, earlier, None
+    def show(self, question: Question) -> None:
+        self.question, self.feedback = question, None
 
-    def current(self) -> Response | None:
+    def reveal(self, feedback: Feedback) -> None:
+        """The input takes no keys until the next item."""
+        self.question, self.feedback = self.question._replace(said=feedback.said), feedback
+
+    def current(self) -> Entry | None:
         """What has been typed or selected, for inputs in which an answer is made before it is sent."""
         return None
 
-    def reveal(self, answer: Response, gold: Gold) -> None:
-        """Training's feedback. The input takes no keys until the next item."""
-        self.earlier, self.gold = answer, gold
+    def send(self) -> None:
+        if (entry := self.current()) is None:
+            self.page.not_taken("nothing_to_submit")
+        else:
+            self.submit(entry)
 
     @abstractmethod
     def lines(self, width: int, height: int) -> list[Line]:

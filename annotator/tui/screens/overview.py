@@ -1,117 +1,75 @@
-"""All of one's own validation answers, and handing them in."""
+"""All of one's own validation answers, and the way to hand them in."""
 
 from functools import partial
 
-from annotator.errors import UserError
-from annotator.labelling.drafts import Draft
-from annotator.labelling.worklist import Assignment, Card
-from annotator.tui.itemview import answer_text, excerpt
-from annotator.tui.keys import Key
+from annotator.core.errors import UserError
+from annotator.labelling.flow import Flow
+from annotator.labelling.views import Card, OverviewView
+from annotator.tui.item_layout import excerpt
+from annotator.tui.screens.base import FlowPage, titled
 from annotator.tui.screens.guidelines import guidelines_key
-from annotator.tui.screens.reading import Confirm
-from annotator.tui.screens.taskpage import TaskPage
-from annotator.tui.screens.unsent import after_asking
-from annotator.tui.scrolling import Menu
-from annotator.tui.typeset import Line, Piece, padded
+from annotator.tui.toolkit.keys import Key
+from annotator.tui.toolkit.scrolling import Menu
+from annotator.tui.toolkit.typeset import Line, Piece, padded
 
 _BATCH = 50
 
 
-class Overview(TaskPage):
+class Overview(FlowPage[OverviewView]):
     """The first row says what to do next; each of the others is an item."""
 
-    _asked = False
-
-    def __init__(self, work: Assignment, position: int | None = None) -> None:
-        super().__init__(work)
-        self._position = position
-        self._read()
-        self._menu = Menu(self._total + 1, self._choose, 0 if position is None else position + 1)
-
-    def _read(self) -> None:
-        self._mark = self.work.answers_mark()
-        self._done, self._total = self.work.count("validation")
-        self._handed_in = self.work.stage() == "done"
-        self._unsent = len(self.work.unsent())
+    def __init__(self, flow: Flow, view: OverviewView) -> None:
+        super().__init__(flow, view)
         self._cards: dict[int, Card] = {}
-
-    def resumed(self) -> None:
-        if self._asked:
-            self._asked = False
-            self._read()
-            self._menu.count = self._total + 1
+        self._menu = Menu(view.count.total + 1, self._choose, 0 if view.position is None else view.position + 1)
 
     def heading(self) -> tuple[Line, Line]:
-        return self.titled("overview"), [Piece(f"{self._done}/{self._total}", "strong")]
+        count = self.view.count
+        return titled(self.say, self.view.task, "overview"), [Piece(f"{count.done}/{count.total}", "strong")]
 
     def own_keys(self) -> list[Key]:
-        leave = Key("escape", "home", self.desk.go_home)
-        if self._position is not None:
-            leave = Key("escape,ctrl+o", "close", partial(self._choose, self._position + 1))
-        return [
-            *self._menu.keys(),
-            *[Key("ctrl+y", "hand_in", self._ask_to_hand_in)] * (not self._handed_in),
-            *[Key("left,ctrl+b,f7", "back", partial(self._choose, self._total))] * (not self._handed_in),
-            guidelines_key(self),
-            leave,
-        ]
+        flow, view, keys = self.flow, self.view, self._menu.keys()
+        if not view.handed_in:
+            keys.append(Key("ctrl+y", "hand_in", flow.ask_to_hand_in))
+            keys.append(Key("left,ctrl+b,f7", "back", partial(flow.go_to, view.count.total - 1)))
+        keys.append(guidelines_key(self, flow))
+        if view.position is None or view.handed_in:
+            return [*keys, Key("escape", "home", flow.go_home)]
+        return [*keys, Key("escape,ctrl+o", "close", partial(flow.go_to, view.position))]
 
     def wheeled(self, lines: int) -> None:
         self._menu.move(lines)
 
     def _choose(self, row: int) -> None:
-        if self._handed_in:
-            if row == 0:
-                self.desk.go_home()
-        elif row == 0 and self._done == self._total:
-            self._ask_to_hand_in()
+        if row:
+            self.flow.go_to(row - 1)
+        elif self.view.handed_in:
+            self.flow.go_home()
+        elif self.view.count.left:
+            self.flow.go_to_unanswered()
         else:
-            self.work.go_to(row - 1 if row else None)
-            self.desk.carry_on(self.work)
-
-    def _ask_to_hand_in(self) -> None:
-        if self._done < self._total:
-            self.message = Piece(self.say("unanswered"), "warning")
-        else:
-            after_asking(self, partial(self._confirm, self._mark))
-            self._asked = True
-
-    def _confirm(self, as_shown: int, discarding: list[Draft]) -> None:
-        self.shell.open(Confirm("hand_in", "hand_in_about", partial(self._hand_in, as_shown, discarding)))
-
-    def _hand_in(self, as_shown: int, discarding: list[Draft]) -> None:
-        self.work.hand_in(as_shown, discarding)
-        self.desk.go_home()
+            self.flow.ask_to_hand_in()
 
     def body(self, width: int, height: int) -> list[Line]:
-        return self._menu.show(self._row, width, height)
+        return self._menu.show(lambda row, room: self._item_row(row, room) if row else self._step_row(), width, height)
 
-    def _row(self, row: int, width: int) -> list[Line]:
-        say, left = self.say, self._total - self._done
-        if row == 0:
-            step = (
-                say("done") if self._handed_in else say("left_to_answer", count=left) if left else say("all_answered")
-            )
-            unsent = [Piece(f"✎ {say('unsent_count', count=self._unsent)}", "warning")] if self._unsent else []
-            return [[Piece(step, "right")], unsent]
+    def _step_row(self) -> list[Line]:
+        say, view = self.say, self.view
+        step = say("left_to_answer", count=view.count.left) if view.count.left else say("all_answered")
+        unsent = [Piece(f"✎ {say('unsent_count', count=view.unsent)}", "warning")] if view.unsent else []
+        return [[Piece(say("done") if view.handed_in else step, "right")], unsent]
+
+    def _item_row(self, row: int, width: int) -> list[Line]:
         if row - 1 not in self._cards:
             start = (row - 1) // _BATCH * _BATCH
             try:
-                self._cards |= {each.position: each for each in self.work.cards("validation", start, start + _BATCH)}
+                self._cards |= {each.position: each for each in self.flow.overview_cards(start, start + _BATCH)}
             except UserError as error:
                 return [[Piece(error.problem, "wrong")]]
-        card = self._cards[row - 1]
-        answer = Piece(say("unanswered_mark"), "warning")
-        if card.response:
-            answer = Piece(answer_text(self.work.kind.choices(card.item.options), card.response.value, say), "accent")
-        if card.draft:
+        say, card = self.say, self._cards[row - 1]
+        answer = Piece(say.label(card.said), "accent") if card.response else Piece(say("unanswered_mark"), "warning")
+        if card.unsent:
             answer = Piece(f"✎ {say('unsent_mark')}", "warning")
-        number = Piece(f"{row:>{len(str(self._total))}} ", "faint")
-        return [
-            [
-                number,
-                Piece("⚑ " if card.flag or card.flag_unsent else "  ", "warning"),
-                *padded([answer], min(width // 3, 20)),
-                Piece(f" {excerpt(card.item)}"),
-            ]
-        ]
+        number = Piece(f"{row:>{len(str(self.view.count.total))}} ", "faint")
+        flag = Piece("⚑ " if card.flag or card.flag_unsent else "  ", "warning")
+        return [[number, flag, *padded([answer], min(width // 3, 20)), Piece(f" {excerpt(card.item)}")]]

@@ -1,1 +1,0 @@
-"""From answers to the result record."""

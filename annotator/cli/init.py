@@ -1,0 +1,152 @@
+"""`annotate init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from annotator.cli.options import (
+    DEFAULT_STUDY,
+    Data,
+    Encoding,
+    KindName,
+    MetricName,
+    Protocol,
+    Split,
+    Study,
+    Tasks,
+    Training,
+    Validation,
+    split_list,
+    validation_size,
+)
+from annotator.cli.output import next_step, quoted, show, tell, working
+from annotator.cli.views.draw import draw_view, plan_text
+from annotator.cli.views.grid import plain
+from annotator.core import files
+from annotator.core.errors import UserError
+from annotator.core.text import listed
+from annotator.protocol.load import Loaded, load_protocol
+from annotator.readers.sources import Source
+from annotator.readers.table import open_table
+from annotator.study.create import Plan, create
+from annotator.study.own_table import OwnTable, as_toml, implied_protocol
+
+
+def command(
+    annotators: Annotated[str, typer.Option(metavar="A,B,C", help="The panel's names.")],
+    protocol: Protocol = None,
+    task: Tasks = None,
+    data: Data = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", min=-(2**62), max=2**62, help="The same seed draws the same items.")
+    ] = 0,
+    training: Training = None,
+    validation: Validation = None,
+    split: Split = None,
+    after: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="STUDY", help="An earlier round, whose items are not drawn again. May be repeated."),
+    ] = None,
+    per_item: Annotated[int | None, typer.Option(min=1, metavar="K", help="Give each item to K of the panel.")] = None,
+    consent: Annotated[bool, typer.Option("--consent", help="Ask each annotator for consent and background.")] = False,
+    gap: Annotated[
+        float, typer.Option(min=0.1, max=100, metavar="POINTS", help="Say how many items this gap to a model needs.")
+    ] = 5,
+    text: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Your table: a column to show. May be repeated.")
+    ] = None,
+    gold: Annotated[str | None, typer.Option(metavar="COLUMN", help="Your table: the column of right answers.")] = None,
+    kind: KindName = None,
+    metric: MetricName = None,
+    labels: Annotated[str, typer.Option(metavar="A,B", help="Your table: the labels, if not those in --gold.")] = "",
+    unlabelled: Annotated[
+        bool, typer.Option("--unlabelled", help="Your table: label the rows with no gold, and train on the rest.")
+    ] = False,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your table: a second one, to train on.")
+    ] = None,
+    tag: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Your table: a column to break scores down by.")
+    ] = None,
+    question: Annotated[str, typer.Option(metavar="TEXT", help="Your table: what to ask of each item.")] = "",
+    guidelines: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your table: a text file of guidelines.")
+    ] = None,
+    write_protocol: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your table: also write the TOML that it implies.")
+    ] = None,
+    encoding: Encoding = None,
+    study: Study = DEFAULT_STUDY,
+) -> None:
+    if study.exists():
+        raise UserError(f"{study} already exists, and a study is never overwritten.", "Pass --study with a new name.")
+    own_options = text, gold, kind, metric, labels, unlabelled, examples, tag, question, guidelines, write_protocol
+    if protocol and any(own_options):
+        raise UserError("--protocol does not go with the options for your own table.", "Leave out one or the other.")
+    if write_protocol:
+        files.check_destination(write_protocol, overwrite=False)
+        files.check_ending(write_protocol, "A protocol", ".toml")
+    names = split_list(annotators)
+    with working("Drawing the items"), files.noting_reads() as read:
+        loaded: Loaded
+        if protocol:
+            loaded = load_protocol(protocol)
+        elif data and text:
+            written = Source(guidelines).text().replace("\r\n", "\n") if guidelines else ""
+            own = OwnTable(
+                path=data,
+                text=text,
+                gold=gold,
+                kind=kind or "choice",
+                metric=metric or "",
+                labels=split_list(labels),
+                examples=examples,
+                unlabelled=unlabelled,
+                tags=tag or (),
+                question=question,
+                guidelines=written,
+                encoding=encoding,
+            )
+            loaded, data = implied_protocol(own), None
+        elif data and data.is_file():
+            columns = listed(filter(None, open_table(Source(data, encoding=encoding)).columns), 12)
+            raise UserError(f"{data} needs --text, to say which column to show.", f"Its columns are {columns}.")
+        else:
+            raise UserError("Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN.")
+        plan = Plan(
+            loaded,
+            data=data,
+            tasks=task or (),
+            seed=seed,
+            training=training,
+            validation=validation_size(validation),
+            split=split,
+            after=after or (),
+            per_item=per_item,
+            ask_consent=consent,
+            encoding=encoding,
+            read=read,
+        )
+        made = create(study, plan, names)
+    heading = f"DrawnStudy {study} for {listed(names)}, with seed {seed}."
+    show([plain(heading, "bold"), *draw_view(made), *filter(None, [plain(plan_text(made, gap))])])
+    if not protocol and loaded.tasks[0].labels:
+        show([plain(f"Labels: {listed((label.value for label in loaded.tasks[0].labels), 20)}")])
+    if not (made.drawn[0].task.question or made.drawn[0].task.guidelines or protocol):
+        tell("Annotators will see no instructions. To give some, make the study with --question or --guidelines.")
+    if write_protocol:
+        files.write_whole(write_protocol, as_toml(loaded.tasks[0], made.protocol, write_protocol.parent).encode())
+        tell(f"Wrote {write_protocol}. Edit it, and try it with: annotate check {quoted(str(write_protocol))}")
+    if made.skipped:
+        fetching = f"run `annotate fetch {protocol}` or " if loaded.built_in else ""
+        tell(
+            f"Left out, as their data is missing: {listed(made.skipped)}. "
+            f"To have them, {fetching}pass --data, and make a new study."
+        )
+    if len(names) < made.protocol.minimum_panel:
+        tell(
+            f"The protocol asks for at least {made.protocol.minimum_panel} annotators; "
+            "results will say that there were fewer."
+        )
+    next_step(study, f"label --as {quoted(names[0])}")

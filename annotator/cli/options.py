@@ -1,0 +1,53 @@
+"""Options that several commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from annotator.core.errors import UserError
+from annotator.core.languages import Language
+
+DEFAULT_STUDY = Path("study.db")
+
+Study = Annotated[Path, typer.Option("--study", envvar="ANNOTATE_STUDY", metavar="PATH", help="The study file.")]
+Tasks = Annotated[list[str] | None, typer.Option("--task", metavar="TASK", help="Only this task. May be repeated.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as gbk or cp950.")]
+Empty = Annotated[
+    Literal["abstain", "skip"] | None,
+    typer.Option(help="What an empty answer means.  [default: abstain, if there are few]"),
+]
+Protocol = Annotated[
+    str | None, typer.Option(metavar="NAME_OR_PATH", help="fewclue, clue, cantonese, cleva, or your own TOML.")
+]
+Data = Annotated[Path | None, typer.Option(metavar="PATH", help="The data's folder or zip, or your own table.")]
+Split = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The file to validate on; `annotate tasks` lists them.")
+]
+Training = Annotated[int | None, typer.Option(min=0, metavar="N", help="Training items for each task.  [usually 30]")]
+Validation = Annotated[str | None, typer.Option(metavar="N|all", help="Validation items for each task.  [usually 100]")]
+Lang = Annotated[Language | None, typer.Option(help="The app's language.  [default: from the locale]")]
+KindName = Annotated[
+    str | None, typer.Option("--kind", metavar="KIND", help="Tables: the kind of answer.  [default: choice]")
+]
+MetricName = Annotated[
+    str | None,
+    typer.Option("--metric", metavar="NAME", help="Tables: the headline metric.  [default: the kind's first]"),
+]
+
+
+def split_list(text: str) -> list[str]:
+    """On commas, an input method's included."""
+    return [part.strip() for part in re.split("[,，、]", text) if part.strip()]
+
+
+def validation_size(validation: str | None) -> int | Literal["all"] | None:
+    if validation is None:
+        return None
+    if validation.lower() == "all":
+        return "all"
+    if not (validation.isdecimal() and len(validation) < 10 and int(validation)):
+        raise UserError(f"--validation {validation} is not a number of items.", "Give a number above 0, or all.")
+    return int(validation)

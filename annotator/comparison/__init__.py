@@ -1,0 +1,1 @@
+"""Models' predictions, joined to a study's items."""

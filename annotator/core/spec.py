@@ -1,0 +1,140 @@
+"""What a protocol's TOML files may say. docs/protocols.md describes each key."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from annotator.core.languages import Language, Wording, worded
+
+Variety = Literal["mandarin", "cantonese"]
+Aid = Literal["words", "readings"]
+Trait = Literal["code-switched", "particles"]
+Count = Annotated[int, Meta(ge=0)]
+Positive = Annotated[int, Meta(ge=1)]
+# One file, or several that are read together.
+FileSet = str | list[str]
+
+
+def file_names(choice: FileSet) -> list[str]:
+    return [choice] if isinstance(choice, str) else choice
+
+
+class Spec(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Mark(Spec, frozen=True):
+    """A stretch of a field to highlight, given by the columns that hold its offset and its text."""
+
+    start: str
+    text: str
+    title: Wording = ""
+
+
+class Field(Spec, frozen=True):
+    name: str
+    title: Wording = ""
+    blank: str = ""
+    current_blank: str = ""
+    marks: list[Mark] = []
+    optional: bool = False
+
+
+class Label(Spec, frozen=True):
+    value: str
+    name: Wording = ""
+    hint: Wording = ""
+    aliases: list[str] = []
+    keys: list[str] = []
+
+    def shown(self, language: Language = "en") -> str:
+        return worded(self.name, language) or self.value
+
+
+class Data(Spec, frozen=True):
+    layout: str = "table"
+    settings: dict[str, str] = {}
+    folders: list[str] = []
+    splits: dict[str, list[FileSet]] = {}
+    unlabelled: list[str] = []
+    training: list[FileSet] = []
+    reserve: list[FileSet] = []
+    id: list[str] = []
+    gold: str = ""
+    gold_form: Literal["index", "position", "text"] = "index"
+    no_gold: list[str] = []
+    options: list[str] = []
+    passage: str = ""
+    tags: list[str] = []
+
+
+class Filters(Spec, frozen=True):
+    field: str = ""
+    min_length: Count | None = None
+    max_length: Positive | None = None
+    variety: Variety | None = None
+    code_switched: bool | None = None
+
+
+class Submission(Spec, frozen=True):
+    stems: dict[str, str]
+    shape: Literal["lines", "object"] = "lines"
+    key: str = "label"
+    type: Literal["string", "integer"] = "string"
+    split: str = "test"
+
+
+class Task(Spec, frozen=True):
+    name: str
+    fields: Annotated[list[Field], Meta(min_length=1)]
+    kind: str = "choice"
+    metric: str = ""
+    title: Wording = ""
+    question: Wording = ""
+    guidelines: Wording = ""
+    notice: Wording = ""
+    credit: str = ""
+    variety: Variety = "mandarin"
+    labels: list[Label] = []
+    data: Data = Data()
+    filters: Filters = Filters()
+    traits: list[Trait] = []
+    aids: list[Aid] = []
+    tests_reading: bool = False
+    together: bool = False
+    optional: bool = False
+    submission: Submission | None = None
+
+
+def columns_of(task: Task) -> list[str]:
+    data = task.data
+    names = [*data.id, data.gold, *data.options, data.passage, *data.tags]
+    for field in task.fields:
+        names += [
+            field.name,
+            field.current_blank,
+            *(n for mark in field.marks for n in (mark.start, mark.text)),
+        ]
+    return [name for name in dict.fromkeys(names) if name]
+
+
+class Published(Spec, frozen=True):
+    name: str
+    scores: dict[str, float]
+    human: bool = False
+
+
+class Protocol(Spec, frozen=True):
+    name: str
+    title: str = ""
+    tasks: list[str] = []
+    extra_tasks: list[str] = []
+    discover: Literal["", "cleva"] = ""
+    training: Count = 30
+    validation: Positive | Literal["all"] = 100
+    quorum: Positive = 3
+    minimum_panel: Positive = 3
+    pass_mark: Annotated[float, Meta(ge=0, le=100)] | None = None
+    consent: Wording = ""
+    published_source: str = ""
+    published: list[Published] = []

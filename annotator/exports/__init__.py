@@ -1,0 +1,29 @@
+"""One module for each format, with a `FORMAT`. They compute nothing."""
+
+from importlib import import_module
+
+from annotator.core import files
+from annotator.exports import names
+from annotator.exports.format import Export, Format, Request
+from annotator.study import sources
+
+FORMATS = (
+    "items", "answers", "leaderboard", "model-index", "submission", "report", "plots", "dataset", "rows", "timesheet",
+)  # fmt: skip
+
+
+def format_named(name: str) -> Format:
+    found: Format = import_module(f"{__name__}.{name.replace('-', '_')}").FORMAT
+    return found
+
+
+def export(name: str, request: Request) -> Export:
+    form = format_named(name)
+    if request.out:
+        sources.check_output(request.store, request.out)
+        if form.endings:
+            files.check_ending(request.out, f"The {name} export", *form.endings)
+    made = form.write(request)
+    if form.public and not request.real_names:
+        made.remarks += names.warnings([*names.in_titles(request.store, request.tasks), *made.names_in])
+    return made

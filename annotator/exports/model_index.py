@@ -1,0 +1,33 @@
+"""Our row as YAML for a Hugging Face model card."""
+
+import yaml
+
+from annotator.exports.format import Export, Format, Request
+from annotator.exports.leaderboard import own_name, publishable
+from annotator.store import golds
+
+
+def write(request: Request) -> Export:
+    result, draws = publishable(request), golds.provenance(request.store).draws
+    results = [
+        {
+            "task": {"type": request.store.kinds[task.task].hub_task},
+            "dataset": {
+                "type": result.protocol,
+                "name": result.title,
+                "config": task.task,
+                "split": draws[task.task].split or "all",
+            },
+            "metrics": [
+                {"type": name, "value": round(value, 2), "name": f"{name} ({task.headline}, {task.items} items)"}
+                for name, value in task.metrics.items()
+            ],
+        }
+        for task in result.tasks
+        if task.metrics
+    ]
+    index = {"model-index": [{"name": own_name(result), "results": results}]}
+    return Export(yaml.safe_dump(index, allow_unicode=True, sort_keys=False))
+
+
+FORMAT = Format(write, (".yaml", ".yml", ".md"), public=True)

@@ -1,0 +1,193 @@
+"""The result as titled tables of text, for the terminal and the HTML report alike."""
+
+from typing import NamedTuple
+
+from msgspec import structs
+
+from annotator.core.text import counted, listed
+from annotator.exports.numbers import NONE, interval, p_value, points, signed, signed_interval
+from annotator.results.record import Result, TaskResult
+from annotator.scoring.reducers import MEAN_INDIVIDUAL
+
+_MOST_DISPUTED = 50
+
+
+class Section(NamedTuple):
+    """A header that starts with > is that of a column of numbers."""
+
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+    footer: list[str] | None = None
+    notes: tuple[str, ...] = ()
+
+
+def panel_name(result: Result) -> str:
+    return "Simulated panel" if result.simulated else "Human"
+
+
+def summary(result: Result) -> Section:
+    scored = any(task.labelled for task in result.tasks)
+    published = next((row for row in result.published if row.human), None)
+    columns = {
+        "Task": ([task.task for task in result.tasks], "Overall"),
+        ">Items": ([f"{task.items:,}" for task in result.tasks], ""),
+        ">People": ([str(task.annotators) for task in result.tasks], ""),
+        ">Score": ([points(task.score) for task in result.tasks], points(result.score)),
+        ">95% interval": ([interval(task.ci) for task in result.tasks], interval(result.ci)),
+        ">Ties (bounds)": ([_ties(task) for task in result.tasks], ""),
+        ">Indiv.": ([points(task.mean_individual) for task in result.tasks], points(result.mean_individual)),
+        ">Alpha": ([points(task.alpha, 2) for task in result.tasks], ""),
+        ">Kappa": ([points(task.fleiss_kappa, 2) for task in result.tasks], ""),
+        ">Publ.": (
+            [points(task.published_human) for task in result.tasks],
+            points(published.score if published else None),
+        ),
+    }
+    hidden = [">People"] if scored else [">Score", ">95% interval", ">Indiv."]
+    if not (published and scored):
+        hidden.append(">Publ.")
+    shown = {header: column for header, column in columns.items() if header not in hidden}
+    kind = f"{panel_name(result).lower()} baseline" if scored else "agreement"
+    method = ", by Dawid-Skene" if result.method == "dawid-skene" else ""
+    return Section(
+        f"{result.title}: {kind}{method}{'' if result.complete else ' (provisional)'}",
+        list(shown),
+        [list(row) for row in zip(*(cells for cells, _ in shown.values()), strict=True)],
+        [total for _, total in shown.values()] if scored else None,
+        (*_legend(result, scored, ">Publ." in shown), *_task_notes(result), *result.notes),
+    )
+
+
+def _ties(task: TaskResult) -> str:
+    if task.headline == MEAN_INDIVIDUAL:
+        return NONE
+    return f"{task.ties} ({interval(task.tie_bounds)})" if task.ties and task.tie_bounds else str(task.ties)
+
+
+def _legend(result: Result, scored: bool, published: bool) -> list[str]:
+    if not scored:
+        return []
+    score = "Dawid-Skene's estimate" if result.method == "dawid-skene" else "the panel's vote"
+    legend = f"Score: {score}. Indiv.: one person, on average."
+    return [legend, "Publ.: the published human score, on other items."] if published else [legend]
+
+
+def _task_notes(result: Result) -> list[str]:
+    notes = []
+    undefined: dict[str, list[str]] = {}
+    for task in result.tasks:
+        if task.metrics and task.metric != "accuracy":
+            lead = f"the score is the {task.headline} {task.metric}"
+            notes.append(
+                f"{task.task}: {lead}; {', '.join(f'{name} {points(x)}' for name, x in task.metrics.items())}."
+            )
+        if task.headline == "dawid-skene" and task.vote is not None:
+            notes.append(f"{task.task}: the vote, which stays the headline, scores {points(task.vote)}.")
+        if task.items and "alpha" in task.undefined:
+            undefined.setdefault(task.undefined["alpha"], []).append(task.task)
+    return notes + [f"Agreement is undefined in {listed(tasks, 3)}: {reason}." for reason, tasks in undefined.items()]
+
+
+def comparisons(result: Result) -> list[Section]:
+    sections = []
+    for task in result.tasks:
+        rows = []
+        for model in task.models:
+            sides = {"vote": model.against_headline, "indiv.": model.against_individual}
+            if task.headline == MEAN_INDIVIDUAL:
+                del sides["vote"]
+            for number, (side, gap) in enumerate(sides.items()):
+                own = ["", ""] if number else [model.name, points(model.score)]
+                rows.append(
+                    [*own, side, signed(gap.difference), signed_interval(gap.ci), p_value(gap.p_holm), gap.verdict]
+                )
+        if rows:
+            tests = dict.fromkeys(gap.test for m in task.models for gap in (m.against_headline, m.against_individual))
+            corrected = ", with Holm" if len(task.models) > 1 else ""
+            notes = [f"Gap: the panel minus the model. p: {' or '.join(tests)}{corrected}."]
+            notes += [
+                f"{model.name}: {counted(model.unreadable, 'prediction')} with no answer, counted as wrong."
+                for model in task.models
+                if model.unreadable
+            ]
+            headers = ["Model", ">Score", "Panel", ">Gap", ">95% interval", ">p", "Verdict"]
+            title = f"{task.task}: models on the same {counted(task.items, 'item')}"
+            sections.append(Section(title, headers, rows, notes=tuple(notes)))
+    return sections
+
+
+def comparison_record(result: Result, name: str) -> dict[str, object]:
+    """One model's comparisons, as `compare --json` prints them."""
+    tasks = []
+    for task in result.tasks:
+        figures: dict[str, object] = dict.fromkeys(("human", "model", "difference", "p"))
+        for model in task.models:
+            if model.name == name:
+                figures = structs.asdict(model.against_headline) | {
+                    "model": model.score,
+                    "model_ci": model.ci,
+                    "metrics": model.metrics,
+                    "unreadable": model.unreadable,
+                    "against_individual": model.against_individual,
+                }
+        tasks.append({"task": task.task, "metric": task.metric, "items": task.items} | figures)
+    return {"name": name, "complete": result.complete, "simulated": result.simulated, "tasks": tasks}
+
+
+def details(task: TaskResult) -> list[Section]:
+    detail = task.detail
+    if detail is None:
+        return []
+    figures = {
+        "Mean individual": task.mean_individual is not None
+        and f"{points(task.mean_individual)} ({interval(task.mean_individual_ci)})",
+        "Alpha": task.alpha is not None and f"{points(task.alpha, 2)} ({interval(task.alpha_ci, 2)})",
+        "Effective items": task.effective_items is not None and points(task.effective_items, 0),
+        "Chance": detail.chance is not None and points(detail.chance),
+        "Majority class": detail.majority_class is not None and points(detail.majority_class),
+        "Macro-F1": detail.macro_f1 is not None and points(detail.macro_f1),
+        "By panel size": ", ".join(f"{size}: {points(score)}" for size, score in enumerate(detail.by_panel_size, 1)),
+        "With the excluded": task.with_excluded
+        and f"{points(task.with_excluded.score)} on {task.with_excluded.items:,} items",
+        "Against corrected gold": task.corrected
+        and f"{points(task.corrected.score)} on {task.corrected.items:,} items",
+        "Aids used": ", ".join(f"{aid} in {count:,} of {task.answers:,} answers" for aid, count in task.aids.items()),
+    }
+    people = [
+        [
+            each.name,
+            f"{each.items:,}",
+            *map(points, (each.score, each.agreement, each.training)),
+            str(each.abstentions),
+            points(each.median_seconds),
+            ", ".join(["excluded", *each.marks] if each.excluded else each.marks),
+        ]
+        for each in detail.annotators
+    ]
+    sections = [
+        Section("More figures", ["Figure", "Value"], [[name, str(value)] for name, value in figures.items() if value]),
+        Section(
+            "Annotators",
+            ["Name", ">Items", ">Score", ">Agrees", ">Training", ">Abstained", ">Seconds", "Warnings"],
+            people,
+            notes=("Agrees: the share of the others' votes that match. Seconds: the median.",),
+        ),
+        Section(
+            "By tag",
+            ["Tag", "Value", ">Items", ">Score", ">95% interval"],
+            [[each.tag, each.value, f"{each.items:,}", points(each.score), interval(each.ci)] for each in detail.tags],
+        ),
+        Section(
+            f"The whole panel against the gold ({len(detail.against_gold):,})",
+            ["Item", "Gold", "Panel"],
+            [[each.item, each.gold, each.answer] for each in detail.against_gold[:_MOST_DISPUTED]],
+        ),
+    ]
+    return [section for section in sections if section.rows]
+
+
+def confusions(task: TaskResult) -> list[Section]:
+    found = task.detail.confusions if task.detail else []
+    rows = [[each.aspect, each.gold, each.answer, f"{each.count:,}"] for each in found]
+    return [Section("Most confused", ["Mix-up of", "Gold", "Answer", ">Answers"], rows)] if rows else []

@@ -1,0 +1,1 @@
+"""The screens' texts: one gettext catalogue for each language."""

@@ -1,0 +1,216 @@
+"""What one annotator may see and do in one task."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from functools import cached_property
+
+from annotator.core.errors import UserError
+from annotator.core.records import Answer, Item, Phase, Response
+from annotator.kinds.answer_type import MAX_ANSWER
+from annotator.kinds.inputs import Entry, text_of
+from annotator.labelling import progress
+from annotator.labelling.discussion import Discussion
+from annotator.labelling.drafts import Draft, Sort, look_alike
+from annotator.labelling.progress import Count, Progress
+from annotator.labelling.refusals import Refused
+from annotator.labelling.role import Role
+from annotator.labelling.views import Card, Composing, Feedback, RunningScore, Waiting
+from annotator.protocol.phases import Stage
+from annotator.sampling import aids
+from annotator.store import answers, panel, slots
+
+
+class Assignment:
+    def __init__(self, role: Role) -> None:
+        self._role, self._store, self._me = role, role.store, role.me
+        self.spec, self.name, self.kind, self.drafts = role.task, role.task.name, role.kind, role.drafts
+        self.discussion = Discussion(role)
+
+    def stage(self) -> Stage:
+        return self._role.stage()
+
+    def progress(self) -> Progress:
+        with self._store.reading():
+            return progress.progress(self._store, self.name, self._me)
+
+    def count(self, phase: Phase) -> Count:
+        return progress.count(self._store, self.name, phase, self._me)
+
+    def waiting(self) -> Waiting:
+        """What a packet knows of the others is out of date, so it names nobody."""
+        names = progress.waiting_for(self._store, self.name) if self._store.setup.owner is None else []
+        for_you = names == [self._me.name] and sum(each.active for each in panel.members(self._store)) > 1
+        return Waiting(names=names, for_you=for_you)
+
+    def at_once(self) -> AbstractContextManager[None]:
+        """All that is done inside is saved, or none of it."""
+        return self._store.writing()
+
+    # Items
+
+    def position(self, phase: Phase) -> int | None:
+        """Where to go on: None once training is over, or when validation only waits to be handed in."""
+        place = panel.recall(self._store, self._me.id, f"position:{self.name}") if phase == "validation" else ""
+        return int(place) if place else slots.next_open(self._store, self._role.own_list(phase))
+
+    def go_to(self, position: int | None) -> None:
+        panel.remember(self._store, self._me.id, f"position:{self.name}", "" if position is None else str(position))
+
+    def position_of(self, item: str) -> int | None:
+        return slots.position_of(self._store, self._role.own_list("validation"), item)
+
+    def cards(self, phase: Phase, start: int, stop: int) -> list[Card]:
+        with self._store.reading():
+            self._role.require(("validation", "done") if phase == "validation" else None)
+            return [
+                self._card(phase, each) for each in slots.between(self._store, self._role.own_list(phase), start, stop)
+            ]
+
+    def card(self, phase: Phase, position: int) -> Card:
+        for card in self.cards(phase, position, position + 1):
+            return card
+        raise Refused("no_item_there")
+
+    def _card(self, phase: Phase, slot: slots.Slot) -> Card:
+        item, answer = slot.item, slot.response.value if slot.response else None
+        sent = None if answer is None else self.kind.answer.to_entry(answer)
+        draft = None if slot.final else self.drafts.get("answer", item.id)
+        unsent = draft is not None and not look_alike(draft, sent)
+        flag, flag_draft = self._role.said("flag", item.id), self.drafts.get("flag", item.id)
+        return Card(
+            position=slot.position,
+            item=aids.without_readings(item, self._asked_characters) if item.analyses else item,
+            passage=slot.passage,
+            response=slot.response,
+            said=self._role.label(answer, item),
+            entry=draft if unsent else sent,
+            final=slot.final,
+            unsent=unsent,
+            flag=flag,
+            flag_unsent=flag_draft is not None and not look_alike(flag_draft, flag),
+            filled=self._filled(phase, slot),
+        )
+
+    def _filled(self, phase: Phase, slot: slots.Slot) -> dict[int, str]:
+        filled: dict[int, str] = {}
+        if not all(each.current for each in slot.item.blanks):
+            for other in slots.on_passage(self._store, self._role.own_list(phase), slot.passage):
+                chosen = self._role.label(other.response.value, other.item) if other.response else None
+                if chosen and other.item.fields == slot.item.fields:
+                    filled |= {each.start: chosen.shown() for each in other.item.blanks if each.current}
+        return filled
+
+    @cached_property
+    def _asked_characters(self) -> set[str]:
+        """Those whose reading some task asks for. A study of format 1 still holds their readings."""
+        asking = (self._store.task_ids[name] for name, task in self._store.tasks.items() if aids.tests_reading(task))
+        return aids.asked_characters(item for task in asking for item in slots.shown_items(self._store, task).values())
+
+    def _item(self, item: str) -> Item:
+        found = slots.shown_item(self._store, self._me.id, self._store.task_ids[self.name], item)
+        if found is None:
+            raise Refused("other_item")
+        self._role.require(("validation", "done") if found[0] == "validation" else None)
+        return self._role.without_aids(found[1])
+
+    # Answering
+
+    def answer(self, phase: Phase, position: int, response: Response, as_shown: Card | None = None) -> None:
+        """`response` holds an entry, which is read as an answer. It is on disk when this returns."""
+        owner = self._role.own_list(phase)
+        with self._store.writing():
+            self._role.require([phase])
+            [slot] = slots.between(self._store, owner, position, position + 1)
+            if slot.final:
+                raise Refused("final")
+            if (phase == "training" and slot.response) or (as_shown and as_shown.response != slot.response):
+                raise Refused("answered_elsewhere")
+            if not set(response.aids) <= set(self.spec.aids):
+                raise Refused("aid_not_allowed")
+            answer = None if response.value is None else self._read(response.value, slot.item)
+            answers.record(self._store, self._me.id, slot.number, Response(answer, response.seconds, response.aids))
+            self.drafts.keep("answer", slot.item.id, None)
+            if phase == "validation":
+                self.go_to(slots.next_open(self._store, owner, position))
+
+    def _read(self, entry: Entry, item: Item) -> Answer:
+        try:
+            return self.kind.answer.from_entry(entry, item)
+        except UserError:
+            raise Refused("too_long" if len(text_of(entry)) > MAX_ANSWER else "not_an_answer") from None
+
+    def feedback(self, position: int) -> Feedback:
+        """The gold of a training item, once it has been answered."""
+        [slot] = slots.between(self._store, self._role.own_list("training"), position, position + 1)
+        if slot.response is None:
+            raise Refused("unanswered")
+        gold = slots.training_golds(self._store, self.name)[slot.number]
+        return self._role.feedback(slot.response.value, gold, slot.item)
+
+    def running_score(self) -> RunningScore:
+        golds, metric = slots.training_golds(self._store, self.name), self.kind.item_metric
+        given = slots.training_answers(self._store, self.name, self._me.id)
+        points = sum(metric.score(answer, golds[number]) for number, answer in given.items())
+        return RunningScore(points=points, graded=not metric.right_or_wrong)
+
+    def flag(self, item: str, comment: str) -> None:
+        """Only the coordinator sees it. An empty comment takes the flag away."""
+        with self._store.writing():
+            self._item(item)
+            self._role.say("flag", comment, item)
+            self.drafts.keep("flag", item, None)
+
+    # What is not sent yet, and the steps that ask about it
+
+    def composing(self, sort: Sort, item: str) -> Composing:
+        sent, draft = "" if sort == "answer" else self._role.said(sort, item), self.drafts.get(sort, item)
+        text = sent if draft is None else text_of(draft)
+        return Composing(sort=sort, item=self._item(item) if item else None, sent=sent, text=text)
+
+    def unsent(self) -> list[Draft]:
+        """The drafts that differ from what was sent, and can still be sent."""
+        with self._store.reading():
+            return [each for each in self.drafts.all() if self._is_unsent(each)]
+
+    def _is_unsent(self, draft: Draft) -> bool:
+        if draft.sort == "note":
+            return self.discussion.is_unsent(draft)
+        if draft.sort == "flag":
+            return not look_alike(draft.content, self._role.said("flag", draft.item))
+        position = self.position_of(draft.item)
+        return position is not None and self.card("validation", position).unsent
+
+    def discard(self, drafts: Iterable[Draft]) -> None:
+        with self._store.writing():
+            for each in drafts:
+                self.drafts.keep(each.sort, each.item, None)
+
+    def _require_all_sent(self, discarding: Iterable[Draft]) -> None:
+        self.discard(discarding)
+        if self.unsent():
+            raise Refused("unsent")
+
+    def say_ready(self, discarding: Iterable[Draft] = ()) -> None:
+        with self._store.writing():
+            self._role.require(("discussion", "waiting", "validation"))
+            self._require_all_sent(discarding)
+            self._role.say("ready", "yes")
+            progress.open_where_ready(self._store)
+
+    def answers_mark(self) -> int:
+        """Changes whenever one of their validation answers does, by whichever way."""
+        return slots.answers_mark(self._store, self._role.own_list("validation"))
+
+    def hand_in(self, as_shown: int | None = None, discarding: Iterable[Draft] = ()) -> None:
+        """Fixes the answers. `as_shown` is the `answers_mark` of those that they have looked over."""
+        owner = self._role.own_list("validation")
+        with self._store.writing():
+            self._role.require(["validation"])
+            if slots.next_open(self._store, owner) is not None:
+                raise Refused("unanswered")
+            if as_shown not in (None, self.answers_mark()):
+                raise Refused("changed_elsewhere")
+            self._require_all_sent(discarding)
+            slots.fix_list(self._store, owner)
+            self._role.say("handed_in", "yes")
+            self.go_to(None)

@@ -1,0 +1,78 @@
+"""Help with making an answer: finding a label, finding words in a passage, and how typed text is read."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from annotator.chinese.search_keys import ONE_KEY, plain_sound
+from annotator.core.records import Analysis, Item, field_text
+from annotator.core.text import fold
+from annotator.kinds import Kind
+from annotator.kinds.inputs import Reading
+
+Place = tuple[int, int]
+
+
+def _rank(query: str, keys: Sequence[str]) -> int | None:
+    """A label's own code, then whole matches, then beginnings, then the rest."""
+    anywhere = len(query) > 2 or not query.isascii()  # two letters occur inside too many words
+    if query in keys:
+        return 0 if keys[0] == query else 1
+    if any(key.startswith(query) for key in keys):
+        return 2
+    return 3 if anywhere and any(query in key for key in keys) else None
+
+
+class Assist:
+    """For one item."""
+
+    def __init__(self, kind: Kind, item: Item) -> None:
+        self._answer, self._item = kind.answer, item
+
+    @cached_property
+    def _keys(self) -> list[list[str]]:
+        return self._item.option_keys or [label.keys for label in self._answer.choices(self._item.options)]
+
+    @property
+    def needs_search(self) -> bool:
+        """Whether there are too many options for a digit each."""
+        return len(self._keys) > ONE_KEY
+
+    def code(self, option: int) -> str:
+        """Two letters at most, which put the option among the first nine."""
+        return self._keys[option][0]
+
+    def options(self, query: str) -> list[int]:
+        """The indexes of the options that fit, best first and otherwise in their own order."""
+        query = fold(query).replace(" ", "")
+        if not query:
+            return list(range(len(self._keys)))
+        ranked = ((_rank(query, own), index) for index, own in enumerate(self._keys))
+        return [index for _, index in sorted((rank, index) for rank, index in ranked if rank is not None)]
+
+    def word_starts(self, field: str) -> list[int]:
+        return self._item.analyses.get(field, Analysis()).words
+
+    def literal(self, field: str, query: str) -> list[Place]:
+        text = field_text(self._item.fields[field])
+        return [found.span() for found in re.finditer(re.escape(query), text, re.IGNORECASE)] if query else []
+
+    def places(self, field: str, query: str) -> list[Place]:
+        """The text itself, then runs of characters that it spells in full, then those that it gives the initials of."""
+        letters = query.lower().replace(" ", "").replace("'", "")
+        if not (letters.isascii() and letters.isalpha()):
+            return self.literal(field, query)
+        sounds = list(map(plain_sound, self._item.analyses.get(field, Analysis()).readings))
+        in_full, by_initials = [], []
+        for start in (index for index, sound in enumerate(sounds) if sound[:1] == letters[0]):
+            spelled, end = "", start
+            while len(spelled) < len(letters) and end < len(sounds) and sounds[end]:
+                spelled, end = spelled + sounds[end], end + 1
+            if spelled.startswith(letters):
+                in_full.append((start, end))
+            elif "".join(sound[:1] for sound in sounds[start : start + len(letters)]) == letters:
+                by_initials.append((start, start + len(letters)))
+        return self.literal(field, query) + in_full + by_initials
+
+    def readings(self, typed: str, *, finished: bool) -> list[Reading]:
+        return self._answer.readings(typed, finished=finished) if typed.strip() else []

@@ -1,0 +1,67 @@
+"""One annotator's standing in one task, against which everything that they do is checked."""
+
+from collections.abc import Collection
+
+from msgspec import structs
+
+from annotator.core.records import Answer, Gold, Item, Phase
+from annotator.core.spec import Label, Task
+from annotator.labelling import progress
+from annotator.labelling.drafts import Drafts
+from annotator.labelling.refusals import Reason, Refused
+from annotator.labelling.views import Feedback
+from annotator.protocol.phases import Stage
+from annotator.store import events, slots
+from annotator.store.panel import Member
+from annotator.store.study_file import Store
+
+MAX_TEXT = 20_000
+
+
+def needs_consent(store: Store, member: Member) -> bool:
+    return store.setup.ask_consent and not events.current(store, "profile", actor=member.name, key="consent")
+
+
+class Role:
+    def __init__(self, store: Store, me: Member, task: Task) -> None:
+        self.store, self.me, self.task = store, me, task
+        self.kind = store.kinds[task.name]
+        self.drafts = Drafts(store, me.id, task.name)
+
+    def stage(self) -> Stage:
+        return progress.stage(self.store, self.task.name, self.me)
+
+    def own_list(self, phase: Phase) -> slots.ListId:
+        return progress.list_id(self.store, self.task.name, phase, self.me)
+
+    def require(self, stages: Collection[Stage] | None = None, otherwise: Reason = "wrong_stage") -> None:
+        """With no stages, only that they take part at all."""
+        if events.current(self.store, "withdrawn", key=self.me.name):
+            raise Refused("withdrawn")
+        if needs_consent(self.store, self.me):
+            raise Refused("no_consent")
+        if stages is not None and self.stage() not in stages:
+            raise Refused(otherwise)
+
+    def said(self, kind: events.EventKind, key: str = "") -> str:
+        return events.current(self.store, kind, task=self.task.name, actor=self.me.name, key=key)
+
+    def say(self, kind: events.EventKind, value: str, key: str = "") -> None:
+        if len(value) > MAX_TEXT:
+            raise Refused("too_long")
+        events.record(self.store, kind, value.strip(), task=self.task.name, actor=self.me.name, key=key)
+
+    def without_aids(self, item: Item) -> Item:
+        return structs.replace(item, analyses={}) if item.analyses else item
+
+    def label(self, answer: Answer | None, item: Item) -> Label | None:
+        return None if answer is None else self.kind.answer.label(answer, item.options)
+
+    def feedback(self, answer: Answer | None, gold: Gold, item: Item) -> Feedback:
+        metric = self.kind.item_metric
+        return Feedback(
+            gold=[self.kind.answer.label(each, item.options) for each in gold],
+            said=self.label(answer, item),
+            score=metric.score(answer, gold),
+            graded=not metric.right_or_wrong,
+        )

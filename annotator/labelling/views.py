@@ -1,0 +1,178 @@
+"""What a front end is given to draw: plain records that can be written as JSON, and hold no validation gold."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from annotator.core.languages import Wording
+from annotator.core.records import Item, Phase, Response
+from annotator.core.spec import Aid, Label, Task
+from annotator.kinds.inputs import Entry, Input
+from annotator.labelling.drafts import Sort
+from annotator.labelling.progress import Count, Progress
+from annotator.protocol.phases import Stage
+
+
+class Part(Struct, frozen=True, kw_only=True):
+    pass
+
+
+class Card(Part, frozen=True, kw_only=True):
+    """An item on someone's list. `said` shows their response, unless that is an abstention.
+
+    `entry` is what the input starts with, and `filled` holds their choices for the passage's other blanks.
+    """
+
+    position: int
+    item: Item
+    passage: int
+    response: Response | None
+    said: Label | None
+    entry: Entry | None
+    final: bool
+    unsent: bool
+    flag: str
+    flag_unsent: bool
+    filled: dict[int, str]
+
+
+class Feedback(Part, frozen=True, kw_only=True):
+    """A training answer beside its gold. Where it is `graded`, the gold is a reference and the score has degrees."""
+
+    gold: list[Label]
+    said: Label | None
+    score: float
+    graded: bool
+
+
+class RunningScore(Part, frozen=True, kw_only=True):
+    points: float
+    graded: bool
+
+
+class Saved(Part, frozen=True, kw_only=True):
+    position: int
+    said: Label | None
+
+
+class Note(Part, frozen=True, kw_only=True):
+    author: str
+    text: str
+
+
+class Topic(Part, frozen=True, kw_only=True):
+    """A training item in the discussion, with the answers of those who have finished training."""
+
+    item: Item
+    gold: list[Label]
+    graded: bool
+    answers: dict[str, Feedback]
+
+    @property
+    def missed(self) -> int:
+        return sum(each.score < 1 for each in self.answers.values())
+
+    @property
+    def mean_score(self) -> float:
+        return sum(each.score for each in self.answers.values()) / max(len(self.answers), 1)
+
+
+class Waiting(Part, frozen=True, kw_only=True):
+    """Whom the group waits for. With no names and not `for_you`, that is the coordinator."""
+
+    names: list[str]
+    for_you: bool
+
+
+class TaskRow(Part, frozen=True, kw_only=True):
+    name: str
+    title: Wording
+    progress: Progress
+    waiting: Waiting
+
+
+class Composing(Part, frozen=True, kw_only=True):
+    """A note or a flag as it was sent, and as it was left. A note on the whole task has no item."""
+
+    sort: Sort
+    item: Item | None
+    sent: str
+    text: str
+
+
+class View(Struct, frozen=True, kw_only=True, tag=True):
+    pass
+
+
+class ConsentView(View, frozen=True, kw_only=True):
+    """Once they have `agreed`, the questions are asked. With no text of the protocol's own, ours is shown."""
+
+    text: Wording
+    questions: list[str]
+    agreed: bool
+
+
+class HomeView(View, frozen=True, kw_only=True):
+    """`send_back` names a packet in which nothing more can be done for now."""
+
+    title: str
+    tasks: list[TaskRow]
+    suggested: int
+    all_done: bool
+    send_back: str
+
+
+class TaskView(View, frozen=True, kw_only=True):
+    task: Task
+
+
+class GuidelinesView(TaskView, frozen=True, kw_only=True):
+    progress: Progress
+    earlier_notes: list[str]
+    notes: list[Note]
+
+
+class ItemView(TaskView, frozen=True, kw_only=True):
+    """`opening` is set on the item that a phase opens with, and `saved` on the one after a validation answer."""
+
+    phase: Phase
+    count: Count
+    card: Card
+    input: Input
+    aids: tuple[Aid, ...]
+    opening: bool
+    saved: Saved | None
+    feedback: Feedback | None
+    running_score: RunningScore | None
+
+
+class DiscussionView(TaskView, frozen=True, kw_only=True):
+    """`notes` and `unsent` go by item id, which is empty for the whole task."""
+
+    stage: Stage
+    frozen: bool
+    topics: list[Topic]
+    notes: dict[str, list[Note]]
+    unsent: list[str]
+    waiting: Waiting
+    send_back: str
+
+
+class OverviewView(TaskView, frozen=True, kw_only=True):
+    """`position` is that of the item from which it was opened."""
+
+    count: Count
+    handed_in: bool
+    unsent: int
+    position: int | None
+
+
+class UnsentView(TaskView, frozen=True, kw_only=True):
+    drafts: list[Composing]
+
+
+Step = Literal["ready", "hand_in"]
+
+
+class ConfirmView(TaskView, frozen=True, kw_only=True):
+    step: Step

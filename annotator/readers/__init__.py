@@ -1,0 +1,1 @@
+"""Other people's files as text, rows and columns."""

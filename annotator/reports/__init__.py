@@ -1,1 +1,0 @@
-"""The result record as tables, JSON, HTML and leaderboard files. Nothing is computed here."""

@@ -1,0 +1,102 @@
+"""The result record of a study."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotator.core.records import Decision
+from annotator.kinds import Kind
+from annotator.results import caveats
+from annotator.results.annotators import annotator_results
+from annotator.results.diagnosis import diagnose
+from annotator.results.models import compare_models
+from annotator.results.record import Exclusion, Method, OtherRow, Result, TaskResult, Variant
+from annotator.results.snapshot import TaskSnapshot, take_snapshot, training_scores
+from annotator.results.task_scores import add_overall, headline_sheet, mean_of, score_task
+from annotator.scoring.ballots import Ballots
+from annotator.store import golds, panel
+from annotator.store.study_file import Store
+
+
+def analyse(store: Store, *, tasks: Sequence[str] = (), method: Method = "vote", detail: bool = False) -> Result:
+    protocol, provenance = store.setup.protocol, golds.provenance(store)
+    members = panel.members(store)
+    result = Result(
+        protocol=protocol.name,
+        title=protocol.title or protocol.name,
+        method=method,
+        simulated=any(member.simulated for member in members),
+        excluded=[Exclusion(member.name, member.excluded) for member in members if member.excluded],
+        published_source=protocol.published_source,
+        rounds=provenance.rounds,
+    )
+    for spec in store.chosen_tasks(tasks):
+        snapshot = take_snapshot(store, spec)
+        task = _task_result(store, snapshot, provenance.seed, method)
+        if detail:
+            training, excluded = training_scores(store, spec), {each.name for each in result.excluded}
+            people = annotator_results(snapshot.kind, snapshot.everyone, training, protocol.pass_mark, excluded)
+            task.detail = diagnose(snapshot.kind, snapshot.votes, provenance.seed, people, snapshot.counted_items)
+        result.tasks.append(task)
+    add_overall(result)
+    _add_other_rows(result, store)
+    result.complete = all(task.complete for task in result.tasks)
+    result.notes = caveats.on_the_panel(result, store) + caveats.on_the_overall_score(result, store)
+    return result
+
+
+def _task_result(store: Store, snapshot: TaskSnapshot, seed: int, method: Method) -> TaskResult:
+    kind, votes, name = snapshot.kind, snapshot.votes, snapshot.kind.task.name
+    result = score_task(kind, votes, seed, method)
+    result.left_out = len(snapshot.drawn) - result.items
+    result.complete = not result.left_out
+    result.labelled = snapshot.everyone.items.has_gold
+    result.pending = len(snapshot.ballots.answer) - result.answers
+    result.imported, result.aids = snapshot.imported, snapshot.aids
+    if any(member.excluded for member in snapshot.members):
+        ballots, keep = snapshot.counted(with_excluded=True)
+        result.with_excluded = _variant(kind, ballots.of_items(keep))
+    if votes.items.has_gold and (rulings := golds.decisions(store, name)):
+        result.corrected = _variant(kind, _corrected(votes, rulings))
+    numbers = np.array(snapshot.numbers)[snapshot.has_quorum].tolist()
+    predictions = {model: [given[n] for n in numbers] for model, given in golds.predictions(store, name).items()}
+    result.models = compare_models(kind, votes, predictions, seed)
+    human_rows = (row for row in store.setup.protocol.published if row.human and name in row.scores)
+    result.published_human = next((row.scores[name] for row in human_rows), None)
+    return result
+
+
+def _variant(kind: Kind, ballots: Ballots) -> Variant:
+    score = 100 * kind.headline.value(headline_sheet(kind, ballots)) if ballots.items.has_gold else None
+    return Variant(score, len(ballots.items))
+
+
+def _corrected(ballots: Ballots, rulings: dict[str, Decision]) -> Ballots:
+    ruled = [rulings.get(item) for item in ballots.items.ids]
+    corrected = [
+        (ruling.value,) if ruling and ruling.action == "correct" else gold
+        for ruling, gold in zip(ruled, ballots.items.golds, strict=True)
+    ]
+    return ballots.with_golds(corrected).of_items(np.array([not (r and r.action == "drop") for r in ruled]))
+
+
+def _add_other_rows(result: Result, store: Store) -> None:
+    scored = [task for task in result.tasks if task.score is not None]
+    names = [task.task for task in result.tasks]
+
+    def row(name: str, human: bool, scores: dict[str, float]) -> OtherRow:
+        shown = {task: scores[task] for task in names if task in scores}
+        return OtherRow(name, human, shown, mean_of(scores.get(task.task) for task in scored))
+
+    models: dict[str, dict[str, float]] = {}
+    for task in scored:
+        for model in task.models:
+            models.setdefault(model.name, {})[task.task] = model.score
+    result.models = [row(name, False, scores) for name, scores in models.items()]
+    published = (row(each.name, each.human, each.scores) for each in store.setup.protocol.published)
+    result.published = [each for each in published if each.scores]
+    result.whole_benchmark = {task.task for task in scored} == set(store.setup.protocol.tasks)
+    if result.excluded:
+        result.with_excluded = mean_of((task.with_excluded or task).score for task in scored)
+    if any(task.corrected for task in scored):
+        result.corrected = mean_of((task.corrected or task).score for task in scored)

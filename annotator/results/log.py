@@ -1,0 +1,30 @@
+"""The coordinator's log in words."""
+
+from collections.abc import Mapping
+
+from annotator.core.records import Logged
+from annotator.core.text import counted
+
+
+def in_full(entry: Logged) -> str:
+    return _worded(entry, entry.person, entry.file, entry.reason)
+
+
+def for_publishing(entry: Logged, pseudonyms: Mapping[str, str]) -> str:
+    return _worded(entry, pseudonyms.get(entry.person, "An annotator"), "a file", "")
+
+
+def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
+    because, answers = f": {reason}" if reason else ".", counted(entry.count, "answer")
+    return {
+        "joined": f"{person} joined the panel.",
+        "returned": f"{person} is back on the panel.",
+        "withdrew": f"{person} withdrew{because}",
+        "excluded": f"{person} was excluded{because}",
+        "advanced": f"The coordinator opened validation of {entry.task}, with {entry.count} not yet ready.",
+        "imported": f"Imported {answers} from {file}.",
+        "merged": f"Merged {answers} from {person}'s packet.",
+        "compared": f"Compared {entry.model} on {entry.task}, from {file} (SHA-256 {entry.sha256}).",
+        "removed": f"Removed {entry.model} from {entry.task}.",
+        "other": f"The study was changed{because}",
+    }[entry.action]

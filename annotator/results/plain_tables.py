@@ -1,0 +1,216 @@
+"""The result record of answers collected anywhere, with no study."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from annotator.core.errors import UserError
+from annotator.core.records import Answer, Gold, is_simulated
+from annotator.core.spec import Field, Task
+from annotator.core.text import cell_text, counted, fold, label_form, listed, seconds_in
+from annotator.kinds import Kind, kind_of, with_settings_from
+from annotator.readers.columns import Columns, Empty, empty_means
+from annotator.results import caveats
+from annotator.results.annotators import annotator_results
+from annotator.results.coding import code_answers
+from annotator.results.diagnosis import diagnose
+from annotator.results.record import Method, Result
+from annotator.results.table_columns import by_task, coded, each, item_ids, required
+from annotator.results.task_scores import add_overall, score_task
+from annotator.scoring.arrays import Ints, distinct
+from annotator.scoring.ballots import Ballots, Items
+from annotator.scoring.ties import pick
+
+SEED = 0
+
+
+class Vote(NamedTuple):
+    """`tied` says that a hash had to choose the answer."""
+
+    task: str
+    item: str
+    answer: str | None
+    tied: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """With `last`, the later row counts where someone answered an item twice in different ways."""
+
+    kind: str = "choice"
+    metric: str = ""
+    method: Method = "vote"
+    detail: bool = False
+    last: bool = False
+    empty: Empty | None = None
+
+
+@dataclass(frozen=True)
+class ScoredTables:
+    result: Result
+    tasks: list[tuple[Kind, Ballots]]
+
+    def votes(self) -> list[Vote]:
+        found = []
+        for kind, ballots in self.tasks:
+            winners = kind.reducer_for(self.result.method).answers(ballots).by_item()
+            for item, tied in zip(ballots.items.ids, winners, strict=True):
+                answer = pick(tied, SEED, item, partial(_plain_form, kind))
+                cell = None if answer is None else kind.answer.cell(answer)
+                found.append(Vote(kind.task.name, item, cell, len(tied) > 1))
+        return found
+
+
+def _plain_form(kind: Kind, answer: Answer) -> str:
+    return label_form(kind.answer.cell(answer))
+
+
+def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rules) -> ScoredTables:
+    scored = ScoredTables(Result(protocol="tables", title=answers.table.name, method=rules.method), [])
+    notes = [f"Columns: {', '.join(answers.headers[role] for role in ('item', 'annotator', 'answer'))}."]
+    if gold and any(isinstance(cell, tuple) for cell in gold.by_role["gold"].cells):
+        notes.append(f"Where a gold is a list, any one of its answers counts. They are read as --kind {rules.kind}.")
+    skipping = empty_means(answers, rules.empty) == "skip"
+    for task, rows in by_task(answers, name):
+        if skipping:
+            texts, text = coded(answers.by_role["answer"], rows, each(cell_text))
+            rows = rows[text > 0] if texts[0] == "" else rows
+        if not len(rows):
+            continue
+        kind, ballots, remarks = _read_task(answers, rows, gold, task, rules)
+        result = score_task(kind, ballots, SEED, rules.method)
+        if result.abstentions:
+            remarks.append(f"{counted(result.abstentions, 'empty answer')} counted as abstaining")
+        if rules.detail:
+            result.detail = diagnose(kind, ballots, SEED, annotator_results(kind, ballots))
+        notes += [f"{task}: {remark}." for remark in remarks]
+        scored.result.tasks.append(result)
+        scored.tasks.append((kind, ballots))
+    if not scored.tasks:
+        raise UserError(f"{answers.table.name} has no answers, training apart.", "Give validation answers.")
+    scored.result.simulated = any(is_simulated(name) for _, ballots in scored.tasks for name in ballots.names)
+    scored.result.notes = caveats.on_simulation(scored.result) + notes
+    add_overall(scored.result)
+    return scored
+
+
+def _read_task(
+    table: Columns, rows: Ints, gold: Columns | None, task: str, rules: Rules
+) -> tuple[Kind, Ballots, list[str]]:
+    """The task's kind and its answers, with remarks on what was left out."""
+    ids, item = required(table, "item", rows, item_ids)
+    gold_rows = _gold_rows(gold, task if "task" in table.by_role else None) if gold else {}
+    column = table.by_role["answer"]
+    used, cell = distinct(np.asarray(column.codes)[rows])
+    cells = [column.cells[code] for code in used.tolist()]
+    gold_cells = _gold_cells(gold, [gold_rows[own] for own in ids if own in gold_rows]) if gold else {}
+    texts = [cell_text(part) for own in (*cells, *gold_cells) for part in (own if isinstance(own, tuple) else [own])]
+    kind = kind_of(with_settings_from(Task(task, [Field("item")], kind=rules.kind, metric=rules.metric), texts))
+    answers, codes = code_answers(kind.answer, _parsed(kind, table, cells, rows, cell))
+    golds = _golds(kind, gold, gold_cells, gold_rows, ids) if gold else [()] * len(ids)
+    ballots = _ballots(table, rows, Items(ids, golds, np.arange(len(ids))), item, answers, codes[cell], last=rules.last)
+    if gold is None:
+        return kind, ballots, []
+    has_gold = np.fromiter(map(bool, golds), bool, len(ids))
+    if not has_gold.any():
+        raise UserError(
+            f"{gold.table.name} has a gold for none of the answered items, such as {listed(ids[:3])}.",
+            "Check that both files use the same ids.",
+        )
+    remarks = []
+    if missing := len(ids) - int(has_gold.sum()):
+        remarks.append(f"left out {counted(missing, 'item')} with no gold")
+    ballots = ballots.of_items(has_gold)
+    remarks += _on_spelling(kind, ballots)
+    if unanswered := len(gold_rows) - len(ballots.items):
+        remarks.append(f"left out {counted(unanswered, 'gold')} with no answer")
+    return kind, ballots, remarks
+
+
+def _parsed(kind: Kind, table: Columns, cells: list[Any], rows: Ints, cell: Ints) -> list[Answer | None]:
+    parsed = []
+    for index, own in enumerate(cells):
+        try:
+            if isinstance(own, tuple):
+                raise UserError("the answer is a list.", "Give one answer on each row.")
+            parsed.append(kind.answer.parse(own, ()) if cell_text(own) else None)
+        except UserError as error:
+            raise error.at(table.place(rows[np.argmax(cell == index)])) from None
+    return parsed
+
+
+def _ballots(
+    table: Columns, rows: Ints, items: Items, item: Ints, answers: list[Answer], answer: Ints, *, last: bool
+) -> Ballots:
+    names, annotator = required(table, "annotator", rows, each(fold))
+    seconds = np.full(len(rows), np.nan)
+    if column := table.by_role.get("seconds"):
+        seconds = np.array(list(map(seconds_in, column.cells)), float)[np.asarray(column.codes)[rows]]
+    pair = item * len(names) + annotator
+    order = np.argsort(pair, kind="stable")
+    repeated = np.diff(pair[order]) == 0
+    twice = np.flatnonzero(repeated)
+    clashes = twice[answer[order[twice]] != answer[order[twice + 1]]]
+    if len(clashes) and not last:
+        first, second = order[clashes[0]], order[clashes[0] + 1]
+        raise UserError(
+            f"{table.place(rows[second])}: {names[annotator[second]]} answered item {items.ids[item[second]]} "
+            f"differently on {table.table.unit} {table.lines[rows[first]]}.",
+            "Delete one of the rows, or pass --last to let the later row count.",
+        )
+    keep = order[np.append(~repeated, True)]
+    return Ballots(
+        items=items,
+        names=names,
+        answers=answers,
+        item=item[keep],
+        annotator=annotator[keep],
+        answer=answer[keep],
+        seconds=seconds[keep],
+    )
+
+
+def _gold_rows(table: Columns, task: str | None) -> dict[str, int]:
+    """By item, the first row that has a gold for it."""
+    items, golds = table.by_role["item"], table.by_role["gold"]
+    ids = item_ids(items.cells)
+    forms = [frozenset(map(label_form, cell if isinstance(cell, tuple) else [cell])) - {""} for cell in golds.cells]
+    found: dict[str, int] = {}
+    for name, rows in by_task(table, task or ""):
+        for row in rows.tolist() if task in (None, name) else ():
+            item, form = ids[items.codes[row]], forms[golds.codes[row]]
+            if form and (first := found.setdefault(item, row)) != row and forms[golds.codes[first]] != form:
+                raise UserError(f"{table.place(row)}: item {item} already has another gold.", "Delete one of the rows.")
+    return found
+
+
+def _gold_cells(table: Columns, rows: list[int]) -> dict[Any, int]:
+    """Each different cell of these rows, with a row that has it."""
+    column = table.by_role["gold"]
+    by_code = dict(zip(map(column.codes.__getitem__, rows), rows, strict=True))
+    return {column.cells[code]: row for code, row in by_code.items()}
+
+
+def _golds(kind: Kind, table: Columns, cells: dict[Any, int], rows: dict[str, int], ids: list[str]) -> list[Gold]:
+    column, read = table.by_role["gold"], {}
+    for cell, row in cells.items():
+        try:
+            read[column.codes[row]] = kind.answer.read_gold(list(cell) if isinstance(cell, tuple) else [cell], ())
+        except UserError as error:
+            raise error.at(table.place(row)) from None
+    return [read[column.codes[rows[item]]] if item in rows else () for item in ids]
+
+
+def _on_spelling(kind: Kind, ballots: Ballots) -> list[str]:
+    """Where the labels come from the files themselves, a misspelt one would pass for a wrong answer."""
+    in_golds = {answer for gold in ballots.items.coded_golds[0] for answer in gold}
+    never_right = {label.value for label in kind.answer.choices(())} - in_golds
+    strays = [answer for answer in ballots.answers if answer in never_right]
+    if strays and len(strays) == len(ballots.answers) and len(ballots.items) >= 10:
+        raise UserError(
+            f"The answers ({listed(strays, 3)}) and the golds ({listed(sorted(in_golds), 3)}) share no label.",
+            "Spell the labels alike in both files.",
+        )
+    return [f"no gold has these answers, so check their spelling: {listed(strays, 5)}"] if strays else []

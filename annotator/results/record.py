@@ -1,0 +1,167 @@
+"""The result record. Scores run from 0 to 100; `aggregate --json` prints it as it is."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from annotator.core.records import Round
+
+Interval = tuple[float, float]
+Verdict = Literal["panel ahead", "model ahead", "not distinguishable"]
+Method = Literal["vote", "dawid-skene"]
+
+
+class Difference(Struct, frozen=True, kw_only=True):
+    """People minus the model. `p_holm` allows for shared passages and for the task's other models."""
+
+    human: float
+    difference: float
+    ci: Interval
+    test: str
+    p: float
+    p_holm: float
+    verdict: Verdict
+
+
+class Comparison(Struct, frozen=True, kw_only=True):
+    name: str
+    score: float
+    ci: Interval
+    metrics: dict[str, float]
+    unreadable: int
+    against_headline: Difference
+    against_individual: Difference
+
+
+class AnnotatorResult(Struct, frozen=True, kw_only=True):
+    name: str
+    items: int
+    abstentions: int
+    score: float | None
+    agreement: float | None
+    training: float | None
+    median_seconds: float | None
+    marks: list[str]
+    excluded: bool = False
+
+
+class Confusion(Struct, frozen=True):
+    aspect: str
+    gold: str
+    answer: str
+    count: int
+
+
+class TagScore(Struct, frozen=True):
+    tag: str
+    value: str
+    items: int
+    score: float
+    ci: Interval
+
+
+class Disputed(Struct, frozen=True):
+    item: str
+    gold: str
+    answer: str
+
+
+class Detail(Struct, frozen=True):
+    """`seconds` holds the 5th, 25th, 50th, 75th and 95th percentiles of the time per answer."""
+
+    annotators: list[AnnotatorResult]
+    seconds: list[float] | None
+    chance: float | None = None
+    majority_class: float | None = None
+    macro_f1: float | None = None
+    by_panel_size: list[float] = []
+    confusions: list[Confusion] = []
+    against_gold: list[Disputed] = []
+    tags: list[TagScore] = []
+
+
+class Variant(Struct, frozen=True):
+    """The headline under other rules."""
+
+    score: float | None
+    items: int
+
+
+class TaskResult(Struct, kw_only=True):
+    """`undefined` gives the reason for each figure that is null."""
+
+    task: str
+    metric: str
+    headline: str
+    panel_answer: str  # how it was made, in a sentence
+    items: int
+    annotators: int
+    worst: float = 0.0  # the lowest score that the metric has
+    score: float | None = None
+    ci: Interval | None = None
+    ties: int = 0
+    tie_bounds: Interval | None = None
+    vote: float | None = None
+    mean_individual: float | None = None
+    mean_individual_ci: Interval | None = None
+    alpha: float | None = None
+    alpha_ci: Interval | None = None
+    fleiss_kappa: float | None = None
+    metrics: dict[str, float] = {}
+    undefined: dict[str, str] = {}
+    effective_items: float | None = None
+    individual_effective_items: float | None = None
+    labelled: bool = True
+    responses: tuple[int, int] = (0, 0)  # the fewest and the most that a counted item has
+    answers: int = 0
+    abstentions: int = 0
+    imported: int = 0
+    aids: dict[str, int] = {}
+    complete: bool = True
+    left_out: int = 0
+    pending: int = 0  # answers on the items that were left out
+    published_human: float | None = None
+    with_excluded: Variant | None = None
+    corrected: Variant | None = None
+    models: list[Comparison] = []
+    detail: Detail | None = None
+
+
+class OtherRow(Struct, frozen=True):
+    """A published or a compared row. Its score is the mean over our scored tasks, if it has them all."""
+
+    name: str
+    human: bool
+    scores: dict[str, float]
+    score: float | None
+
+
+class Exclusion(Struct, frozen=True):
+    name: str
+    reason: str
+
+
+class Result(Struct, kw_only=True):
+    protocol: str
+    title: str = ""
+    complete: bool = True
+    simulated: bool = False
+    method: Method = "vote"
+    score: float | None = None
+    ci: Interval | None = None
+    mean_individual: float | None = None
+    mean_individual_ci: Interval | None = None
+    with_excluded: float | None = None
+    corrected: float | None = None
+    whole_benchmark: bool = True
+    tasks: list[TaskResult] = []
+    models: list[OtherRow] = []
+    published: list[OtherRow] = []
+    published_source: str = ""
+    excluded: list[Exclusion] = []
+    rounds: list[Round] = []
+    notes: list[str] = []
+
+
+def percent(interval: Interval) -> Interval:
+    return 100 * interval[0], 100 * interval[1]

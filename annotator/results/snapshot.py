@@ -1,0 +1,121 @@
+"""A study's answers, read at one moment, with the panel's rules applied."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import compress, count
+
+import numpy as np
+
+from annotator.core.records import Answer, DrawnItem, Phase
+from annotator.core.spec import Task
+from annotator.kinds import Kind
+from annotator.results.coding import code_answers
+from annotator.scoring import sheets
+from annotator.scoring.arrays import Mask
+from annotator.scoring.ballots import Ballots, Items
+from annotator.scoring.ties import pick
+from annotator.store import golds, panel
+from annotator.store.panel import Member
+from annotator.store.study_file import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaskSnapshot:
+    """`everyone` holds every item and every answer, those of excluded annotators too."""
+
+    kind: Kind
+    numbers: list[int]
+    drawn: list[DrawnItem]
+    everyone: Ballots
+    members: list[Member]
+    quorum: int
+    imported: int
+    aids: dict[str, int]
+
+    def _from(self, members: list[Member]) -> Mask:
+        return np.array([member in members for member in self.members], bool)[self.everyone.annotator]
+
+    def counted(self, *, with_excluded: bool = False) -> tuple[Ballots, Mask]:
+        """The answers that count, and which items have their quorum.
+
+        A drop-out lowers the quorum only for the items that they never reached.
+        """
+        included = [member for member in self.members if with_excluded or not member.excluded]
+        gone = [member for member in included if not member.active]
+        ballots = self.everyone.of_responses(self._from(included))
+        possible = len(included) - len(gone) + self.everyone.of_responses(self._from(gone)).responses
+        return ballots, ballots.responses >= np.clip(possible, 1, self.quorum)
+
+    @cached_property
+    def _counted(self) -> tuple[Ballots, Mask]:
+        return self.counted()
+
+    @property
+    def ballots(self) -> Ballots:
+        """The answers that count, on items short of their quorum too."""
+        return self._counted[0]
+
+    @property
+    def has_quorum(self) -> Mask:
+        return self._counted[1]
+
+    @cached_property
+    def votes(self) -> Ballots:
+        """The answers that count, on the items that have their quorum."""
+        return self.ballots.of_items(self.has_quorum)
+
+    @cached_property
+    def counted_items(self) -> list[DrawnItem]:
+        return list(compress(self.drawn, self.has_quorum))
+
+    def panel_answers(self, seed: int) -> list[tuple[Answer | None, bool]]:
+        """For each counted item, the one answer to write out, and whether a hash had to choose it."""
+        winners = zip(self.votes.items.ids, self.kind.reducer.answers(self.votes).by_item(), strict=True)
+        return [(pick(tied, seed, item, self.kind.answer.cell), len(tied) > 1) for item, tied in winners]
+
+
+def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> TaskSnapshot:
+    drawn = golds.drawn_items(store, task.name, phase)
+    given = golds.counted_answers(store, task.name, phase)
+    members = panel.members(store)  # afterwards, so that nobody who answered is missing
+    kind = store.kinds[task.name]
+    contents: dict[str | None, int] = defaultdict(count().__next__)
+    content = np.fromiter(map(contents.__getitem__, given.contents), np.intp, len(given.contents))
+    answers, codes = code_answers(kind.answer, [store.answer(task.name, each) for each in contents])
+    item = np.searchsorted(np.array(list(drawn), np.intp), np.array(given.items, np.intp))
+    annotator = np.searchsorted([member.id for member in members], np.array(given.annotators, np.intp))
+    order = np.argsort(item * len(members) + annotator)
+    passages = np.unique(np.array([each.passage for each in drawn.values()], np.intp), return_inverse=True)[1]
+    everyone = Ballots(
+        items=Items([each.item.id for each in drawn.values()], [each.gold for each in drawn.values()], passages),
+        names=[member.name for member in members],
+        answers=answers,
+        item=item[order],
+        annotator=annotator[order],
+        answer=codes[content[order]],
+        seconds=np.array(given.seconds, float)[order],
+    )
+    return TaskSnapshot(
+        kind=kind,
+        numbers=list(drawn),
+        drawn=list(drawn.values()),
+        everyone=everyone,
+        members=members,
+        quorum=min(store.setup.protocol.quorum, store.setup.per_item or store.setup.protocol.quorum),
+        imported=given.imported,
+        aids=given.aids,
+    )
+
+
+def training_scores(store: Store, task: Task) -> dict[str, float]:
+    """Of those who have finished training, as their screens showed it."""
+    ballots = take_snapshot(store, task, "training").everyone
+    if not len(ballots.item):
+        return {}
+    scores = store.kinds[task.name].item_metric.entry_scores(sheets.of_individuals(ballots))
+    points, total = np.bincount(ballots.annotator, scores), len(ballots.items)
+    return {
+        ballots.names[index]: 100 * float(points[index]) / total
+        for index in np.flatnonzero(np.bincount(ballots.annotator) == total)
+    }

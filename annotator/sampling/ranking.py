@@ -1,0 +1,150 @@
+"""Going through a task's rows: which are usable, which repeat, and how the seed ranks them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from msgspec import Struct
+
+from annotator.core.errors import UserError
+from annotator.core.records import Dropped, Gold, Item, Row
+from annotator.core.spec import Filters
+from annotator.core.text import digest
+from annotator.sampling.items import RowReader, Unusable, content_key, likeness
+
+Size = int | Literal["all"]
+_PRIME = 2**89 - 1
+# How far past what is asked for the ranking is kept, to replace items that share a passage.
+_SLACK, _SLACK_FOR_EACH_LABEL = 10_000, 100
+
+
+@dataclass(frozen=True)
+class Supply:
+    """A set of source files. `rows` is run twice, so that a large file is never held as items."""
+
+    rows: Callable[[], Iterator[Row]]
+    hashes: Callable[[], dict[str, str]]
+
+
+@dataclass(frozen=True)
+class Order:
+    """What to draw. Without `labelled`, validation takes the rows that have no gold."""
+
+    seed: int
+    training: int
+    validation: Size
+    split: str
+    labelled: bool = True
+    shown_before: Callable[[Item, str], bool] | None = None
+
+
+class Candidate(Struct, gc=False):
+    """An item near the top of the ranking, with each row that shows it and that row's number."""
+
+    key: int
+    gold: Gold
+    item: Item
+    rows: list[tuple[int, Row]]
+    passage: object
+    likeness: int
+
+
+@dataclass
+class Survey:
+    supply: Supply
+    rows: int = 0
+    usable: int = 0
+    with_gold: int = 0
+    ranked: list[Candidate] = field(default_factory=list)
+    dropped: Counter[Dropped] = field(default_factory=Counter)
+
+
+class _Entry(Struct, gc=False):
+    key: int
+    gold: Gold
+    row: int
+
+
+def survey(reader: RowReader, order: Order, supply: Supply, *, labelled: bool, wanted: Size) -> Survey:
+    """`wanted` is how many validation items are to come from these rows."""
+    found = Survey(supply)
+    entries, repeats = _distinct(reader, order, found, labelled=labelled)
+    found.usable, found.with_gold = len(entries), sum(1 for each in entries if each.gold)
+    # Keys are hashes already, so multiplying by one more, modulo a prime, shuffles them anew for each seed.
+    factor = int.from_bytes(digest(order.seed)) % (_PRIME - 1) + 1
+    entries.sort(key=lambda each: each.key * factor % _PRIME)
+    if wanted != "all":
+        entries = _shortlist(reader, entries, wanted + order.training, order.training)
+    rows: dict[int, list[tuple[int, Row]]] = {each.row: [] for each in entries}
+    for number, row in enumerate(supply.rows()):
+        if (first := repeats.get(number, number)) in rows:
+            rows[first].append((number, row))
+    found.ranked = [_candidate(reader, each, rows[each.row]) for each in entries]
+    return found
+
+
+def _distinct(reader: RowReader, order: Order, found: Survey, *, labelled: bool) -> tuple[list[_Entry], dict[int, int]]:
+    """An entry for each usable item, and for each later row the number of the first that showed its item."""
+    entries: dict[int, _Entry] = {}
+    repeats: dict[int, int] = {}
+    disputed: set[int] = set()
+    golds: dict[Gold, Gold] = {}
+    filtered = reader.task.filters != Filters()
+    for number, row in enumerate(found.supply.rows()):
+        found.rows += 1
+        try:
+            item = reader.item(row)
+            gold = reader.gold(row, item, required=labelled)
+            if labelled and not gold:
+                raise Unusable("no_gold")
+            if filtered:
+                reader.filter(item)
+            if order.shown_before and order.shown_before(item, reader.passage(row)):
+                raise Unusable("earlier_round")
+        except Unusable as unusable:
+            found.dropped[unusable.reason] += 1
+            continue
+        except UserError as error:
+            raise error.at(row.place) from None
+        key = content_key(item)
+        earlier = entries.get(key)
+        if earlier is None:
+            entries[key] = _Entry(key, golds.setdefault(gold, gold), number)
+            continue
+        repeats[number] = earlier.row
+        if gold and earlier.gold and gold != earlier.gold:
+            gold = reader.kind.answer.merge_golds(earlier.gold, gold)
+            if not gold:
+                disputed.add(key)
+        earlier.gold = gold or earlier.gold
+    found.dropped["repeated"] = len(repeats)
+    found.dropped["disputed"] = len(disputed)
+    return [each for key, each in entries.items() if key not in disputed], repeats
+
+
+def _shortlist(reader: RowReader, ranked: list[_Entry], count: int, training: int) -> list[_Entry]:
+    """The best of those with a gold, of those without, and of each label."""
+    if len(ranked) <= count + _SLACK:
+        return ranked
+    seen: dict[object, int] = defaultdict(int)
+    by_label = bool(reader.task.labels)
+    kept = []
+    for each in ranked:
+        seen[bool(each.gold)] += 1
+        if by_label:
+            seen[each.gold] += 1
+        if seen[bool(each.gold)] <= count + _SLACK or (
+            by_label and seen[each.gold] <= training + _SLACK_FOR_EACH_LABEL
+        ):
+            kept.append(each)
+    return kept
+
+
+def _candidate(reader: RowReader, entry: _Entry, rows: list[tuple[int, Row]]) -> Candidate:
+    first = rows[0][1]
+    try:
+        item, passage = reader.item(first), min(reader.passage(row) for _, row in rows)
+    except UserError as error:
+        raise error.at(first.place) from None
+    return Candidate(entry.key, entry.gold, item, rows, passage or entry.key, likeness(item))

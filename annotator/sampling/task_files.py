@@ -1,0 +1,57 @@
+"""Finding a task's files and drawing from them."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from annotator.core.errors import UserError, suggestion
+from annotator.core.records import DrawnItem, DrawReport
+from annotator.core.spec import Task, file_names
+from annotator.datasets import read_rows
+from annotator.readers.sources import DataFolder, Source
+from annotator.sampling.draw import draw
+from annotator.sampling.ranking import Order, Supply
+
+
+class MissingData(UserError):
+    pass
+
+
+@dataclass(frozen=True)
+class Drawn:
+    task: Task
+    items: list[DrawnItem]
+    report: DrawReport
+
+
+def split_of(task: Task, asked: str | None) -> str:
+    """The split to validate on: the one asked for, or else the task's first."""
+    splits = list(task.data.splits)
+    if asked is None:
+        return splits[0] if splits else ""
+    name = asked if asked in splits else Path(asked).stem
+    if name not in splits:
+        raise UserError(f"Task {task.name} has no split '{asked}'.", suggestion(asked, splits))
+    return name
+
+
+def draw_task(task: Task, order: Order, folder: DataFolder) -> Drawn:
+    """A task with no splits has a layout that brings its own data."""
+    choices = task.data.splits.get(order.split, [])
+    main = folder.find(choices)
+    if choices and not main:
+        wanted = Path(folder.root, *folder.folders[:1], file_names(choices[0])[0])
+        raise MissingData(f"Task {task.name} needs {wanted}, which is not there.")
+    training, reserve = folder.find(task.data.training), folder.find(task.data.reserve)
+    items, report = draw(
+        task,
+        order,
+        _supply(task, main),
+        _supply(task, training) if training and training != main else None,
+        _supply(task, reserve) if reserve else None,
+    )
+    return Drawn(task, items, report)
+
+
+def _supply(task: Task, sources: list[Source]) -> Supply:
+    return Supply(partial(read_rows, sources, task), lambda: {each.file_name: each.sha256 for each in sources})

@@ -1,0 +1,1 @@
+"""Metrics, reducers, agreement, intervals and tests."""

@@ -1,0 +1,98 @@
+"""95% intervals for scores from 0 to 1. All are Wilson's, on an effective number of items."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from annotator.scoring.arrays import Floats, Ints, np
+
+Z = 1.959963984540054
+# How many passages' worth of weight the worst case has against the variance that was seen.
+_CAUTION = 3
+_RESAMPLES = 1000
+
+
+class Estimate(NamedTuple):
+    """The value lies between `worst` and 1."""
+
+    value: float
+    effective_items: float
+    worst: float = 0.0
+
+    @property
+    def share(self) -> float:
+        return (self.value - self.worst) / (1 - self.worst)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        low, high = wilson(self.share, self.effective_items)
+        return self.worst + low * (1 - self.worst), self.worst + high * (1 - self.worst)
+
+
+def wilson(share: float, count: float) -> tuple[float, float]:
+    spread = Z * Z / count
+    centre = (share + spread / 2) / (1 + spread)
+    half = math.sqrt(max(share * (1 - share), 0) * spread + spread * spread / 4) / (1 + spread)
+    return (max(centre - half, 0.0) if share > 0 else 0.0), (min(centre + half, 1.0) if share < 1 else 1.0)
+
+
+def passage_sums(values: Floats, passages: Ints) -> tuple[Floats, Floats]:
+    """The sum and the number of items of each passage that has any."""
+    sizes = np.bincount(passages).astype(float)
+    return np.bincount(passages, values).astype(float)[sizes > 0], sizes[sizes > 0]
+
+
+def effective_items(share: float, variance: float, sums: Floats, sizes: Floats) -> float:
+    """How many independent right-or-wrong items would give this variance.
+
+    Few errors say little about how errors cluster, so the design effect is drawn towards its worst case,
+    in which a passage is all right or all wrong.
+    """
+    count = float(sizes.sum())
+    worst = float(sizes @ sizes) / count
+    evidence = min(int((sums > 1e-12).sum()), int((sums < sizes - 1e-12).sum()), len(sizes) - 1)
+    if not 0 < share < 1:
+        evidence = 0
+    seen = variance * count / (share * (1 - share)) if evidence else worst
+    return count * (evidence + _CAUTION) / (evidence * seen + _CAUTION * worst)
+
+
+def variance_of_mean(residuals: Floats, count: float) -> float:
+    """From each passage's summed departure from the mean."""
+    passages = len(residuals)
+    return float(residuals @ residuals) / count**2 * passages / max(passages - 1, 1)
+
+
+def mean(values: Floats, passages: Ints) -> Estimate:
+    share = float(values.mean())
+    sums, sizes = passage_sums(values, passages)
+    return Estimate(share, effective_items(share, variance_of_mean(sums - share * sizes, len(values)), sums, sizes))
+
+
+def accuracy(values: Floats, passages: Ints) -> Estimate:
+    """Plain Wilson where no passage is shared, and never narrower than that."""
+    share, count, _ = mean(values, passages)
+    shared = np.bincount(passages).max() > 1
+    return Estimate(share, min(count, len(values)) if shared else len(values))
+
+
+def bootstrapped(values: Floats, passages: Ints, seed: int) -> Estimate:
+    """For graded scores: the variance comes from resampling passages."""
+    share = float(values.mean())
+    sums, sizes = passage_sums(values, passages)
+    dice = np.random.RandomState(seed % 2**32)  # its stream is frozen across NumPy's versions
+    batch = max(min(1_000_000 // len(sums), _RESAMPLES), 1)
+    draws = (dice.randint(len(sums), size=(batch, len(sums))) for _ in range(0, _RESAMPLES, batch))
+    variance = float(
+        np.var(np.concatenate([sums[each].sum(axis=1) / sizes[each].sum(axis=1) for each in draws]), ddof=1)
+    )
+    return Estimate(share, effective_items(share, variance, sums, sizes))
+
+
+def overall(tasks: Sequence[Estimate]) -> Estimate:
+    """The plain mean of independent tasks."""
+    value, worst = (math.fsum(each) / len(tasks) for each in zip(*((t.value, t.worst) for t in tasks), strict=True))
+    variance = math.fsum((task.value - task.worst) * (1 - task.value) / task.effective_items for task in tasks)
+    if variance < 1e-12:
+        return Estimate(value, len(tasks) ** 2 / math.fsum(1 / task.effective_items for task in tasks), worst)
+    return Estimate(value, (value - worst) * (1 - value) * len(tasks) ** 2 / variance, worst)

@@ -1,0 +1,124 @@
+"""Reducers make the panel's answer from its members'."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from annotator.core.records import Answer
+from annotator.scoring import dawid_skene, panel_size, sheets
+from annotator.scoring.arrays import Mask, np
+from annotator.scoring.ballots import ABSTAINED, Ballots
+from annotator.scoring.metrics import MeanMetric
+from annotator.scoring.sheets import Sheet
+
+# From one item's answers and how many gave each, to the panel's answer, or several that are tied.
+Choose = Callable[[Mapping[Answer, int]], Sequence[Answer]]
+Closeness = Callable[[Answer, Answer], float]
+MEAN_INDIVIDUAL = "mean individual"
+_SAME = 1e-9
+_TIES = "tied answers share the item's score, and an abstention casts no vote."
+
+
+class Reducer:
+    """`sentence` says how it works, for a methods paragraph. `choose` is never given an item with no answer."""
+
+    def __init__(self, name: str, sentence: str, choose: Choose) -> None:
+        self.name, self.sentence, self.choose = name, sentence, choose
+
+    def answers(self, ballots: Ballots) -> Sheet:
+        return sheets.of_lists(ballots.items, (self.choose(counts) if counts else () for counts in ballots.counts()))
+
+    def scored(self, ballots: Ballots, answers: Sheet) -> Sheet:
+        """What the headline is the score of."""
+        return answers
+
+    def tied(self, ballots: Ballots) -> Mask:
+        """The items whose tie the coordinator may want to settle."""
+        return self.answers(ballots).tied
+
+    def unanimous(self, ballots: Ballots) -> Mask:
+        """The entries of the tally that two or more people gave, and nobody else responded."""
+        tally = ballots.tally
+        found: Mask = (tally.votes >= 2) & (tally.votes == ballots.responses[tally.item])
+        return found
+
+    def by_panel_size(self, ballots: Ballots, metric: MeanMetric, seed: int) -> list[float]:
+        patterns = [tuple(counts.items()) for counts in ballots.counts()]
+        return panel_size.expected_scores(ballots, patterns, ballots.items.golds, self.choose, metric.score, seed)
+
+
+def commonest(counts: Mapping[Answer, int]) -> list[Answer]:
+    most = max(counts.values())
+    return [answer for answer, votes in counts.items() if votes == most]
+
+
+class Vote(Reducer):
+    """`commonest`, on whole arrays."""
+
+    def __init__(self) -> None:
+        super().__init__("vote", f"The panel's answer is the majority vote; {_TIES}", commonest)
+
+    def answers(self, ballots: Ballots) -> Sheet:
+        tally = ballots.tally
+        most = np.zeros(len(ballots.items), np.intp)
+        np.maximum.at(most, tally.item, tally.votes)
+        wins = tally.votes == most[tally.item]
+        return sheets.of_winners(ballots.items, ballots.answers, tally.item[wins], tally.answer[wins])
+
+    def by_panel_size(self, ballots: Ballots, metric: MeanMetric, seed: int) -> list[float]:
+        """Only an answer's votes and score matter here, so that most items share their pattern with many others."""
+        patterns = []
+        for counts, gold in zip(ballots.counts(), ballots.items.golds, strict=True):
+            ranked = sorted([(votes, metric.score(answer, gold)) for answer, votes in counts.items()])
+            patterns.append(tuple([((rank, score), votes) for rank, (votes, score) in enumerate(ranked)]))
+        return panel_size.expected_scores(
+            ballots, patterns, [()] * len(patterns), commonest, lambda answer, _: answer[1], seed
+        )
+
+
+def _commonest_else_closest(closeness: Closeness) -> Choose:
+    def choose(counts: Mapping[Answer, int]) -> list[Answer]:
+        winners = commonest(counts)
+        if len(winners) < 3 or counts[winners[0]] > 1:
+            return winners
+        totals = [sum(closeness(answer, other) for other in winners if other != answer) for answer in winners]
+        return [answer for answer, total in zip(winners, totals, strict=True) if total >= max(totals) - _SAME]
+
+    return choose
+
+
+def vote_else_closest(closeness: Closeness) -> Reducer:
+    sentence = f"The panel's answer is the commonest, or where all differ the one closest to the others; {_TIES}"
+    return Reducer("vote", sentence, _commonest_else_closest(closeness))
+
+
+class EachAlone(Reducer):
+    """For answers that people do not give word for word. One is still chosen where one must be written out."""
+
+    def __init__(self, closeness: Closeness) -> None:
+        sentence = "There is no vote: the score is that of one annotator, on average."
+        super().__init__(MEAN_INDIVIDUAL, sentence, _commonest_else_closest(closeness))
+
+    def scored(self, ballots: Ballots, answers: Sheet) -> Sheet:
+        return sheets.of_individuals(ballots)
+
+    def tied(self, ballots: Ballots) -> Mask:
+        return np.zeros(len(ballots.items), bool)
+
+    def unanimous(self, ballots: Ballots) -> Mask:
+        return np.zeros(len(ballots.tally.item), bool)
+
+    def by_panel_size(self, ballots: Ballots, metric: MeanMetric, seed: int) -> list[float]:
+        return []
+
+
+class DawidSkene(Reducer):
+    def __init__(self) -> None:
+        sentence = "The panel's answer is the likeliest label by Dawid and Skene's model, fitted without the gold."
+        super().__init__("dawid-skene", sentence, commonest)
+
+    def answers(self, ballots: Ballots) -> Sheet:
+        cast = ballots.of_responses(ballots.answer != ABSTAINED)
+        if not len(cast.item):
+            return super().answers(ballots)
+        belief = dawid_skene.posteriors(cast.item, cast.annotator, cast.answer, len(ballots.items))
+        item, answer = np.nonzero(((belief >= belief.max(axis=0) - _SAME) & (belief > 0)).T)
+        return sheets.of_winners(ballots.items, ballots.answers, item, answer)

@@ -1,1 +1,0 @@
-"""Intervals, agreement and tests: numbers in, numbers out."""

@@ -1,0 +1,67 @@
+"""Filling annotators' lists: at the start, for a latecomer, and when someone drops out."""
+
+from collections import defaultdict
+
+from annotator.core.records import PHASES, Phase
+from annotator.core.spec import Task
+from annotator.labelling.progress import list_id
+from annotator.sampling.shares import own_order, share_out
+from annotator.store import golds, panel, slots
+from annotator.store.panel import Member
+from annotator.store.study_file import Store
+
+
+def assign(store: Store, newcomers: list[Member]) -> None:
+    """Give newcomers their items, and see that each shared-out item still has enough people."""
+    seed, per_item = golds.provenance(store).seed, store.setup.per_item
+    for task in store.tasks.values():
+        for phase in PHASES:
+            sharing = per_item if phase == "validation" else None
+            if not (newcomers or sharing):
+                continue
+            runs = _runs(store, task, phase)
+            shares = dict.fromkeys(newcomers, runs)
+            if sharing:
+                shares = _shares(store, task, runs, sharing, newcomers, f"{seed}/{task.name}")
+            for member, own in shares.items():
+                order = own_order(own, f"{seed}/{task.name}/{phase}/{member.name}")
+                slots.append(store, list_id(store, task.name, phase, member), order)
+
+
+def _runs(store: Store, task: Task, phase: Phase) -> list[list[int]]:
+    """Items that are to be done in a row. Blanks come in reading order."""
+    if not task.together:
+        return [[number] for number in golds.item_numbers(store, task.name, phase)]
+    drawn = golds.drawn_items(store, task.name, phase)
+    by_passage: dict[int, list[int]] = defaultdict(list)
+    for number, each in drawn.items():
+        by_passage[each.passage].append(number)
+
+    def blanks(number: int) -> list[int]:
+        return [each.start for each in drawn[number].item.blanks if each.current]
+
+    return [sorted(run, key=blanks) for run in by_passage.values()]
+
+
+def _shares(
+    store: Store, task: Task, runs: list[list[int]], per_item: int, newcomers: list[Member], seed: str
+) -> dict[Member, list[list[int]]]:
+    holders: dict[int, set[Member]] = defaultdict(set)
+    loads: dict[Member, int] = {}
+    waiting: set[int] = set()
+    for member in panel.members(store):
+        own = slots.items_of(store, list_id(store, task.name, "validation", member))
+        if member.active:
+            loads[member] = len(own)
+        for item, answered in own:
+            if member.active or (answered and not member.excluded):
+                holders[item].add(member)
+            if member.active and not answered:
+                waiting.add(item)
+    shares = share_out(runs, holders, loads, per_item, seed)
+    # A latecomer whom nothing is left for takes a share of what others have yet to reach.
+    fair = -(-len(runs) * per_item // max(len(loads), 1))
+    for member in newcomers:
+        if holders and not shares[member]:
+            shares[member] = [run for run in runs if waiting.intersection(run)][-fair:]
+    return shares

@@ -1,0 +1,181 @@
+"""Making a study."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import structs
+
+from annotator.core import files
+from annotator.core.errors import UserError, suggestion
+from annotator.core.records import Provenance, Setup
+from annotator.core.spec import Protocol, Task
+from annotator.core.text import fold, listed
+from annotator.datasets.cleva import discover
+from annotator.protocol.load import Loaded, default_folder, has_downloads
+from annotator.readers.sources import DataFolder
+from annotator.sampling.language_work import (
+    in_both_scripts,
+    marked_if_it_tests_reading,
+    prepared_items,
+    prepared_task,
+    without_telling_readings,
+)
+from annotator.sampling.ranking import Order, Size
+from annotator.sampling.task_files import Drawn, MissingData, draw_task, split_of
+from annotator.store import events, golds, panel
+from annotator.store.study_file import Store, now
+from annotator.study import sources
+from annotator.study.assignment import assign
+from annotator.study.panel_changes import checked_names
+from annotator.study.rounds import Past, read_past
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the coordinator asked for. None leaves a setting to the protocol."""
+
+    loaded: Loaded
+    data: Path | None = None
+    tasks: Sequence[str] = ()
+    seed: int = 0
+    training: int | None = None
+    validation: Size | None = None
+    split: str | None = None
+    after: Sequence[Path] = ()
+    per_item: int | None = None
+    ask_consent: bool = False
+    encoding: str | None = None
+    read: Collection[Path] = ()  # the files that `loaded` came from
+
+
+@dataclass
+class DrawnStudy:
+    protocol: Protocol
+    past: Past
+    drawn: list[Drawn] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    per_item: int | None = None
+
+
+def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
+    files.check_destination(path, overwrite=False)
+    names = checked_names(annotators)
+    if plan.per_item and plan.per_item > len(names):
+        raise UserError(f"--per-item {plan.per_item} is more than the panel of {len(names)}.", "Lower it.")
+    with files.noting_reads() as read:
+        made = draw_all(plan)
+    # Without gold the aim is a labelled file, which does not need everyone on every item.
+    unlabelled = not any(each.report.labelled for each in made.drawn)
+    per_item = plan.per_item or (made.protocol.quorum if unlabelled else len(names))
+    made.per_item = per_item if per_item < len(names) else None
+    ask_consent = plan.ask_consent or bool(made.protocol.consent)
+    notes = {each.task.name: made.past.notes.get(each.task.name, []) for each in made.drawn}
+    setup = Setup(
+        id=secrets.token_hex(16),
+        created=now(),
+        protocol=made.protocol,
+        per_item=made.per_item,
+        ask_consent=ask_consent,
+        earlier_notes=notes,
+    )
+    draws = {each.task.name: each.report for each in made.drawn}
+    provenance = Provenance(
+        seed=plan.seed,
+        secret=secrets.token_hex(32),
+        protocol_text=plan.loaded.texts,
+        draws=draws,
+        rounds=made.past.rounds,
+        shown_earlier=sorted(made.past.shown),
+        earlier_panels=sorted(made.past.names),
+    )
+    with Store.create(path) as store:
+        store.set_meta("setup", setup)
+        store.set_meta("provenance", provenance)
+        sources.record(store, {*plan.read, *read})
+        for each in made.drawn:
+            golds.add_task(store, each.task, each.items)
+            if not any(item.phase == "training" for item in each.items):
+                events.record(store, "opened", "there is no training", task=each.task.name)
+        assign(store, [panel.add(store, name) for name in names])
+    return made
+
+
+def draw_all(plan: Plan) -> DrawnStudy:
+    """Everything that `create` would store, ready to show."""
+    loaded = plan.loaded
+    root = plan.data or (default_folder(loaded.protocol.name) if loaded.built_in else loaded.folder)
+    if plan.data and not root.exists():
+        raise UserError(f"{root} does not exist.", "Check the path after --data.")
+    protocol, tasks = loaded.protocol, loaded.tasks
+    if protocol.discover:
+        tasks = discover(root, plan.encoding)
+        protocol = structs.replace(protocol, tasks=[task.name for task in tasks])
+    protocol = structs.replace(
+        protocol,
+        training=protocol.training if plan.training is None else plan.training,
+        validation=plan.validation or protocol.validation,
+        consent=in_both_scripts(protocol.consent),
+    )
+    chosen = _chosen(tasks, plan.tasks or protocol.tasks)
+    made = DrawnStudy(protocol, read_past(plan.after))
+    missing: dict[str, MissingData] = {}
+    for task in chosen:
+        try:
+            made.drawn.append(_draw(task, plan, made, root, alone=len(chosen) == 1))
+        except MissingData as error:
+            if task.optional and not plan.tasks:
+                made.skipped.append(task.name)
+            else:
+                missing[task.name] = error
+    if missing or not made.drawn:
+        raise _missing_data(missing, loaded, some_found=bool(made.drawn))
+    made.drawn = without_telling_readings(made.drawn)
+    return made
+
+
+def _chosen(tasks: list[Task], asked: Sequence[str]) -> list[Task]:
+    known = {fold(task.name) for task in tasks}
+    for name in asked:
+        if fold(name) not in known:
+            raise UserError(f"The protocol has no task '{name}'.", suggestion(name, (task.name for task in tasks)))
+    return [task for task in tasks if fold(task.name) in map(fold, asked)]
+
+
+def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) -> Drawn:
+    split = split_of(task, plan.split)
+    labelled = bool(task.data.gold) and split not in task.data.unlabelled
+    source = task
+    if root.is_file() and root.suffix.lower() != ".zip":
+        if not alone:
+            raise UserError(f"{root} is one file, for several tasks.", "Name their folder, or one task with --task.")
+        source = structs.replace(task, data=structs.replace(task.data, splits={split: [root.name]}))
+        root = root.parent
+    shown_before = made.past.has_shown if plan.after else None
+    order = Order(
+        seed=plan.seed,
+        training=made.protocol.training,
+        validation=made.protocol.validation,
+        split=split,
+        labelled=labelled,
+        shown_before=shown_before,
+    )
+    drawn = draw_task(source, order, DataFolder(root, task.data.folders, alone, plan.encoding))
+    # The coordinator's own wording wins over an earlier round's; a built-in protocol's does not.
+    if task.name in made.past.guidelines and (plan.loaded.built_in or not task.guidelines):
+        task = structs.replace(task, guidelines=made.past.guidelines[task.name])
+    # Where the files lay is of no use to annotators, and may name the coordinator's folders.
+    task = structs.replace(task, data=structs.replace(task.data, splits={}, training=[], reserve=[], folders=[]))
+    task = marked_if_it_tests_reading(task, drawn.items)
+    return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report)
+
+
+def _missing_data(missing: dict[str, MissingData], loaded: Loaded, *, some_found: bool) -> UserError:
+    first, *others = list(missing) or [""]
+    problem = missing[first].problem if first else "None of the protocol's tasks has its data."
+    if others:
+        problem += f" The files of {listed(others, 10)} are missing too."
+    name = loaded.protocol.name
+    fetch = f"Run `annotate fetch {name}`, or name" if loaded.built_in and has_downloads(name) else "Name"
+    return UserError(problem, f"{fetch} the folder with --data{', or choose tasks with --task' if some_found else ''}.")

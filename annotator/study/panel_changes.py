@@ -1,0 +1,94 @@
+"""Changing the panel, and opening validation without waiting for it."""
+
+from collections.abc import Sequence
+
+from annotator.core.errors import UserError
+from annotator.core.records import Logged
+from annotator.core.text import fold, printable, shortened
+from annotator.labelling import progress
+from annotator.results import log
+from annotator.store import events, panel
+from annotator.store.study_file import Store
+from annotator.study.assignment import assign
+
+MAX_PANEL = 1000
+_MAX_NAME = 40
+
+
+def checked_names(names: Sequence[str]) -> list[str]:
+    names = [" ".join(name.split()) for name in names if name.strip()]
+    if not 1 <= len(names) <= MAX_PANEL:
+        raise UserError(f"A panel has 1 to {MAX_PANEL:,} people.", "Name them like this: --annotators mei,jun,lan")
+    seen: set[str] = set()
+    for name in names:
+        if len(name) > _MAX_NAME or printable(name) != name or name.startswith("-"):
+            raise UserError(
+                f"'{shortened(name)}' cannot be an annotator's name.",
+                f"Use up to {_MAX_NAME} printable characters, the first not a hyphen.",
+            )
+        if fold(name) in seen:
+            raise UserError(f"'{name}' is named twice.", "Give each annotator a name of their own.")
+        seen.add(fold(name))
+    return names
+
+
+def add(store: Store, typed: str) -> str:
+    """Take on a latecomer, or take back someone who was withdrawn or excluded. Returns what was done."""
+    [name] = checked_names([typed])
+    with store.writing():
+        known = next((each for each in panel.members(store) if fold(each.name) == fold(name)), None)
+        if known and known.active:
+            raise UserError(f"{known.name} is already on the panel.", "See it with `annotate panel list`.")
+        if known:
+            events.record(store, "withdrawn", "", key=known.name)
+            events.record(store, "excluded", "", key=known.name)
+        else:
+            assign(store, [panel.add(store, name)])
+        done = Logged("returned", known.name) if known else Logged("joined", name)
+        events.log(store, done)
+    return log.in_full(done)
+
+
+def withdraw(store: Store, name: str, reason: str = "") -> list[str]:
+    """Their answers so far still count. Returns the tasks that opened because nobody is waited for now."""
+    with store.writing():
+        member = _leaving(store, name)
+        if member.withdrawn:
+            raise UserError(f"{member.name} has already withdrawn.", "See `annotate panel list`.")
+        events.record(store, "withdrawn", "yes", key=member.name)
+        events.log(store, Logged("withdrew", member.name, reason=reason))
+        return _carry_on(store)
+
+
+def exclude(store: Store, name: str, reason: str) -> list[str]:
+    """Their answers are kept, and no longer count towards the headline."""
+    if not reason.strip():
+        raise UserError("Excluding someone takes a reason, for the log.", "Give it with --reason.")
+    with store.writing():
+        member = _leaving(store, name)
+        events.record(store, "excluded", reason.strip(), key=member.name)
+        events.log(store, Logged("excluded", member.name, reason=reason.strip()))
+        return _carry_on(store)
+
+
+def _leaving(store: Store, name: str) -> panel.Member:
+    member = panel.member(store, name)
+    if [each for each in panel.members(store) if each.active] == [member]:
+        raise UserError(f"{member.name} is the last one on the panel.", "Add someone else first.")
+    return member
+
+
+def _carry_on(store: Store) -> list[str]:
+    assign(store, [])
+    return progress.open_where_ready(store)
+
+
+def advance(store: Store, tasks: Sequence[str]) -> list[str]:
+    """Open validation now. Returns the tasks that were not open yet."""
+    with store.writing():
+        opening = [task.name for task in store.chosen_tasks(tasks) if not progress.is_open(store, task.name)]
+        for name in opening:
+            waited = len(progress.waiting_for(store, name))
+            events.record(store, "opened", "by the coordinator", task=name)
+            events.log(store, Logged("advanced", task=name, count=waited))
+    return opening

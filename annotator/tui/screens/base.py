@@ -1,0 +1,44 @@
+"""What the annotator's screens share."""
+
+from typing import Generic, TypeVar
+
+from annotator.core.spec import Task
+from annotator.i18n.texts import Texts
+from annotator.labelling.flow import Flow
+from annotator.labelling.views import Note, View, Waiting
+from annotator.tui.toolkit.page import Page
+from annotator.tui.toolkit.typeset import Line, Piece, wrapped
+
+POLL_SECONDS = 1.0
+Shown = TypeVar("Shown", bound=View)
+
+
+class FlowPage(Page, Generic[Shown]):
+    """Draws a view, and passes keys on to the flow."""
+
+    def __init__(self, flow: Flow, view: Shown) -> None:
+        super().__init__()
+        self.flow, self.view = flow, view
+
+    def follow(self, view: Shown) -> None:
+        """A newer view of the same page."""
+        self.view = view
+
+
+def titled(say: Texts, task: Task, part: str) -> Line:
+    return [Piece(say.wording(task.title) or task.name, "strong"), Piece(f"  {say(part)}")]
+
+
+def waiting_text(say: Texts, waiting: Waiting) -> str:
+    if waiting.for_you:
+        return say("group_waits")
+    names = say("list_separator").join(waiting.names)
+    return say("waiting_for", names=names) if names else say("waiting_for_opening")
+
+
+def note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:
+    return [
+        line
+        for note in notes
+        for line in wrapped([Piece(note.text)], width, [Piece(f"{indent}{note.author}: ", "accent")])
+    ]

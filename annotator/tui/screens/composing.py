@@ -1,0 +1,39 @@
+"""Writing a note or a flag."""
+
+from functools import partial
+
+from annotator.i18n.texts import Texts
+from annotator.labelling.flow import Flow, Text
+from annotator.labelling.views import Composing
+from annotator.tui.asking import ask
+from annotator.tui.item_layout import excerpt
+from annotator.tui.toolkit.page import Page
+from annotator.tui.toolkit.prompt import Prompt
+from annotator.tui.toolkit.typeset import Piece
+
+
+def subject_of(say: Texts, begun: Composing) -> str:
+    return excerpt(begun.item) if begun.item else say("task_notes")
+
+
+def compose(page: Page, flow: Flow, begun: Composing) -> None:
+    say, item, is_note = page.say, begun.item.id if begun.item else "", begun.sort == "note"
+    sort: Text = "note" if is_note else "flag"
+
+    def save(text: str) -> None:
+        needs_words = not (is_note or begun.sent or text.strip())  # an empty flag would take itself away
+        flow.send_text(sort, item, say("no_comment") if needs_words else text)
+
+    page.message = Piece("")
+    prompt = Prompt(
+        title=say("write_note" if is_note else "flag_title"),
+        about=say("note_about" if is_note else "flag_about"),
+        save=save,
+        text=begun.sent,
+        subject=subject_of(say, begun),
+        draft=begun.text,
+        keep_draft=partial(flow.keep_text, sort, item),
+        multiline=is_note,
+        closed=flow.refresh,
+    )
+    ask(page, prompt)

@@ -1,0 +1,1 @@
+"""Drawing, typesetting and keys, with no knowledge of studies."""
