@@ -11,7 +11,7 @@ from annotator.kinds.kind import Kind
 __all__ = ["KINDS", "Kind", "kind_of", "with_settings_from"]
 
 # Each is a module here, with `make(task, metric)` and the `METRICS` that a task may name, the default first.
-KINDS = ("choice", "span", "text")
+KINDS = ("choice", "span", "text", "number")
 
 
 def _module(task: Task) -> ModuleType:

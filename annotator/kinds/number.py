@@ -1,0 +1,118 @@
+"""A number, compared by its exact value however it is written."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from fractions import Fraction
+
+from msgspec import Struct
+
+from annotator.core.errors import UserError
+from annotator.core.lazy import lazy_module
+from annotator.core.spec import Task
+from annotator.core.text import shortened
+from annotator.kinds.answer_type import AnswerType, trimmed
+from annotator.kinds.inputs import TypeText
+from annotator.kinds.kind import Kind
+from annotator.scoring.distances import Nominal
+from annotator.scoring.metrics import MeanMetric
+from annotator.scoring.reducers import Vote
+
+METRICS = ("accuracy",)
+cn2an = lazy_module("cn2an")
+
+_LONGEST = 80
+_MONEY = r"(?:hk|us|nt)?\$|[¥€£]|rmb|hkd|usd|(?:人民|港|台)[币幣]"
+# Only words that leave the value as it is: not 半, 打, 成 or 多, nor 千克, which can be read two ways.
+_UNIT = (
+    f"{_MONEY}|%|dollars?|[美港日欧歐]元|[块塊][钱錢]|[个個]?(?:小[时時]|月|星期)|[个個][钟鐘][头頭]?|分[钟鐘]|公[里斤升]|英[里尺寸]"
+    "|[厘毫]米|毫升|(?<!千)[米克]|[蚊元圆圓块塊个個件只隻条條张張本人位名次份天日年岁歲秒磅斤页頁度]"
+)
+_WRITTEN = re.compile(rf"(?P<sign>[-+负負]?)\s*(?:{_MONEY})?\s*(?P<amount>.+?)\s*(?:{_UNIT})?[.。]?")
+_DIGITS = re.compile(r"((?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d{1,2})?)\s*([百千]?[万萬亿億]?)")
+_FRACTION = re.compile(r"(?:(\d+)\s+)?(\d+)\s*/\s*(\d+)")
+_MULTIPLES = {"百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_FORMAL = str.maketrans({"卅": "三十", "两": "二", "兩": "二", "萬": "万", "億": "亿", "點": "点"})
+_VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
+# 三四 is "three or four", and 二十两 is twenty taels.
+_NOT_EXACT = re.compile("[一二三四五六七八九两兩]{2}|.+[两兩]")
+
+
+def make(task: Task, metric: str) -> Kind:
+    return Kind(
+        answer=Number(task),
+        metrics=[MeanMetric("accuracy", lambda answer, gold: answer in gold, right_or_wrong=True)],
+        reducer=Vote(),
+        distance=Nominal(),
+    )
+
+
+class Ratio(Struct, frozen=True, array_like=True):
+    """In lowest terms, as a float could not hold a third or a tenth."""
+
+    numerator: int
+    denominator: int
+
+
+class Number(AnswerType[Ratio]):
+    shape = Ratio
+
+    def input(self, options: Sequence[str]) -> TypeText:
+        return TypeText(short=True, examples="18, 0.5, 1/3, 十八")
+
+    def parse(self, cell: object, options: Sequence[str]) -> Ratio:
+        text = trimmed(cell)
+        try:
+            return Ratio(*_value(text).as_integer_ratio())
+        except (ValueError, ZeroDivisionError, LookupError):  # cn2an raises the last for some mixes
+            raise UserError(
+                f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
+            ) from None
+
+    def cell(self, value: Ratio) -> str:
+        """A decimal where that is exact, and otherwise a fraction."""
+        places = next((n for n in range(_LONGEST // 2) if 10**n % value.denominator == 0), None)
+        if places is None:
+            return f"{value.numerator}/{value.denominator}"
+        whole, part = divmod(abs(value.numerator) * 10**places // value.denominator, 10**places)
+        return f"{'-' if value.numerator < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
+
+
+def _value(text: str) -> Fraction:
+    if len(text) > _LONGEST or any(unicodedata.decomposition(each).startswith(("<super>", "<sub>")) for each in text):
+        raise ValueError(text)  # 10² must not become 102
+    text = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", text))
+    written = _WRITTEN.fullmatch(text.lower().translate({0x2212: "-", 0x2044: "/"}).strip())
+    if not written:
+        raise ValueError(text)
+    amount = written["amount"]
+    negative = written["sign"] in ("-", "负", "負")
+    if amount.startswith("-") and not written["sign"]:  # as in $-5
+        negative, amount = True, amount[1:]
+    value = _amount(amount)
+    if max(value.as_integer_ratio()) >= 10 ** (_LONGEST // 3):
+        raise ValueError(text)  # so that `cell` always fits
+    return -value if negative else value
+
+
+def _amount(text: str) -> Fraction:
+    if found := _FRACTION.fullmatch(text):
+        return int(found[1] or 0) + Fraction(int(found[2]), int(found[3]))
+    if (found := _DIGITS.fullmatch(text)) and found[1]:
+        value = Fraction(found[1].replace(",", ""))
+        for multiple in found[2]:
+            value *= _MULTIPLES[multiple]
+        return value
+    whole, of, part = text.partition("分之")
+    if of:
+        # 百分之五十 is read as 50% is.
+        return (
+            _amount(part) if whole == "百" else _amount(part) / _amount(f"一{whole}" if whole in _MULTIPLES else whole)
+        )
+    if text in ("半", "一半"):
+        return Fraction(1, 2)
+    if _NOT_EXACT.fullmatch(text) or text.isascii() or text[:1] in "-负負":
+        raise ValueError(text)
+    # With 亿, cn2an's lenient modes give wrong values: 一亿五 becomes 10,000,000.
+    mode = "strict" if {"亿", "億"} & set(text) else "smart"
+    return Fraction(str(cn2an.cn2an(text.translate(_FORMAL), mode)))
