@@ -25,7 +25,7 @@ METRICS = ("accuracy", "macro_f1")
 def make(task: Task, metric: str) -> Kind:
     metrics: list[Metric] = [MeanMetric("accuracy", lambda answer, gold: answer in gold, right_or_wrong=True)]
     if not task.data.options:
-        metrics.append(WholeMetric("macro_f1", _macro_f1))
+        metrics.append(WholeMetric("macro_f1", _macro_f1, most_items=_items_if_labels_weigh_alike))
     elif metric == "macro_f1":
         raise UserError("macro_f1 needs labels that every item shares.", "Use accuracy where options differ by item.")
     return Kind(
@@ -48,6 +48,12 @@ def _macro_f1(cases: Sequence[Case]) -> float:
             used[answer] += weight
             right[answer] += weight if answer in gold else 0
     return sum(2 * right[label] / used[label] for label in sorted(used)) / len(used)
+
+
+def _items_if_labels_weigh_alike(golds: Sequence[Gold]) -> float:
+    """Kish's effective size."""
+    sizes = sorted(Counter(gold[0] for gold in golds).values())
+    return len(sizes) ** 2 / sum(1 / size for size in sizes)
 
 
 class Choice(AnswerType[str]):

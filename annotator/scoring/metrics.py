@@ -82,11 +82,19 @@ class WholeMetric(Metric):
     """One that is not a mean over items, such as macro-F1 or a correlation.
 
     Several people's score is the mean of their own, each weighed by their number of answers.
+    Where a few items carry much of the weight, `most_items` says how many equal items the golds are worth.
     """
 
-    def __init__(self, name: str, compute: Callable[[Sequence[Case]], float], *, worst: float = 0.0) -> None:
+    def __init__(
+        self,
+        name: str,
+        compute: Callable[[Sequence[Case]], float],
+        *,
+        worst: float = 0.0,
+        most_items: Callable[[Sequence[Gold]], float] | None = None,
+    ) -> None:
         self.name, self.worst = name, worst
-        self._compute = compute
+        self._compute, self._most_items = compute, most_items
 
     def _cases(self, sheet: Sheet) -> Callable[[Floats], dict[int, list[Case]]]:
         """Each person's, under any weights of the entries."""
@@ -128,6 +136,8 @@ class WholeMetric(Metric):
 
     def estimate(self, sheet: Sheet, item_scores: Floats, seed: int) -> Estimate:
         share, count = intervals.mean((item_scores - self.worst) / (1 - self.worst), sheet.items.passages)[:2]
+        if self._most_items:
+            count = min(count, self._most_items(sheet.items.golds))
         return Estimate(self.worst + share * (1 - self.worst), count, self.worst)
 
 

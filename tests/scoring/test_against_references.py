@@ -117,3 +117,9 @@ def test_a_paired_test_of_macro_f1_rarely_tells_equals_apart():
         )
         alarms.append(paired.sign_flip(human - other, np.arange(100), 0) < 0.05)
     assert np.mean(alarms) <= 0.07
+
+
+def test_macro_f1_is_as_uncertain_as_its_rarest_label():
+    answers = [(item, name, "罕见" if item < 3 else "常见") for item in range(100) for name in "abc"]
+    result = api.aggregate(answers, {item: answer for item, _, answer in answers}, metric="macro_f1")
+    assert result.score == 100 and result.ci[0] < 80  # three right out of three prove little
