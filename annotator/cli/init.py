@@ -129,7 +129,7 @@ def command(
             read=read,
         )
         made = create(study, plan, names)
-    heading = f"DrawnStudy {study} for {listed(names)}, with seed {seed}."
+    heading = f"Made {study} for {listed(names)}, with seed {seed}."
     show([plain(heading, "bold"), *draw_view(made), *filter(None, [plain(plan_text(made, gap))])])
     if not protocol and loaded.tasks[0].labels:
         show([plain(f"Labels: {listed((label.value for label in loaded.tasks[0].labels), 20)}")])

@@ -12,7 +12,7 @@ from annotator.core.errors import UserError
 from annotator.core.text import listed, printable
 from annotator.exports.format import Export, Format, Request
 from annotator.exports.numbers import count_range, interval, points
-from annotator.exports.sections import panel_name
+from annotator.exports.sections import panel_name, what_is_scored
 from annotator.results.baseline import analyse
 from annotator.results.record import Interval, Result
 
@@ -66,14 +66,15 @@ def leaderboard(result: Result) -> Leaderboard:
     rows.sort(key=lambda row: (row.score is None, -(row.score or 0)))
 
     notes = [
-        f"This study: the vote of {count_range([count for task in scored for count in task.responses])} annotators on "
+        f"This study: {what_is_scored(result)} of "
+        f"{count_range([count for task in scored for count in task.responses])} annotators on "
         f"{count_range([task.items for task in scored])} items a task. Score is the mean over the tasks shown; "
         f"its 95% interval is {interval(result.ci)}."
     ]
     if others := [
         f"{t.task} {t.metric}{'' if t.headline == 'vote' else f' ({t.headline})'}"
         for t in scored
-        if t.metric != "accuracy"
+        if (t.metric, t.headline) != ("accuracy", "vote")
     ]:
         notes.append(f"Scores are accuracies, except: {listed(others, len(others))}.")
     if result.published:

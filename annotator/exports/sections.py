@@ -7,6 +7,7 @@ from msgspec import structs
 from annotator.core.text import counted, listed
 from annotator.exports.numbers import NONE, interval, p_value, points, signed, signed_interval
 from annotator.results.record import Result, TaskResult
+from annotator.scoring.distances import NOMINAL
 from annotator.scoring.reducers import MEAN_INDIVIDUAL
 
 _MOST_DISPUTED = 50
@@ -24,6 +25,15 @@ class Section(NamedTuple):
 
 def panel_name(result: Result) -> str:
     return "Simulated panel" if result.simulated else "Human"
+
+
+def what_is_scored(result: Result) -> str:
+    headlines = {task.headline for task in result.tasks}
+    if result.method == "dawid-skene":
+        return "Dawid-Skene's estimate"
+    if headlines == {MEAN_INDIVIDUAL}:
+        return "the mean individual score"
+    return "the vote" if headlines == {"vote"} else "the combined answer"
 
 
 def summary(result: Result) -> Section:
@@ -68,8 +78,7 @@ def _ties(task: TaskResult) -> str:
 def _legend(result: Result, scored: bool, published: bool) -> list[str]:
     if not scored:
         return []
-    score = "Dawid-Skene's estimate" if result.method == "dawid-skene" else "the panel's vote"
-    legend = f"Score: {score}. Indiv.: one person, on average."
+    legend = f"Score: {what_is_scored(result)}. Indiv.: one person, on average."
     return [legend, "Publ.: the published human score, on other items."] if published else [legend]
 
 
@@ -77,7 +86,9 @@ def _task_notes(result: Result) -> list[str]:
     notes = []
     undefined: dict[str, list[str]] = {}
     for task in result.tasks:
-        if task.metrics and task.metric != "accuracy":
+        if task.alpha is not None and task.distance != NOMINAL:
+            notes.append(f"{task.task}: alpha uses the {task.distance} distance.")
+        if task.metrics and (task.metric != "accuracy" or task.headline not in ("vote", "dawid-skene")):
             lead = f"the score is the {task.headline} {task.metric}"
             notes.append(
                 f"{task.task}: {lead}; {', '.join(f'{name} {points(x)}' for name, x in task.metrics.items())}."
@@ -94,9 +105,8 @@ def comparisons(result: Result) -> list[Section]:
     for task in result.tasks:
         rows = []
         for model in task.models:
-            sides = {"vote": model.against_headline, "indiv.": model.against_individual}
-            if task.headline == MEAN_INDIVIDUAL:
-                del sides["vote"]
+            sides = {} if task.headline == MEAN_INDIVIDUAL else {task.headline: model.against_headline}
+            sides["indiv."] = model.against_individual
             for number, (side, gap) in enumerate(sides.items()):
                 own = ["", ""] if number else [model.name, points(model.score)]
                 rows.append(
@@ -154,6 +164,9 @@ def details(task: TaskResult) -> list[Section]:
         and f"{points(task.corrected.score)} on {task.corrected.items:,} items",
         "Aids used": ", ".join(f"{aid} in {count:,} of {task.answers:,} answers" for aid, count in task.aids.items()),
     }
+    agrees = "the share of the others' votes that match"
+    if task.distance != NOMINAL:
+        agrees = f"100 minus the mean {task.distance} distance to the others' answers"
     people = [
         [
             each.name,
@@ -171,7 +184,7 @@ def details(task: TaskResult) -> list[Section]:
             "Annotators",
             ["Name", ">Items", ">Score", ">Agrees", ">Training", ">Abstained", ">Seconds", "Warnings"],
             people,
-            notes=("Agrees: the share of the others' votes that match. Seconds: the median.",),
+            notes=(f"Agrees: {agrees}. Seconds: the median.",),
         ),
         Section(
             "By tag",

@@ -5,16 +5,12 @@ import os
 import re
 import sys
 
-from annotator.core.languages import LANGUAGES, Language
+from annotator.core.languages import LANGUAGES, Language, chinese_script
 
 
 def language_of(locale_name: str) -> Language:
-    first, *rest = re.split(r"[^a-z]+", locale_name.lower())
-    parts = {first, *rest}
-    if not parts & {"zh", "yue", "cmn", "chinese"}:
-        return next((each for each in LANGUAGES if each == first), "en")
-    traditional = parts & {"hant", "tw", "hk", "mo", "yue", "traditional"} and "hans" not in parts
-    return "zh-Hant" if traditional else "zh-Hans"
+    code = re.split(r"[^a-z]+", locale_name.lower())[0]
+    return next((each for each in LANGUAGES if each == code), chinese_script(locale_name) or "en")
 
 
 def system_language() -> Language:

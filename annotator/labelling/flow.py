@@ -49,7 +49,6 @@ class Flow:
     """
 
     view: View
-    _work: Assignment
     _answering: Answering
     _asking: _Asking
 
@@ -59,11 +58,18 @@ class Flow:
         self.worklist, self.seen, self.clock = worklist, seen or Seen(), clock or Clock()
         self.place = 0
         self._first_task, self._task = task, ""
+        self._opened: Assignment | None = None
         self._looked_over = 0
         if worklist.needs_consent():
             self._show(ConsentView(text=worklist.setup.protocol.consent, questions=list(BACKGROUND), agreed=False))
         else:
             self._resume()
+
+    @property
+    def _work(self) -> Assignment:
+        if self._opened is None:
+            raise Refused("wrong_stage")
+        return self._opened
 
     def _show(self, view: View) -> None:
         self.view = view
@@ -129,7 +135,7 @@ class Flow:
     def open_task(self, name: str) -> None:
         """Through the guidelines the first time, and afterwards to where they left off."""
         self._require_consent()
-        work = self._work = self.worklist.task(name)
+        work = self._opened = self.worklist.task(name)
         self._task = work.name
         self.keep("task", work.name)
         if self.worklist.recall(f"read:{work.name}") or work.count("training").done or work.stage() == "done":
@@ -139,7 +145,8 @@ class Flow:
 
     def guidelines(self, task: str = "") -> GuidelinesView:
         """To be shown beside the view, at any time."""
-        return summaries.guidelines(self.worklist, self.worklist.task(task or self._task))
+        self._require_consent()
+        return summaries.guidelines(self.worklist, self.worklist.task(task) if task else self._work)
 
     def start(self) -> None:
         self._on(GuidelinesView)

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from annotator.core.records import Round
+from annotator.scoring.distances import NOMINAL
 
 Interval = tuple[float, float]
 Verdict = Literal["panel ahead", "model ahead", "not distinguishable"]
@@ -104,6 +105,7 @@ class TaskResult(Struct, kw_only=True):
     vote: float | None = None
     mean_individual: float | None = None
     mean_individual_ci: Interval | None = None
+    distance: str = NOMINAL  # the one that alpha uses
     alpha: float | None = None
     alpha_ci: Interval | None = None
     fleiss_kappa: float | None = None

@@ -12,7 +12,7 @@ from annotator.scoring import intervals, sheets
 from annotator.scoring.agreement import agreement
 from annotator.scoring.arrays import Floats
 from annotator.scoring.ballots import ABSTAINED, Ballots
-from annotator.scoring.distances import Undefined
+from annotator.scoring.distances import NOMINAL, Undefined
 from annotator.scoring.intervals import Estimate
 from annotator.scoring.sheets import Sheet
 
@@ -50,6 +50,7 @@ def score_task(kind: Kind, ballots: Ballots, seed: int, method: Method = "vote")
         answers=len(ballots.answer),
         abstentions=int(np.count_nonzero(ballots.answer == ABSTAINED)),
         ties=int(np.count_nonzero(answers.tied)),
+        distance=kind.distance.name,
         worst=100 * kind.headline.worst,
     )
     if result.items:
@@ -59,6 +60,8 @@ def score_task(kind: Kind, ballots: Ballots, seed: int, method: Method = "vote")
         result.alpha, result.alpha_ci, result.fleiss_kappa = agreement(ballots, kind.distance)
     except Undefined as reason:
         result.undefined |= dict.fromkeys(("alpha", "fleiss_kappa"), str(reason))
+    if result.distance != NOMINAL:
+        result.fleiss_kappa, result.undefined["fleiss_kappa"] = None, "it is for answers that are the same or not"
     if not ballots.items.has_gold:
         result.undefined["score"] = "the items have no gold" if result.items else "no item has enough answers yet"
         return result

@@ -9,12 +9,16 @@ from annotator.core.records import Answer
 from annotator.scoring.arrays import Floats, np
 from annotator.scoring.ballots import Ballots
 
+NOMINAL = "nominal"
+
 
 class Undefined(Exception):
     """Agreement has no value here; the message says why."""
 
 
 class Distance(ABC):
+    name = NOMINAL
+
     @abstractmethod
     def to_colleagues(self, ballots: Ballots) -> Floats:
         """For each entry of the tally, its summed distance to the item's other votes."""
@@ -36,10 +40,10 @@ class Nominal(Distance):
 
 
 class Graded(Distance):
-    """`between` is asked about every two different answers that were given."""
+    """`between` is asked about every two different answers that were given. Reports give the `name`."""
 
-    def __init__(self, between: Callable[[Answer, Answer], float]) -> None:
-        self._between = cache(between)
+    def __init__(self, name: str, between: Callable[[Answer, Answer], float]) -> None:
+        self.name, self._between = name, cache(between)
 
     def _summed(self, answer: Answer, weights: Sequence[tuple[Answer, float]]) -> float:
         return math.fsum(weight * self._between(answer, other) for other, weight in weights if other != answer)

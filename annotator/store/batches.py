@@ -19,7 +19,7 @@ from annotator.store import answers, slots
 from annotator.store.failures import Replaced, StorageError
 from annotator.store.study_file import Store
 
-STEP_ROWS = 4000
+STEP_ROWS = 12_000
 # Longer than a waiting program's nap, so that it gets its turn.
 _PAUSE_SECONDS = 0.008
 _ABANDONED_AFTER_SECONDS = 3600

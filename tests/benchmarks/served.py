@@ -15,6 +15,7 @@ import psutil
 
 from tests.benchmarks.measure import data_folder, memory_of, milliseconds, scratch
 from tests.support.serving import Server, invite
+from tests.support.terminal import READING_TIME
 
 _ANSWERS, _PACE_SECONDS = 30, 2
 
@@ -57,9 +58,9 @@ async def over_websocket(stack, server, secret):
 
 
 async def answer(client, dice):
-    times, due = [], time.perf_counter() + 0.3 + dice.random() * _PACE_SECONDS
+    times, due = [], time.perf_counter() + READING_TIME + dice.random() * _PACE_SECONDS
     for number in range(2, _ANSWERS + 2):
-        await asyncio.sleep(max(due - time.perf_counter(), 0.2))
+        await asyncio.sleep(max(due - time.perf_counter(), READING_TIME))
         due += _PACE_SECONDS
         began = time.perf_counter()
         await client.send(dice.choice("12"))
@@ -79,7 +80,7 @@ async def main(project, people):
                 client = await (over_ssh, over_websocket)[number % 2](stack, server, invite(project, name))
                 for marker, keys in (("Open", "\r"), ("Continue", "\r"), (" 1/100", "")):
                     await client.until(marker)
-                    await asyncio.sleep(0.12)
+                    await asyncio.sleep(READING_TIME if keys else 0)
                     await client.send(keys)
                 clients.append(client)
             psutil.cpu_percent()

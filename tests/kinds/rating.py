@@ -50,5 +50,5 @@ def make(task, metric):
             MeanMetric("closeness", lambda answer, gold: 1 - abs(answer - gold[0]) / 5, right_or_wrong=False),
         ],
         reducer=Reducer("mean", "It is the mean.", lambda counts: [statistics.fmean(counts, list(counts.values()))]),
-        distance=Graded(lambda first, second: ((first - second) / 5) ** 2),
+        distance=Graded("interval", lambda first, second: ((first - second) / 5) ** 2),
     )

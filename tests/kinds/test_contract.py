@@ -155,3 +155,13 @@ async def test_it_can_be_answered_in_the_terminal_and_reviewed(project, study):
         assert f"Yours: {golds[item]}" in seat.text and "not sent" not in seat.text
     [case] = json.loads(project.run("review", "--json", "--study", "trained.db"))
     assert (case["item"], case["votes"]) == (item, {golds[item]: 1})
+
+
+def test_results_name_the_kinds_own_reducer_and_distance(project, study):
+    task = study.scored(study.rows({name: study.mixed(name) for name in PANEL}))
+    told = " ".join(project.run("aggregate", "--detail").split()) + project.run("export", "--format", "leaderboard")
+    assert ("the vote" in told) == (task["headline"] == "vote")
+    nominal = task["distance"] == "nominal"
+    assert ("votes that match" in told) == nominal and (nominal or task["fleiss_kappa"] is None)
+    if task["alpha"] is not None:
+        assert f"alpha ({task['distance']})" in project.run("export", "--format", "report")

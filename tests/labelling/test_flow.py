@@ -99,6 +99,21 @@ def test_nothing_comes_before_consent(project, arrive):
                 attempt()
 
 
+@pytest.mark.parametrize("consent", [[], ["--consent"]])
+def test_nothing_about_a_task_is_given_before_one_is_open(project, arrive, consent):
+    project.init(*consent)
+    mei = arrive("mei")
+    for action, *arguments in (
+        ["discussion"],
+        ["guidelines", "reviews" if consent else ""],
+        ["begin_text", "note", ""],
+        ["keep_text", "flag", "", "字"],
+        ["send_text", "note", "", "字"],
+    ):
+        with pytest.raises(Refused):
+            getattr(mei, action)(*arguments)
+
+
 def test_an_answer_names_its_item_which_must_have_been_seen(project, arrive):
     project.init(training=0)
     mei = arrive("mei")

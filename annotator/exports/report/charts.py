@@ -101,7 +101,7 @@ def plots(result: Result, rounds: list[Round]) -> list[Plot]:
             )
         )
     if sized:
-        caption = "The vote's expected score by panel size. If a curve still rises, another annotator may help."
+        caption = "The panel's expected score by panel size. If a curve still rises, another annotator may help."
         found.append(Plot("panel-size", caption, "", max(3, len(sized) * 0.22), lambda axes: _panel_size(axes, sized)))
     if timed:
         caption = "Time per answer: the median, the middle half, and the 5th to 95th percentiles."

@@ -19,8 +19,8 @@ def paragraph(facts: ReportFacts) -> str:
         text.append("Some of the panel were simulated, so these figures are no human baseline.")
     if max(training):
         text.append(
-            f"For each task, the protocol had them answer {count_range(training)} training items with feedback "
-            "and then share notes on those items."
+            f"For each task, the protocol had them answer {count_range(training)} "
+            f"training {'item' if max(training) == 1 else 'items'} with feedback and then share notes on those items."
         )
     shared = (
         f"Each item went to {setup.per_item} of them, who worked"
@@ -49,8 +49,10 @@ def paragraph(facts: ReportFacts) -> str:
             f"averages {points(result.mean_individual)} ({interval(result.mean_individual_ci)}). "
             "Intervals are Wilson's, on an effective number of items that allows for shared passages."
         )
-    if alphas := sorted({points(task.alpha, 2) for task in result.tasks if task.alpha is not None}, key=float):
-        text.append(f"Krippendorff's alpha is {' to '.join(dict.fromkeys([alphas[0], alphas[-1]]))}.")
+    agreeing = [task for task in result.tasks if task.alpha is not None]
+    for distance in dict.fromkeys(task.distance for task in agreeing):
+        alphas = sorted({points(task.alpha, 2) for task in agreeing if task.distance == distance}, key=float)
+        text.append(f"Krippendorff's alpha ({distance}) is {' to '.join(dict.fromkeys([alphas[0], alphas[-1]]))}.")
     if result.models:
         text.append(
             "Models were scored on the same items with the same scorer, and compared with the panel by exact McNemar "

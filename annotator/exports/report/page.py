@@ -70,7 +70,7 @@ def _rounds(facts: ReportFacts) -> Section:
         for score in each.scores
         for model, own in (score.models.items() or [("", None)])
     ]
-    return Section("Across rounds", ["Round", "DrawnStudy", "Task", ">Panel", "Model", ">Score", ">Gap"], rows)
+    return Section("Across rounds", ["Round", "Study", "Task", ">Panel", "Model", ">Score", ">Gap"], rows)
 
 
 def _data(facts: ReportFacts) -> Section:

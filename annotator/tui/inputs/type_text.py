@@ -72,7 +72,9 @@ class TypeTextInput(AnswerInput):
         if faults:
             line.append(Piece(f"   {faults[0]}", "wrong"))
         if self._settings.examples and (faults or not readings):
-            line.append(Piece(f" {say('examples', examples=self._settings.examples)}", "faint"))
+            line.append(
+                Piece(f"{'   ' if faults else ' '}{say('examples', examples=self._settings.examples)}", "faint")
+            )
         return line
 
     def _chart(self, width: int) -> list[Line]:
