@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from msgspec import Struct
@@ -22,6 +23,7 @@ METRICS = ("accuracy",)
 cn2an = lazy_module("cn2an")
 
 _LONGEST = 80
+_FLOAT_DIGITS = 15
 _MONEY = r"(?:hk|us|nt)?\$|[¥€£]|rmb|hkd|usd|(?:人民|港|台)[币幣]"
 # Only words that leave the value as it is: not 半, 打, 成 or 多, nor 千克, which can be read two ways.
 _UNIT = (
@@ -64,7 +66,7 @@ class Number(AnswerType[Ratio]):
         text = trimmed(cell)
         try:
             return Ratio(*_value(text).as_integer_ratio())
-        except (ValueError, ZeroDivisionError, LookupError):  # cn2an raises the last for some mixes
+        except (ValueError, ArithmeticError, LookupError):  # cn2an raises the last for some mixes
             raise UserError(
                 f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
             ) from None
@@ -72,7 +74,7 @@ class Number(AnswerType[Ratio]):
     def cell(self, value: Ratio) -> str:
         """A decimal where that is exact, and otherwise a fraction."""
         places = next((n for n in range(_LONGEST // 2) if 10**n % value.denominator == 0), None)
-        if places is None:
+        if places is None or (places and abs(value.numerator) * 10**places >= value.denominator * 10**_FLOAT_DIGITS):
             return f"{value.numerator}/{value.denominator}"
         whole, part = divmod(abs(value.numerator) * 10**places // value.denominator, 10**places)
         return f"{'-' if value.numerator < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
@@ -95,11 +97,20 @@ def _value(text: str) -> Fraction:
     return -value if negative else value
 
 
+def _without_float_noise(written: Decimal) -> Fraction:
+    """A spreadsheet or a program writes 434.99999999999994 for 435, and 0.3333333333333333 for a third."""
+    value = Fraction(written)
+    if value.denominator == 1 or len(written.as_tuple().digits) <= _FLOAT_DIGITS:
+        return value
+    simple = value.limit_denominator(1000)
+    return simple if abs(simple - value) * 10**_FLOAT_DIGITS <= value else Fraction(f"{written:.{_FLOAT_DIGITS}g}")
+
+
 def _amount(text: str) -> Fraction:
     if found := _FRACTION.fullmatch(text):
         return int(found[1] or 0) + Fraction(int(found[2]), int(found[3]))
     if (found := _DIGITS.fullmatch(text)) and found[1]:
-        value = Fraction(found[1].replace(",", ""))
+        value = _without_float_noise(Decimal(found[1].replace(",", "")))
         for multiple in found[2]:
             value *= _MULTIPLES[multiple]
         return value

@@ -1,7 +1,10 @@
 """Rows out of a Parquet file."""
 
 import io
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from annotator.core import files
@@ -11,6 +14,7 @@ from annotator.readers import jsontext
 from annotator.readers.sources import Source
 
 arro3_io = lazy_module("arro3.io")
+np = lazy_module("numpy")
 
 
 def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -20,22 +24,37 @@ def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     except (UserError, GeneratorExit, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # arro3 raises a bare Exception for bad pages, and Rust's panic for a bad footer
-        raise _not_whole(source) from None
+        raise UserError(f"{source.name} is not a whole Parquet file.", "Download it again.") from None
 
 
-def _not_whole(source: Source) -> UserError:
-    return UserError(f"{source.name} is not a whole Parquet file.", "Download it again.")
+@contextmanager
+def _panic_unprinted() -> Iterator[None]:
+    """Rust writes a panic straight to the process's standard error."""
+    kept = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def _cells(column: Any) -> list[Any]:
+    cells: list[Any] = column.to_pylist()
+    if column.type == column.type.float32():  # or 18.3 would be 18.299999237060547
+        return [cell and float(str(np.float32(cell))) for cell in cells]
+    return cells
 
 
 def _rows(source: Source) -> Iterator[dict[str, Any]]:
-    if not source.raw[4:].endswith(b"PAR1"):  # cut short; arro3 would print its panic
-        raise _not_whole(source)
-    reader = arro3_io.read_parquet(io.BytesIO(source.raw))
+    with _panic_unprinted():
+        reader = arro3_io.read_parquet(io.BytesIO(source.raw))
     classes, unpacked = _class_names(reader.schema.metadata.get(b"huggingface", b"{}"), source.name), 0
     for batch in reader:
         unpacked += batch.nbytes
         files.check_size(f"{source.name}, unpacked,", unpacked)
-        columns = {name: column.to_pylist() for name, column in zip(batch.column_names, batch.columns, strict=True)}
+        columns = {name: _cells(column) for name, column in zip(batch.column_names, batch.columns, strict=True)}
         for name in classes.keys() & columns.keys():  # -1 marks a hidden label
             columns[name] = [classes[name].get(cell) if isinstance(cell, int) else cell for cell in columns[name]]
         yield from (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))

@@ -1,6 +1,8 @@
 """Cells out of a workbook's sheets."""
 
 import io
+import re
+import warnings
 import zipfile
 from collections.abc import Iterator
 from functools import partial
@@ -13,26 +15,55 @@ from annotator.readers.batches import BATCH_SIZE, Batch, Batches
 from annotator.readers.sources import Source
 
 calamine = lazy_module("python_calamine")
+openpyxl = lazy_module("openpyxl")
+
+Grid = list[list[Any]]
+# In an .xlsx file's XML: a percent format, built in or the user's own, or a cell that holds an error.
+_PERCENT_OR_ERROR = re.compile(rb'numFmtId="(?:9|10)"|formatCode="[^"]*%| t="e"')
+_LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
 
 
 def sheets(source: Source) -> dict[str, Batches]:
-    def cells(rows: list[list[Any]]) -> Iterator[Batch]:
+    def cells(rows: Grid) -> Iterator[Batch]:
         for start in range(0, len(rows), BATCH_SIZE):
             batch = rows[start : start + BATCH_SIZE]
             whole = [[int(c) if isinstance(c, float) and c.is_integer() else c for c in row] for row in batch]
             yield range(start + 1, start + 1 + len(batch)), whole
 
     try:
-        if source.raw.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
-                files.check_size(f"{source.name}, unpacked,", sum(each.file_size for each in archive.infolist()))
+        has_formats = source.raw.startswith(b"PK") and _has_percents_or_errors(source)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.raw))
-        return {
-            name: partial(cells, book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False))
+        grids = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in book.sheet_names
         }
-    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        if has_formats:
+            _write_as_shown(source, grids)
+    except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, KeyError) as error:
         raise UserError(
             f"{source.name} is not a spreadsheet that can be read ({error}).",
             "Save it again as .xlsx or .csv.",
         ) from None
+    return {name: partial(cells, grid) for name, grid in grids.items()}
+
+
+def _has_percents_or_errors(source: Source) -> bool:
+    with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
+        files.check_size(f"{source.name}, unpacked,", sum(each.file_size for each in archive.infolist()))
+        parts = (name for name in archive.namelist() if name.startswith(("xl/styles.xml", "xl/worksheets/sheet")))
+        return any(_PERCENT_OR_ERROR.search(archive.read(name)) for name in parts if name.endswith(".xml"))
+
+
+def _write_as_shown(source: Source, grids: dict[str, Grid]) -> None:
+    """calamine gives 0.18 for 18%, and nothing for #DIV/0!. openpyxl can tell, but is ten times slower."""
+    with warnings.catch_warnings(action="ignore"):
+        for sheet in openpyxl.load_workbook(io.BytesIO(source.raw), read_only=True, data_only=True).worksheets:
+            grid = grids[sheet.title]
+            for own, cells in zip(
+                grid, sheet.iter_rows(max_row=len(grid), max_col=len(grid and grid[0])), strict=False
+            ):
+                for column, cell in enumerate(cells[: len(own)]):
+                    if cell.data_type == "e":
+                        own[column] = cell.value
+                    elif type(cell.value) in (int, float) and "%" in _LITERAL_IN_FORMAT.sub("", cell.number_format):
+                        own[column] = f"{cell.value * 100:.15g}%"

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 import numpy as np
 
 from annotator.core.records import Answer, DrawnItem
 from annotator.kinds import Kind
-from annotator.results.annotators import commonest_gold_share
 from annotator.results.record import AnnotatorResult, Confusion, Detail, Disputed, TagScore, percent
 from annotator.results.task_scores import headline_sheet, score
 from annotator.scoring import sheets
-from annotator.scoring.ballots import Ballots
+from annotator.scoring.ballots import Ballots, Items
 
 _MOST_CONFUSIONS = 10
 _MOST_TAG_VALUES = 30
@@ -34,8 +34,8 @@ def diagnose(
     return Detail(
         annotators,
         seconds,
-        chance=chance or None,
-        majority_class=100 * commonest_gold_share(items) if chance else None,
+        chance=chance if chance and is_by_item else None,
+        majority_class=100 * _best_constant(kind, items) if chance else None,
         macro_f1=100 * macro_f1.value(headline_sheet(kind, ballots)) if macro_f1 else None,
         by_panel_size=[
             100 * each for each in (kind.reducer.by_panel_size(ballots, kind.item_metric, seed) if is_by_item else ())
@@ -49,6 +49,12 @@ def diagnose(
         ],
         tags=_tag_scores(kind, ballots, drawn, seed),
     )
+
+
+def _best_constant(kind: Kind, items: Items) -> float:
+    """The score for always giving the commonest gold."""
+    commonest = Counter(chain.from_iterable(items.golds)).most_common(1)[0][0]
+    return kind.headline.value(sheets.of_lists(items, repeat([commonest], len(items))))
 
 
 def against_gold(kind: Kind, ballots: Ballots) -> dict[int, Answer]:

@@ -78,12 +78,12 @@ def read_past(paths: Sequence[Path]) -> Past:
     past = Past()
     rounds: dict[str, Round] = {}
     for path in paths:
-        with Store.open(path) as store:
+        with Store.copy_of(path) as store:
             provenance = golds.provenance(store)
             past.shown |= _shown_in(store)
             past.names |= {*provenance.earlier_panels, *(member.name for member in panel.members(store))}
             for earlier in provenance.rounds:  # a study of format 1 kept their items, but not their passages
-                with suppress(UserError), Store.open(Path(earlier.path)) as older:
+                with suppress(UserError), Store.copy_of(Path(earlier.path)) as older:
                     past.shown |= _shown_in(older) if older.setup.id == earlier.id else set()
             this_round = round_of(store, analyse(store))
             rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: this_round}

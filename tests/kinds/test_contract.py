@@ -2,6 +2,7 @@
 
 import json
 import random
+import statistics
 import sys
 from importlib import import_module
 
@@ -165,3 +166,11 @@ def test_results_name_the_kinds_own_reducer_and_distance(project, study):
     assert ("votes that match" in told) == nominal and (nominal or task["fleiss_kappa"] is None)
     if task["alpha"] is not None:
         assert f"alpha ({task['distance']})" in project.run("export", "--format", "report")
+
+
+def test_the_majority_baseline_is_what_a_model_would_get_for_it(project, study):
+    baseline = study.scored(study.rows({name: dict(study.items) for name in PANEL}))["detail"]["majority_class"]
+    commonest = statistics.mode(gold for _, gold in study.items)
+    predictions = write_lines("m.jsonl", [{"item": item, "prediction": commonest} for item, _ in study.items])
+    [model] = project.json("compare", predictions, "--task", "table", "--name", "m")["tasks"]
+    assert baseline == (pytest.approx(model["model"]) if study.options[1] == "choice" else None)

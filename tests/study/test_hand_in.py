@@ -53,7 +53,7 @@ def test_a_packet_that_is_answered_or_handed_in_after_a_local_hand_in_is_kept_an
     hand_in(packed, "mei", "study.db", "好评")
     hand_in(packed, "mei", "mei.db", "差评")
     said = packed.run("merge", "mei.db")
-    assert "New answers: 3." in said and "mei: 0 added, 0 changed, 3 set aside" in said and "hand-in stands" in said
+    assert "New answers: 3." in said and "mei: 0 added, 0 changed, 3 set aside" in said and "already final" in said
     packed.run("pack", "--as", "mei", "--out", "new.db")
     with packed.work("mei", "new.db") as work:
         assert [card.response.value for card in work.cards("validation", 0, 3)] == given(packed) == ["好评"] * 3

@@ -169,4 +169,4 @@ def test_no_acknowledged_answer_is_lost_and_no_hand_in_changes(project, monkeypa
         machine.check(getattr(machine, move)())
     for packet in [name for name in machine.files if name != STUDY]:
         machine.check(machine.merge(packet, STUDY))
-    assert "set aside, as the hand-in stands" in machine.said
+    assert "are already final" in machine.said

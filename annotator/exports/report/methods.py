@@ -1,6 +1,6 @@
 """The methods paragraph and the reporting checklist."""
 
-from annotator.core.text import counted
+from annotator.core.text import counted, listed
 from annotator.exports.numbers import count_range, interval, points
 from annotator.results.record import Exclusion, Result
 from annotator.results.report_facts import SMALLEST_GROUP, ReportFacts
@@ -44,6 +44,7 @@ def paragraph(facts: ReportFacts) -> str:
     if result.score is not None:
         text.append(
             f"{_how_answers_were_made(result)} "
+            f"Scores are {listed(dict.fromkeys(task.metric for task in result.tasks if task.score is not None), 10)}. "
             f"The mean over tasks is {points(result.score)} (95% interval "
             f"{interval(result.ci)}), and a single annotator "
             f"averages {points(result.mean_individual)} ({interval(result.mean_individual_ci)}). "
