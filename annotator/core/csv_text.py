@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -16,6 +17,7 @@ def unguarded(cell: str) -> str:
 def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """A cell that a spreadsheet would run gets a leading apostrophe, which our reader takes off again."""
 
+    @lru_cache(4096, typed=True)
     def guarded(cell: object) -> object:
         runs = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
         return f"'{cell}" if runs else cell

@@ -1,6 +1,6 @@
 """Answers are appended and never changed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Literal, NamedTuple
 
@@ -58,18 +58,21 @@ def add(store: Store, answers: Iterable[Sequence[object]]) -> int:
     return added
 
 
-def everything(store: Store) -> list[AnswerRow]:
-    return [AnswerRow(*row) for row in store.rows(f"SELECT {_COLUMNS} FROM answers")]
+def everything(store: Store) -> Iterator[AnswerRow]:
+    last = -(2**63)
+    while rows := store.rows(f"SELECT id, {_COLUMNS} FROM answers WHERE id > ? ORDER BY id LIMIT 5000", last):
+        last = rows[-1][0]
+        yield from (AnswerRow._make(row[1:]) for row in rows)
 
 
-def given_by(store: Store, annotator: int, *, training_only: bool = False) -> list[AnswerRow]:
+def given_by(store: Store, annotator: int, *, training_only: bool = False) -> Iterator[AnswerRow]:
     """Revisions, and answers that were set aside, included."""
     sql = f"SELECT {_COLUMNS} FROM answers WHERE annotator = ? AND item"
     if training_only:
         training = "SELECT id FROM items WHERE task IN (SELECT id FROM tasks) AND phase = 'training'"
-        return [AnswerRow(*row) for row in store.rows(f"{sql} IN ({training})", annotator)]
+        return map(AnswerRow._make, store.rows(f"{sql} IN ({training})", annotator))
     parts = (store.rows(f"{sql} BETWEEN ? AND ?", annotator, *part) for part in store.item_ranges())
-    return [AnswerRow(*row) for rows in parts for row in rows]
+    return map(AnswerRow._make, chain.from_iterable(parts))
 
 
 def revised_in_app(store: Store, annotator: int) -> set[tuple[int, str | None]]:

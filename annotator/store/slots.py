@@ -87,7 +87,8 @@ def standing(store: Store, owner: ListId) -> dict[int, Standing]:
     sql = f"""SELECT slots.item, content, revision, uid, final FROM slots LEFT JOIN answers ON answers.id = answer
               WHERE {_OF_LIST} AND position BETWEEN ? AND ? ORDER BY position"""
     parts = (store.rows(sql, *owner, *part) for part in position_ranges(store, owner))
-    return {row[0]: Standing._make(row[1:]) for rows in parts for row in rows}
+    shared: dict[str | None, str | None] = {}  # one copy of each answer's text
+    return {row[0]: Standing(shared.setdefault(row[1], row[1]), *row[2:]) for rows in parts for row in rows}
 
 
 def position_of(store: Store, owner: ListId, item: str) -> int | None:

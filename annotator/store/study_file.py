@@ -62,6 +62,7 @@ class Store(Connection):
         _require_file(path)
         with ExitStack() as on_failure, Connection(path) as original:
             store = on_failure.enter_context(cls(path, in_memory=True))
+            original.rows("PRAGMA cache_size = 100")  # or it would be in memory twice
             original.copy_into(store)
             store._format()
             store._check_soundness()

@@ -53,7 +53,7 @@ def import_answers(store: Store, source: Source, *, empty: Empty | None = None, 
     given = _checked(store, table, empty_means(table, empty), outcomes)
     # The content, not the bytes: the same table saved again is the same import.
     lists = ((owner, [(item, own[item][:2]) for item in sorted(own)]) for owner, own in sorted(given.items()))
-    fingerprint = digest(encode(list(lists))).hex()
+    fingerprint = digest(f"[{','.join(map(encode, lists))}]").hex()
     if events.current(store, "imported", key=fingerprint) and not again:
         return Imported(0, Counter({Outcome("imported_before"): len(table.lines)}))
     imported = Imported(0, outcomes)

@@ -117,7 +117,8 @@ def _is_possible(packet: Store, task: str, content: str | None, item: Item) -> b
 
 
 def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
-    before, after = shares[0].before, standing_of(store, member)
+    before = shares[0].before
+    after = standing_of(store, member) if _brings_work(shares) or any(each.new_items for each in shares) else before
     outcome = Outcome(member.name)
     changed, set_aside = set(), set()
     for item, now in after.items():
@@ -143,7 +144,7 @@ def _left_out(store: Store, packets: list[Store]) -> dict[str, int]:
     lacking: dict[str, set[int]] = {}
     for packet in packets:
         for theirs in panel.members(packet):
-            if theirs.name != packet.setup.owner and (given := answers.given_by(packet, theirs.id)):
+            if theirs.name != packet.setup.owner and (given := list(answers.given_by(packet, theirs.id))):
                 member = ours.get(fold(theirs.name))
                 known = standing_of(store, member, ("training",)) if member else {}
                 items = {each.item for each in given if each.item not in known or known[each.item].uid is None}

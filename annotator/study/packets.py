@@ -1,7 +1,9 @@
 """Packets: small study files for one annotator."""
 
 import hmac
+from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 
 from msgspec import structs
@@ -73,7 +75,7 @@ def open_packet(store: Store, path: Path, material: str) -> Store:
             raise refusal(packet, f"was not made for {theirs.owner}", "Ask for the file as the app left it.")
         if copying.material_digest(packet) != material:
             raise refusal(packet, "has items that differ from the study's", "Ask for the file as the app left it.")
-        rows: list[AnswerRow | Event] = [*answers.everything(packet), *events.history(packet)]
+        rows: Iterator[AnswerRow | Event] = chain(answers.everything(packet), events.history(packet))
         if any(checksum(*row[:-1]) != row.uid for row in rows):
             raise damaged(path)
         batches.finish(packet)

@@ -36,9 +36,9 @@ class Share:
     member: Member
     offered: dict[int, Standing]
     before: dict[int, Standing]
-    new_items: list[int]
-    new_answers: list[AnswerRow]
-    final: dict[int, int]
+    new_items: list[int] = field(default_factory=list)
+    new_answers: list[AnswerRow] = field(default_factory=list)
+    final: dict[int, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -84,15 +84,18 @@ class Transfer:
         """Without `whole_lists`, an item that the target did not assign is taken only if it was answered."""
         ours, training_only = self._counterpart(theirs), "validation" not in phases
         offered, before = standing_of(self.source, theirs, phases), standing_of(self.target, ours, phases)
-        given = answers.given_by(self.source, theirs.id, training_only=training_only)
-        resealed = {each.uid: answers.resealed(each, ours.id) for each in given}
         known = {each.uid for each in answers.given_by(self.target, ours.id, training_only=training_only)}
-        share = Share(ours, offered, before, [], [each for each in resealed.values() if each.uid not in known], {})
+        share, our_uids = Share(ours, offered, before), {}
+        for answer in answers.given_by(self.source, theirs.id, training_only=training_only):
+            resealed = answers.resealed(answer, ours.id)
+            our_uids[answer.uid] = resealed.uid
+            if resealed.uid not in known:
+                share.new_answers.append(resealed)
         for item, each in offered.items():
             if item not in before and (whole_lists or each.uid is not None):
                 share.new_items.append(item)
-            if each.final and each.uid in resealed and not (item in before and before[item].final):
-                share.final[item] = resealed[each.uid].uid
+            if each.final and each.uid in our_uids and not (item in before and before[item].final):
+                share.final[item] = our_uids[each.uid]
         self.shares.append(share)
 
     def _add_events(self, offered: list[Event]) -> None:

@@ -28,7 +28,7 @@ def test_every_answer_is_kept_and_the_first_counts_in_training_and_the_last_in_v
             place = items[item][0], {1: "mei", 2: "jun"}[annotator]
             if items[item][1] == "validation" or place not in expected:
                 expected[place] = value or ""
-        assert len(answers.everything(store)) == len(given_answers)
+        assert len(list(answers.everything(store))) == len(given_answers)
     assert {(row["item"], row["annotator"]): row["answer"] for row in project.answers(phase=None)} == expected
 
 

@@ -108,7 +108,7 @@ def test_merge_order_repeats_stale_copies_and_wrong_clocks_make_no_difference(
         with Store.open(Path(shutil.copy("study.db", "trial.db"))) as store:
             for path in order:
                 merging.merge(store, [path])
-            kept = len(answers.everything(store))
+            kept = len(list(answers.everything(store)))
         with project.work("mei", "trial.db") as work:
             return kept, {
                 card.position: card.response.value for card in work.cards("validation", 0, 3) if card.response
