@@ -1,13 +1,15 @@
 """Scoring from a notebook: what `annotate aggregate` does, as functions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from annotator.core.errors import UserError
-from annotator.readers.columns import Columns, Empty, columns_of_rows, read_columns
-from annotator.readers.sources import Source
+from annotator.readers import answer_tables
+from annotator.readers.columns import Empty, columns_of_rows
+from annotator.readers.options import FileOptions
+from annotator.readers.paths import sources_at
 from annotator.results.baseline import analyse
 from annotator.results.plain_tables import Rules, ScoredTables, Vote, analyse_tables
 from annotator.results.record import Method, Result, TaskResult
@@ -31,6 +33,7 @@ def aggregate(
     detail: bool = False,
     last: bool = False,
     empty: Empty | None = None,
+    labels: Sequence[str] = (),
     columns: Headers | None = None,
     encoding: str | None = None,
 ) -> Result:
@@ -38,8 +41,8 @@ def aggregate(
 
     `columns` names headers that are not the usual ones, as in {"item": "text_id"}.
     """
-    rules = Rules(kind=kind, metric=metric, method=method, detail=detail, last=last, empty=empty)
-    return score_tables(answers, gold, rules, columns, encoding).result
+    rules = Rules(kind=kind, metric=metric, method=method, detail=detail, last=last, empty=empty, labels=labels)
+    return _scored(answers, gold, rules, columns, encoding).result
 
 
 def votes(
@@ -54,7 +57,7 @@ def votes(
 ) -> list[Vote]:
     """Task, item, the winning answer, and whether a hash had to break a tie."""
     rules = Rules(kind=kind, metric=metric, method=method, last=last, empty="abstain")
-    return score_tables(answers, None, rules, columns, encoding).votes()
+    return _scored(answers, None, rules, columns, encoding).votes()
 
 
 def aggregate_study(path: File = "study.db", *, method: Method = "vote", detail: bool = False) -> Result:
@@ -62,19 +65,20 @@ def aggregate_study(path: File = "study.db", *, method: Method = "vote", detail:
         return analyse(store, method=method, detail=detail)
 
 
-def score_tables(
+def _scored(
     answers: Answers, gold: Golds | None, rules: Rules, columns: Headers | None, encoding: str | None
 ) -> ScoredTables:
-    def read(given: File | Iterable[tuple[object, ...]], required: list[str], optional: list[str]) -> Columns:
-        if isinstance(given, str | PathLike):
-            return read_columns(Source(Path(given), encoding=encoding), required, optional, columns)
-        return columns_of_rows(required, given)
-
-    if rules.method not in ("vote", "dawid-skene"):
-        raise UserError(f"There is no method '{rules.method}'.", "Choose vote or dawid-skene.")
-    answer_table = read(answers, ["item", "annotator", "answer"], ["task", "phase", "seconds"])
+    options, headers = FileOptions([encoding] if encoding else []), answer_tables.Headers(columns or {})
+    gold_paths = [Path(gold)] if isinstance(gold, str | PathLike) else []
+    if isinstance(answers, str | PathLike):
+        name = Path(answers).stem
+        answer_table = answer_tables.read_answers(sources_at([Path(answers)], options, gold_paths), headers)
+    else:
+        name, answer_table = "answers", columns_of_rows(["item", "annotator", "answer"], answers)
     gold_table = None
-    if gold is not None:
-        gold_table = read(gold.items() if isinstance(gold, Mapping) else gold, ["item", "gold"], ["task", "phase"])
-    name = Path(answers).stem if isinstance(answers, str | PathLike) else "answers"
+    if gold_paths:
+        gold_table = answer_tables.read_golds(sources_at(gold_paths, options), headers, answer_table)
+    elif gold is not None:
+        rows: Any = gold.items() if isinstance(gold, Mapping) else gold
+        gold_table = columns_of_rows(["item", "gold"], rows)
     return analyse_tables(answer_table, gold_table, name, rules)

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from functools import cache
 
 from annotator.core.lazy import lazy_module
+from annotator.core.text import label_form
 
 opencc = lazy_module("opencc")
+_HALF_WIDTH = str.maketrans("。、“”「」‘’『』", ".,\"\"\"\"''''")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
@@ -25,12 +27,23 @@ def simplified(text: str) -> str:
     return _convert("t2s", text)
 
 
+def loose_form(cell: object) -> str:
+    """`label_form`, in one script."""
+    form = label_form(cell)
+    return form if form.isascii() else simplified(form)
+
+
 def traditional(text: str) -> str:
     return _convert("s2tw", text).translate(str.maketrans("“”", "「」"))
 
 
+def one_script(text: str) -> str:
+    """Simplified, with half-width punctuation. It is for comparing, never for showing."""
+    text = unicodedata.normalize("NFKC", text).translate(_HALF_WIDTH)
+    # Taiwan and Hong Kong each have variants (著, 衞) that the plain table leaves alone.
+    return text if text.isascii() else _convert("tw2s", _convert("hk2s", text)).replace("著", "着")
+
+
 def skeleton(text: str) -> str:
     """The letters of a text in one script, so that spacing, punctuation and script make no difference."""
-    letters = _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold())
-    # Taiwan and Hong Kong each have variants (著, 衞) that the plain table leaves alone.
-    return _convert("tw2s", _convert("hk2s", letters)).replace("著", "着")
+    return one_script(_NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold()))

@@ -11,6 +11,7 @@ from importlib import import_module
 import typer
 
 from annotator.cli.output import tell
+from annotator.cli.parsing import Command
 from annotator.core.errors import UserError
 
 COMMANDS = {
@@ -28,6 +29,7 @@ COMMANDS = {
     "backup": "Make a consistent copy, even while people work.",
     "aggregate": "Give the human baseline of a study, or of plain tables.",
     "compare": "Score a model on the same items, and test it against the panel.",
+    "unclear": "List models' unclear replies, and rule on what they mean.",
     "export": "Write the leaderboard, the report, or the study's data.",
     "pack": "Write a study file for one annotator, with no validation gold in it.",
     "merge": "Merge returned packets into the study, or a newer packet into your own.",
@@ -52,7 +54,7 @@ def make_app(loading: Collection[str]) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, help=summary)
         else:
-            app.command(name, help=summary)(command)
+            app.command(name, help=summary, cls=Command)(command)
     return app
 
 

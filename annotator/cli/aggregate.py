@@ -5,20 +5,34 @@ from typing import Annotated, Literal
 
 import typer
 
-from annotator import api
-from annotator.cli.options import DEFAULT_STUDY, AsJson, Empty, Encoding, KindName, MetricName, Study, Tasks
+from annotator.cli.options import (
+    DEFAULT_STUDY,
+    AnnotatorColumn,
+    AnswerColumn,
+    AnswerColumns,
+    AsJson,
+    Empty,
+    Encoding,
+    Header,
+    ItemColumn,
+    KindName,
+    MetricName,
+    Sheet,
+    Study,
+    Tasks,
+    file_options,
+    split_list,
+)
 from annotator.cli.output import next_step, show, show_json, tell, working
 from annotator.cli.studies import check_output, open_study
 from annotator.core import files
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
+from annotator.readers.answer_tables import Headers, read_answers, read_golds
+from annotator.readers.paths import sources_at
 from annotator.results.baseline import analyse
-from annotator.results.plain_tables import Rules
+from annotator.results.plain_tables import Rules, analyse_tables
 from annotator.results.record import Result
-
-
-def _column(what: str) -> object:
-    return typer.Option(metavar="HEADER", help=f"Plain tables: the column of {what}.")
 
 
 def command(
@@ -27,28 +41,32 @@ def command(
     detail: Annotated[bool, typer.Option("--detail", help="Add annotators, confusions, panel sizes and tags.")] = False,
     task: Tasks = None,
     answers: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Score this table of answers, with no study.")
+        list[Path] | None, typer.Option(metavar="PATH...", help="Score these tables of answers, with no study.")
     ] = None,
-    gold: Annotated[Path | None, typer.Option(metavar="FILE", help="Plain tables: the right answers.")] = None,
+    gold: Annotated[list[Path] | None, typer.Option(metavar="PATH...", help="Plain tables: the right answers.")] = None,
     votes: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Plain tables: write each item's vote to this CSV.")
     ] = None,
     kind: KindName = None,
     metric: MetricName = None,
-    item_column: Annotated[str | None, _column("items")] = None,
-    annotator_column: Annotated[str | None, _column("annotators")] = None,
-    answer_column: Annotated[str | None, _column("answers")] = None,
-    gold_column: Annotated[str | None, _column("golds")] = None,
+    item_column: ItemColumn = None,
+    annotator_column: AnnotatorColumn = None,
+    answer_column: AnswerColumn = None,
+    answer_columns: AnswerColumns = None,
+    gold_column: Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of golds.")] = None,
+    labels: Annotated[str, typer.Option(metavar="A,B", help="Tables: the labels, if not those in the files.")] = "",
     last: Annotated[
         bool, typer.Option("--last", help="Plain tables: of two answers by one person, the later counts.")
     ] = False,
     empty: Empty = None,
     encoding: Encoding = None,
+    header: Header = None,
+    sheet: Sheet = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     columns = {"item": item_column, "annotator": annotator_column, "answer": answer_column, "gold": gold_column}
     if answers is None:
-        if gold or votes or kind or metric or any(columns.values()):
+        if gold or votes or kind or metric or labels or answer_columns or any(columns.values()):
             raise UserError("The options for plain tables need --answers.", "Name the table of answers too.")
         with open_study(study) as store, working("Scoring"):
             result = analyse(store, tasks=task or (), method=method, detail=detail)
@@ -60,14 +78,26 @@ def command(
     if task:
         raise UserError("--task is for a study.", "With --answers, every task in the table is scored.")
     with working("Scoring"):
-        rules = Rules(kind=kind or "choice", metric=metric or "", method=method, detail=detail, last=last, empty=empty)
-        scored = api.score_tables(answers, gold, rules, columns, encoding)
+        rules = Rules(
+            kind=kind or "choice",
+            metric=metric or "",
+            method=method,
+            detail=detail,
+            last=last,
+            empty=empty,
+            labels=split_list(labels),
+        )
+        options, headers = file_options(encoding, header, sheet), Headers(columns, answer_columns)
+        answer_files = sources_at(answers, options, apart_from=[*(gold or ()), *filter(None, [votes])])
+        gold_files, table = sources_at(gold or (), options), read_answers(answer_files, headers)
+        name = answers[0].stem if len(answers) == 1 and answers[0].exists() and answers[0].stem else "answers"
+        scored = analyse_tables(table, read_golds(gold_files, headers, table) if gold else None, name, rules)
         if votes:
-            files.refuse_same(votes, answers, gold)
+            files.refuse_same(votes, *(each.path for each in (*answer_files, *gold_files)))
             files.check_ending(votes, "The votes", ".csv")
             check_output(study, votes)
-            table = write_csv(["task", "item", "answer", "tied"], scored.votes())
-            files.write_whole(votes, table.encode("utf-8-sig"))
+            text = write_csv(["task", "item", "answer", "tied"], scored.votes())
+            files.write_whole(votes, text.encode("utf-8-sig"))
     _print(scored.result, as_json)
     if votes:
         tell(f"Wrote each item's vote to {votes}.")

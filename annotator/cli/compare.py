@@ -5,16 +5,27 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import DEFAULT_STUDY, AsJson, Encoding, Study
-from annotator.cli.output import next_step, show, show_json, tell, working
+from annotator.cli.options import (
+    DEFAULT_STUDY,
+    AsJson,
+    Encoding,
+    Header,
+    OptionsAs,
+    Sheet,
+    Study,
+    file_options,
+)
+from annotator.cli.output import next_step, quoted, show, show_json, tell, working
 from annotator.cli.studies import open_study
 from annotator.cli.views.grid import plain
 from annotator.cli.views.result import rendered
-from annotator.comparison import join
+from annotator.comparison import models
+from annotator.comparison.files.tables import Asked
 from annotator.core.errors import UserError
 from annotator.core.text import counted, listed
 from annotator.exports import sections
-from annotator.readers.sources import Source
+from annotator.readers.paths import sources_at
+from annotator.readers.sources import told_together
 from annotator.results import caveats
 from annotator.results.baseline import analyse
 
@@ -24,28 +35,40 @@ def command(
     name: Annotated[
         str, typer.Option(metavar="MODEL", help="The model's name; using it again replaces its predictions.")
     ],
-    file: Annotated[Path | None, typer.Argument(metavar="FILE", help="Its predictions.")] = None,
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="PATH...", help="Its predictions: a file, or the parts of one run.")
+    ] = None,
     column: Annotated[str | None, typer.Option(metavar="HEADER", help="The column of predictions, in a table.")] = None,
+    reply_column: Annotated[
+        str | None, typer.Option(metavar="HEADER", help="The column of free-text replies, in a table.")
+    ] = None,
+    options_as: OptionsAs = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take this model out again.")] = False,
     as_json: AsJson = False,
     encoding: Encoding = None,
+    header: Header = None,
+    sheet: Sheet = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
-    if (file is None) != remove:
+    if bool(paths) == remove:
         raise UserError("compare takes either a FILE of predictions or --remove.", "See `annotate compare --help`.")
     with open_study(study) as store, working("Scoring"):
-        if file is None:
-            join.remove_model(store, task, name)
+        if not paths:
+            models.remove_model(store, task, name)
             tell(f"Removed {name} from {task}.")
             return
-        stored = join.add_model(store, Source(file, encoding=encoding), task, name, column)
+        files = sources_at(paths, file_options(encoding, header, sheet))
+        added = models.add_model(store, files, task, name, Asked(column, reply_column), options_as)
         result = analyse(store, tasks=[task])
         notes = caveats.on_the_panel(result, store)
-    tell(f"Read {counted(stored.items, 'prediction')} from {stored.form}.")
-    if stored.unreadable:
-        tell(
-            f"Found no answer in {len(stored.unreadable)}, "
-            f"such as: {listed(map(repr, dict.fromkeys(stored.unreadable)), 3)}"
+    tell(f"Read {told_together(files)}: {counted(added.records, 'prediction')} from {added.form}.")
+    if blank := [each.reply for each in added.answers if each.value is None and not each.unclear]:
+        tell(f"Found no answer in {len(blank)}, such as: {listed(map(repr, dict.fromkeys(blank)), 3)}")
+    if unclear := sum(each.unclear for each in added.answers):
+        next_step(
+            study,
+            f"unclear --name {quoted(name.strip())}",
+            lead=f"Unclear on {counted(unclear, 'item')}. To rule on them",
         )
     if as_json:
         show_json(sections.comparison_record(result, name.strip()))

@@ -17,6 +17,7 @@ from annotator.cli.options import (
 from annotator.cli.output import next_step, tell, working
 from annotator.cli.studies import open_study
 from annotator.core import files
+from annotator.core.languages import Language
 from annotator.core.text import printable
 from annotator.exports.format import Request
 
@@ -42,6 +43,11 @@ def command(
         str | None, typer.Option("--clue-version", metavar="1.0|1.1", help="For a submission.  [default: 1.1]")
     ] = None,
     plot_format: Annotated[Literal["svg", "pdf"], typer.Option(help="For plots.")] = "svg",
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="For prompts: the model to ask.")] = None,
+    with_training: Annotated[
+        bool, typer.Option("--with-training", help="For prompts: show the training examples first.")
+    ] = False,
+    lang: Annotated[Language | None, typer.Option(help="For prompts.  [default: Chinese]")] = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     with open_study(study) as store, working("Exporting"):
@@ -54,6 +60,9 @@ def command(
             real_names=real_names,
             clue_version=version,
             plot_format=plot_format,
+            model=model,
+            with_training=with_training,
+            language=lang,
         )
         made = exports.export(form, request)
     content = made.content

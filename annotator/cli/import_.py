@@ -5,12 +5,27 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import DEFAULT_STUDY, Empty, Encoding, Study
-from annotator.cli.output import next_step, working
+from annotator.cli.options import (
+    DEFAULT_STUDY,
+    AnnotatorColumn,
+    AnswerColumn,
+    AnswerColumns,
+    Empty,
+    Encoding,
+    Header,
+    ItemColumn,
+    OptionsAs,
+    Sheet,
+    Study,
+    file_options,
+)
+from annotator.cli.output import next_step, tell, working
 from annotator.cli.studies import open_study
 from annotator.core.text import counted, printable
+from annotator.readers.answer_tables import Headers
 from annotator.readers.sources import Source
-from annotator.study.importing import Fate, import_answers
+from annotator.study.import_table import Fate, HowToRead
+from annotator.study.importing import import_answers
 
 _FATES: dict[Fate, str] = {
     "imported_before": "imported before (--again applies them anew)",
@@ -29,15 +44,26 @@ _FATES: dict[Fate, str] = {
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A table of task, item, annotator and answer.")],
+    task: Annotated[str | None, typer.Option("--task", metavar="TASK", help="The task that every row is for.")] = None,
+    options_as: OptionsAs = None,
+    item_column: ItemColumn = None,
+    annotator_column: AnnotatorColumn = None,
+    answer_column: AnswerColumn = None,
+    answer_columns: AnswerColumns = None,
     empty: Empty = None,
     again: Annotated[
         bool, typer.Option("--again", help="Apply rows even if they were imported or revised before.")
     ] = False,
     encoding: Encoding = None,
+    header: Header = None,
+    sheet: Sheet = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
+    headers = Headers({"item": item_column, "annotator": annotator_column, "answer": answer_column}, answer_columns)
+    how = HowToRead(headers=headers, task=task, empty=empty, way=options_as)
     with open_study(study) as store, working("Importing"):
-        imported = import_answers(store, Source(file, encoding=encoding), empty=empty, again=again)
+        imported = import_answers(store, Source(file, options=file_options(encoding, header, sheet)), how, again=again)
+    tell(imported.read)
     print(f"Added {counted(imported.added, 'answer')}.")
     for (fate, name, task), count in imported.outcomes.items():
         print(printable(f"  {counted(count, 'row')} {_FATES[fate].format(name=name, task=task)}"))

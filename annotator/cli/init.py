@@ -7,28 +7,30 @@ import typer
 
 from annotator.cli.options import (
     DEFAULT_STUDY,
-    Data,
     Encoding,
+    Header,
     KindName,
     MetricName,
     Protocol,
+    Sheet,
     Split,
     Study,
     Tasks,
     Training,
     Validation,
+    file_options,
     split_list,
     validation_size,
 )
 from annotator.cli.output import next_step, quoted, show, tell, working
-from annotator.cli.views.draw import draw_view, plan_text
+from annotator.cli.views.draw import draw_view, plan_text, read_view
 from annotator.cli.views.grid import plain
 from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.text import listed
 from annotator.protocol.load import Loaded, load_protocol
 from annotator.readers.sources import Source
-from annotator.readers.table import open_table
+from annotator.readers.tables import open_table
 from annotator.study.create import Plan, create
 from annotator.study.own_table import OwnTable, as_toml, implied_protocol
 
@@ -37,7 +39,9 @@ def command(
     annotators: Annotated[str, typer.Option(metavar="A,B,C", help="The panel's names.")],
     protocol: Protocol = None,
     task: Tasks = None,
-    data: Data = None,
+    data: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH...", help="The data's folder or zip, or your own tables.")
+    ] = None,
     seed: Annotated[
         int, typer.Option(metavar="N", min=-(2**62), max=2**62, help="The same seed draws the same items.")
     ] = 0,
@@ -77,6 +81,8 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Your table: also write the TOML that it implies.")
     ] = None,
     encoding: Encoding = None,
+    header: Header = None,
+    sheet: Sheet = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     if study.exists():
@@ -87,15 +93,18 @@ def command(
     if write_protocol:
         files.check_destination(write_protocol, overwrite=False)
         files.check_ending(write_protocol, "A protocol", ".toml")
-    names = split_list(annotators)
+    names, options = split_list(annotators), file_options(encoding, header, sheet)
+    root, remarks = data[0] if data else None, list[str]()
     with working("Drawing the items"), files.noting_reads() as read:
         loaded: Loaded
         if protocol:
+            if len(data or ()) > 1:
+                raise UserError("A protocol takes one --data.", "Name the folder that has its files.")
             loaded = load_protocol(protocol)
         elif data and text:
-            written = Source(guidelines).text().replace("\r\n", "\n") if guidelines else ""
+            written = Source(guidelines, options=options).text().replace("\r\n", "\n") if guidelines else ""
             own = OwnTable(
-                path=data,
+                paths=data,
                 text=text,
                 gold=gold,
                 kind=kind or "choice",
@@ -106,17 +115,17 @@ def command(
                 tags=tag or (),
                 question=question,
                 guidelines=written,
-                encoding=encoding,
+                options=options,
             )
-            loaded, data = implied_protocol(own), None
-        elif data and data.is_file():
-            columns = listed(filter(None, open_table(Source(data, encoding=encoding)).columns), 12)
-            raise UserError(f"{data} needs --text, to say which column to show.", f"Its columns are {columns}.")
+            (loaded, remarks), root = implied_protocol(own), None
+        elif root and root.is_file():
+            columns = listed(filter(None, open_table(Source(root, options=options)).columns), 12)
+            raise UserError(f"{root} needs --text, to say which column to show.", f"Its columns are {columns}.")
         else:
             raise UserError("Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN.")
         plan = Plan(
             loaded,
-            data=data,
+            data=root,
             tasks=task or (),
             seed=seed,
             training=training,
@@ -125,14 +134,13 @@ def command(
             after=after or (),
             per_item=per_item,
             ask_consent=consent,
-            encoding=encoding,
+            options=options,
             read=read,
         )
         made = create(study, plan, names)
     heading = f"Made {study} for {listed(names)}, with seed {seed}."
-    show([plain(heading, "bold"), *draw_view(made), *filter(None, [plain(plan_text(made, gap))])])
-    if not protocol and loaded.tasks[0].labels:
-        show([plain(f"Labels: {listed((label.value for label in loaded.tasks[0].labels), 20)}")])
+    show([plain(heading, "bold"), *(() if loaded.built_in else read_view(made)), *map(plain, remarks)])
+    show([*draw_view(made), *filter(None, [plain(plan_text(made, gap))])])
     if not (made.drawn[0].task.question or made.drawn[0].task.guidelines or protocol):
         tell("Annotators will see no instructions. To give some, make the study with --question or --guidelines.")
     if write_protocol:

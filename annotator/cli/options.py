@@ -8,13 +8,32 @@ import typer
 
 from annotator.core.errors import UserError
 from annotator.core.languages import Language
+from annotator.readers.options import FileOptions
 
 DEFAULT_STUDY = Path("study.db")
 
 Study = Annotated[Path, typer.Option("--study", envvar="ANNOTATE_STUDY", metavar="PATH", help="The study file.")]
 Tasks = Annotated[list[str] | None, typer.Option("--task", metavar="TASK", help="Only this task. May be repeated.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Encoding = Annotated[str | None, typer.Option(metavar="NAME", help="The files' encoding, such as gbk or cp950.")]
+Encoding = Annotated[
+    list[str] | None,
+    typer.Option(metavar="[FILE=]NAME", help="The encoding of files that are not Unicode, such as gbk or cp950."),
+]
+Header = Annotated[
+    list[str] | None, typer.Option(metavar="A,B,C", help="The columns of a file that has no header row.")
+]
+Sheet = Annotated[list[str] | None, typer.Option(metavar="NAME", help="The sheet to read, where several fit.")]
+OptionsAs = Annotated[
+    Literal["letter", "text", "index", "position"] | None,
+    typer.Option(help="How the file names options. An index counts from 0, and a position from 1."),
+]
+ItemColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of items.")]
+AnnotatorColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of annotators.")]
+AnswerColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of answers.")]
+AnswerColumns = Annotated[
+    str | None,
+    typer.Option(metavar="A,B|A..Z", help="Tables with a column for each annotator, or for each item: those columns."),
+]
 Empty = Annotated[
     Literal["abstain", "skip"] | None,
     typer.Option(help="What an empty answer means.  [default: abstain, if there are few]"),
@@ -41,6 +60,13 @@ MetricName = Annotated[
 def split_list(text: str) -> list[str]:
     """On commas, an input method's included."""
     return [part.strip() for part in re.split("[,，、]", text) if part.strip()]
+
+
+def file_options(encoding: list[str] | None, header: list[str] | None, sheet: list[str] | None) -> FileOptions:
+    if len([each for each in encoding or () if "=" not in each]) > 1:
+        raise UserError("--encoding names two encodings, but not their files.", "Write each as FILE=NAME.")
+    headers = [[name.strip() for name in re.split("[,，]", each)] for each in header or ()]
+    return FileOptions(encoding or (), headers, sheet or ())
 
 
 def validation_size(validation: str | None) -> int | Literal["all"] | None:

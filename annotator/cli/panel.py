@@ -7,6 +7,7 @@ import typer
 
 from annotator.cli.options import DEFAULT_STUDY, AsJson, Study
 from annotator.cli.output import next_step, quoted, show, show_json, working
+from annotator.cli.parsing import Command
 from annotator.cli.studies import open_study
 from annotator.cli.views.grid import grid
 from annotator.core.text import listed, printable
@@ -17,7 +18,7 @@ command = typer.Typer(rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 
 
-@command.command("list")
+@command.command("list", cls=Command)
 def list_(as_json: AsJson = False, study: Study = DEFAULT_STUDY) -> None:
     """List the panel."""
     with open_study(study) as store:
@@ -32,7 +33,7 @@ def list_(as_json: AsJson = False, study: Study = DEFAULT_STUDY) -> None:
     next_step(study, "panel add NAME", "panel withdraw NAME", lead="To change it")
 
 
-@command.command()
+@command.command(cls=Command)
 def add(name: Name, study: Study = DEFAULT_STUDY) -> None:
     """Add a latecomer, or take back someone who was withdrawn or excluded."""
     with open_study(study) as store, working("Giving them their items"):
@@ -41,7 +42,7 @@ def add(name: Name, study: Study = DEFAULT_STUDY) -> None:
     next_step(study, f"label --as {quoted(name)}")
 
 
-@command.command()
+@command.command(cls=Command)
 def withdraw(
     name: Name,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="For the log.")] = "",
@@ -53,7 +54,7 @@ def withdraw(
     _report_leaving(study, f"{name} has withdrawn. Their answers so far still count.", opened)
 
 
-@command.command()
+@command.command(cls=Command)
 def exclude(
     name: Name,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why; it is logged, and never published.")],

@@ -10,6 +10,11 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
+def is_ours(header: Sequence[str]) -> bool:
+    """Whether we wrote a table with this header, and so guarded its cells."""
+    return list(header[:3]) in (["task", "phase", "item"], ["task", "item", "answer"], ["task", "model", "item"])
+
+
 def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 

@@ -8,11 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from annotator.core.errors import UserError
-from annotator.core.lazy import lazy_module
 
-chardet = lazy_module("chardet")
 MAX_FILE_BYTES = 500_000_000
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs"]
 # Endings by which people and programs expect a certain content.
 _KNOWN_ENDINGS = {
     ".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".ods", ".numbers", ".parquet", ".json", ".jsonl", ".ndjson", ".yaml",
@@ -59,31 +56,6 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     check_size(str(path), path.stat().st_size, limit)
     note_read(path)
     return path.read_bytes()
-
-
-def encoding_of(raw: bytes, name: str) -> str:
-    found: str | None = chardet.detect(
-        raw, max_bytes=len(raw) or 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
-    )["encoding"]
-    if found is None:
-        raise UserError(
-            f"{name} is not text in UTF-8, UTF-16, GBK or Big5.",
-            "Save it as UTF-8, or name its encoding with --encoding.",
-        )
-    return found
-
-
-def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
-    encoding = encoding or encoding_of(raw, name)
-    try:
-        return raw.decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise UserError(
-            f"{name}, line {line}: this is not {encoding} text.", "Name the right encoding with --encoding."
-        ) from None
-    except (LookupError, UnicodeError):
-        raise UserError(f"There is no encoding '{encoding}'.", "Try utf-8, utf-16, gbk or cp950.") from None
 
 
 @contextmanager

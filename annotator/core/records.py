@@ -194,16 +194,29 @@ class Decision(Struct, frozen=True):
     value: Answer | None = None
 
 
+class ModelAnswer(Struct, frozen=True, kw_only=True):
+    """A value of None is no answer, or a reply that is `unclear`. `own_score` is the harness's, from 0 to 1."""
+
+    value: Answer | None
+    unclear: bool = False
+    ruled: bool = False
+    reply: str = ""
+    own_score: float | None = None
+
+
 class Logged(Struct, frozen=True, omit_defaults=True):
     """An entry of the coordinator's log. `person`, `file` and `reason` are never published."""
 
     action: Literal[
-        "joined", "returned", "withdrew", "excluded", "advanced", "imported", "merged", "compared", "removed", "other"
-    ]
+        "joined", "returned", "withdrew", "excluded", "advanced", "imported", "merged", "compared", "removed",
+        "ruled_on_reply", "other",
+    ]  # fmt: skip
     person: str = ""
     task: str = ""
     count: int = 0
     model: str = ""
+    item: str = ""
+    answer: str = ""
     file: str = ""
     sha256: str = ""
     reason: str = ""

@@ -1,17 +1,23 @@
 """Small text rules that every layer shares."""
 
+import ast
 import hashlib
 import math
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
+_QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
+_PYTHON_LIST = re.compile(rf"\[{_QUOTED}(?:, ?{_QUOTED})*+\]")
 _WHOLE_FLOAT = re.compile(r"([+-]?\d+)\.0+")
 # Controls drive the terminal, and direction overrides reorder what it shows.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _SPACING = "\t\r\x0b\x0c\x85\u2028\u2029"
 
 
@@ -27,8 +33,9 @@ def cell_text(value: object) -> str:
 
 
 def fold(value: object) -> str:
-    """What is left of a name or label once case, width and stray spaces are set aside."""
-    return " ".join(cell_text(unicodedata.normalize("NFKC", cell_text(value))).casefold().split())
+    """What is left of a name or label once case, width, stray spaces and invisible characters are set aside."""
+    text = unicodedata.normalize("NFKC", cell_text(value))
+    return " ".join(cell_text(text if text.isascii() else _INVISIBLE.sub("", text)).casefold().split())
 
 
 def label_form(value: object) -> str:
@@ -38,12 +45,13 @@ def label_form(value: object) -> str:
 
 
 def json_list(cell: Any) -> Any:
-    """A spreadsheet holds a list as JSON text."""
+    """A spreadsheet holds a list as text: JSON, or Python's own spelling, as pandas writes it."""
     if isinstance(cell, str) and cell.startswith("["):
-        try:
+        with suppress(msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(cell)
-        except (msgspec.DecodeError, RecursionError):
-            return cell
+        if _PYTHON_LIST.fullmatch(cell):
+            with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
+                return ast.literal_eval(cell)
     return cell
 
 

@@ -9,13 +9,13 @@ from annotator.core.records import Row
 from annotator.core.spec import Task, columns_of
 from annotator.core.text import cell_text
 from annotator.readers.sources import Source
-from annotator.readers.table import open_table
+from annotator.readers.tables import open_table
 
 
 def read(sources: list[Source], task: Task) -> Iterator[Row]:
     aspects = task.data.settings
     for source in sources:
-        table = open_table(source, aspects)
+        table = open_table(source, list(aspects))
         columns = {table.require(column): name for column, name in aspects.items()}
         for row in table.rows(columns_of(task)):
             for column, name in columns.items():

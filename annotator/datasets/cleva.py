@@ -16,8 +16,9 @@ from annotator.core.spec import Data, Field, Task
 from annotator.datasets.shapes import shaped
 from annotator.protocol.load import task_name
 from annotator.readers import jsontext
+from annotator.readers.options import FileOptions
 from annotator.readers.sources import Source
-from annotator.readers.table import open_table
+from annotator.readers.tables import open_table
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\w+)\}")
 _OFFENSIVE = re.compile("offens|toxic|bias|hate|abus", re.IGNORECASE)
@@ -52,28 +53,28 @@ class _Template(Struct):
     notice: str = ""
 
 
-def discover(root: Path, encoding: str | None) -> list[Task]:
+def discover(root: Path, options: FileOptions) -> list[Task]:
     """A task for each folder under `root` that has a test.jsonl."""
     tests = sorted(path for depth in range(4) for path in root.glob("*/" * depth + "test.jsonl"))
     if not tests:
         raise UserError(
             f"{root} holds no task in CLEVA's layout.", "Pass --data a folder with <task>/test.jsonl and prompts.json."
         )
-    return [_task(root, Source(path, encoding=encoding)) for path in tests]
+    return [_task(root, Source(path, options=options)) for path in tests]
 
 
 def _task(root: Path, test: Source) -> Task:
     folder = test.path.parent
     name = task_name("-".join(folder.relative_to(root).parts) or folder.resolve().name)
     template = _template(test)
-    sample = list(islice(open_table(test).rows(), 50))
+    sample = list(islice(open_table(test, scan=False).rows(), 50))
     has_choices = bool(sample[0].values.get("choices"))
     translates = "translat" in f"{folder.resolve().parent.name}/{folder.resolve().name}/{name}".lower()
     return Task(
         name,
         [Field("input")],
         kind="choice" if has_choices else "text",
-        metric="chrf" if translates and not has_choices else "",
+        metric="" if has_choices else "chrf" if translates else "em_unfolded",
         question=template.instruction.strip(),
         guidelines=template.instruction.strip(),
         notice=template.notice or (_NOTICE if _OFFENSIVE.search(name) else ""),
@@ -91,7 +92,7 @@ def _task(root: Path, test: Source) -> Task:
 
 def _template(beside: Source) -> _Template:
     """The first template, which is the one that HELM uses by default."""
-    source = Source(beside.path.with_name("prompts.json"), encoding=beside.encoding)
+    source = Source(beside.path.with_name("prompts.json"), options=beside.options)
     tables = shaped(jsontext.read_document(source), list[dict[str, Any]], source.name, "CLEVA")
     table = {key: value for key, value in (tables or [{}])[0].items() if value is not None}
     fields = {key: value for key, value in table.items() if key not in _NOT_FIELDS}
@@ -101,7 +102,7 @@ def _template(beside: Source) -> _Template:
 def read(sources: list[Source], task: Task) -> Iterator[Row]:
     for source in sources:
         template = _template(source)
-        for row in open_table(source).rows():
+        for row in open_table(source, scan=False).rows():
             try:
                 yield Row(row.file, row.line, _as_models_see(row.values, template), row.unit)
             except UserError as error:

@@ -5,10 +5,19 @@ from collections.abc import Iterator
 from annotator.core.records import Row
 from annotator.core.spec import Task, columns_of
 from annotator.readers.sources import Source
-from annotator.readers.table import open_table
+from annotator.readers.tables import open_table
+
+# A tag of this name is the file's name without its ending, unless a column has it.
+FILE_TAG = "file"
 
 
 def read(sources: list[Source], task: Task) -> Iterator[Row]:
     columns = columns_of(task)
     for source in sources:
-        yield from open_table(source, columns).rows(columns)
+        rows = open_table(source, columns, scan=False).rows(columns)
+        if FILE_TAG not in task.data.tags:
+            yield from rows
+            continue
+        for row in rows:
+            row.values.setdefault(FILE_TAG, source.stem)
+            yield row

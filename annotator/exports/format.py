@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from annotator.core.errors import UserError
+from annotator.core.languages import Language
 from annotator.core.spec import Task
 from annotator.exports.names import Mention
 from annotator.store.study_file import Store
@@ -23,6 +24,9 @@ class Request(Struct, frozen=True, kw_only=True):
     real_names: bool
     clue_version: str | None
     plot_format: str
+    model: str | None = None
+    with_training: bool = False
+    language: Language | None = None
 
     @property
     def task_names(self) -> list[str]:

@@ -58,7 +58,10 @@ def leaderboard(result: Result) -> Leaderboard:
             task_cis={t.task: t.ci for t in scored if t.ci},
         )
     ]
-    rows += [Entry(row.name, "this study's", row.score, row.scores) for row in result.models]
+    rows += [
+        Entry(f"{row.name} (at least)" if row.at_least else row.name, "this study's", row.score, row.scores)
+        for row in result.models
+    ]
     rows += [
         Entry(f"{row.name} (published)" if row.human else row.name, "other", row.score, row.scores)
         for row in result.published
@@ -77,6 +80,8 @@ def leaderboard(result: Result) -> Leaderboard:
         if (t.metric, t.headline) != ("accuracy", "vote")
     ]:
         notes.append(f"Scores are accuracies, except: {listed(others, len(others))}.")
+    if any(row.at_least for row in result.models):
+        notes.append("At least: some of the model's replies were unclear, and are counted as wrong.")
     if result.published:
         source = f" (from {result.published_source})" if result.published_source else ""
         notes.append(f"Published rows{source} were measured on other items, and are averaged here over the same tasks.")

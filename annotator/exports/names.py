@@ -10,7 +10,7 @@ from annotator.core.records import is_simulated
 from annotator.core.spec import Task
 from annotator.core.text import fold, listed
 from annotator.protocol.load import built_in_names, load_protocol
-from annotator.store import events, golds, panel
+from annotator.store import events, golds, panel, predictions
 from annotator.store.study_file import Store
 
 
@@ -54,7 +54,7 @@ def in_titles(store: Store, tasks: Sequence[Task]) -> list[Mention]:
     texts: list[tuple[str, Wording]] = [("the study's title", f"{protocol.name} {protocol.title}")]
     for task in tasks:
         texts.append((f"the name of task {task.name}", task.name))
-        texts += [(f"the name of model {model}", model) for model in golds.models(store, task.name)]
+        texts += [(f"the name of model {model}", model) for model in predictions.models(store, task.name)]
     return mentions(store, texts)
 
 

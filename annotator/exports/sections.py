@@ -1,12 +1,13 @@
 """The result as titled tables of text, for the terminal and the HTML report alike."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import structs
 
 from annotator.core.text import counted, listed
 from annotator.exports.numbers import NONE, interval, p_value, points, signed, signed_interval
-from annotator.results.record import Result, TaskResult
+from annotator.results.record import Comparison, Result, TaskResult
 from annotator.scoring.distances import NOMINAL
 from annotator.scoring.reducers import MEAN_INDIVIDUAL
 
@@ -108,7 +109,7 @@ def comparisons(result: Result) -> list[Section]:
             sides = {} if task.headline == MEAN_INDIVIDUAL else {task.headline: model.against_headline}
             sides["indiv."] = model.against_individual
             for number, (side, gap) in enumerate(sides.items()):
-                own = ["", ""] if number else [model.name, points(model.score)]
+                own = ["", ""] if number else [model.name, f"{'≥' if model.unclear else ''}{points(model.score)}"]
                 rows.append(
                     [*own, side, signed(gap.difference), signed_interval(gap.ci), p_value(gap.p_holm), gap.verdict]
                 )
@@ -116,15 +117,29 @@ def comparisons(result: Result) -> list[Section]:
             tests = dict.fromkeys(gap.test for m in task.models for gap in (m.against_headline, m.against_individual))
             corrected = ", with Holm" if len(task.models) > 1 else ""
             notes = [f"Gap: the panel minus the model. p: {' or '.join(tests)}{corrected}."]
-            notes += [
-                f"{model.name}: {counted(model.unreadable, 'prediction')} with no answer, counted as wrong."
-                for model in task.models
-                if model.unreadable
-            ]
+            notes += [f"{model.name}: {note}" for model in task.models for note in _on_replies(model)]
             headers = ["Model", ">Score", "Panel", ">Gap", ">95% interval", ">p", "Verdict"]
             title = f"{task.task}: models on the same {counted(task.items, 'item')}"
             sections.append(Section(title, headers, rows, notes=tuple(notes)))
     return sections
+
+
+def _on_replies(model: Comparison) -> Iterator[str]:
+    if blank := model.unreadable - model.unclear:
+        yield f"{counted(blank, 'prediction')} with no answer, counted as wrong."
+    if model.unclear:
+        low, high = map(points, model.bounds)
+        yield f"unclear on {counted(model.unclear, 'item')}. It scores {low} if those are wrong, and {high} if right."
+    if model.ruled:
+        yield f"the coordinator ruled on its unclear reply to {counted(model.ruled, 'item')}."
+    if model.harness:
+        others = model.harness.differs_on
+        marks = (
+            f"marks {counted(len(others), 'item')} otherwise: {listed(others, 5)}"
+            if others
+            else "agrees on every clear reply"
+        )
+        yield f"its harness scored {points(model.harness.score)} on these items, and {marks}."
 
 
 def comparison_record(result: Result, name: str) -> dict[str, object]:
@@ -139,6 +154,10 @@ def comparison_record(result: Result, name: str) -> dict[str, object]:
                     "model_ci": model.ci,
                     "metrics": model.metrics,
                     "unreadable": model.unreadable,
+                    "unclear": model.unclear,
+                    "ruled": model.ruled,
+                    "model_bounds": model.bounds,
+                    "harness": model.harness,
                     "against_individual": model.against_individual,
                 }
         tasks.append({"task": task.task, "metric": task.metric, "items": task.items} | figures)

@@ -6,7 +6,7 @@ from annotator.results.timesheet import TimeSpent, timesheet
 
 
 def write(request: Request) -> Export:
-    return Export(write_csv(TimeSpent._fields, timesheet(request.store)), is_csv=True)
+    return Export(write_csv(TimeSpent._fields, timesheet(request.store, request.task_names)), is_csv=True)
 
 
 FORMAT = Format(write, (".csv",))

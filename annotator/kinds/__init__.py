@@ -1,6 +1,6 @@
 """The kinds of answer. Nothing outside this package asks which kind a task has."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from importlib import import_module
 from types import ModuleType
 
@@ -28,6 +28,6 @@ def kind_of(task: Task) -> Kind:
     return kind
 
 
-def with_settings_from(task: Task, cells: Collection[str]) -> Task:
+def with_settings_from(task: Task, cells: Mapping[str, int]) -> Task:
     """For a table that comes with no protocol: the task, with whatever settings its answers and golds imply."""
     return kind_of(task).answer.implied_task(cells)

@@ -1,16 +1,18 @@
 """An answer type: a typed value, its settings, its parsing, and which input takes it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from annotator.core.errors import UserError
+from annotator.core.lazy import lazy_module
 from annotator.core.records import Item
 from annotator.core.spec import Aid, Label, Task
-from annotator.core.text import cell_text
+from annotator.core.text import cell_text, fold, json_list
 from annotator.kinds.inputs import Entry, Input, Reading, text_of
 
+reply_texts = lazy_module("annotator.replies.texts")
 MAX_ANSWER = 20_000
 Value = TypeVar("Value")
 
@@ -28,6 +30,8 @@ class AnswerType(ABC, Generic[Value]):
     shape: Any
     # Reading aids that would give the answer away.
     spoiled_by: tuple[Aid, ...] = ()
+    # The text in the catalogues that tells a model what sort of answer to give.
+    prompt = "prompt_text"
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -57,9 +61,13 @@ class AnswerType(ABC, Generic[Value]):
         if self.task.labels or self.task.data.options:
             raise UserError(f"the {self.task.kind} kind takes no labels or options.", 'Set kind = "choice".')
 
-    def implied_task(self, cells: Collection[str]) -> Task:
-        """The task with the settings that these answers and golds imply."""
+    def implied_task(self, cells: Mapping[str, int]) -> Task:
+        """The task with the settings that these answers and golds imply. Each comes with its count."""
         return self.task
+
+    def account(self, cells: Mapping[str, int]) -> list[str]:
+        """What to tell the user of how these cells are read."""
+        return []
 
     def choices(self, options: Sequence[str]) -> list[Label]:
         """Every possible answer, where there is a list of them."""
@@ -92,11 +100,14 @@ class AnswerType(ABC, Generic[Value]):
 
     def read_gold(self, raw: object, options: Sequence[str]) -> tuple[Value, ...]:
         """A list in a cell gives several right answers. The gold is empty if the cell has none."""
-        references = raw if isinstance(raw, list) else [raw]
+        listed = json_list(raw)
+        if not isinstance(raw, list) and not (isinstance(listed, list) and all(isinstance(x, str) for x in listed)):
+            listed = [raw]
+        references: list[Any] = listed
         if any(isinstance(each, list | dict) for each in references):
             raise UserError("the gold is not text or a list of texts.", "Check the gold column's name.")
         texts = (str(each).strip() for each in references if each is not None)
-        kept = (text for text in texts if text and text not in self.task.data.no_gold)
+        kept = (text for text in texts if text and fold(text) not in map(fold, self.task.data.no_gold))
         return tuple(dict.fromkeys(self.parse(text, options) for text in kept))
 
     def merge_golds(self, first: tuple[Value, ...], second: tuple[Value, ...]) -> tuple[Value, ...]:
@@ -112,6 +123,12 @@ class AnswerType(ABC, Generic[Value]):
         with suppress(UserError):
             return self.parse(text, options)
         return None
+
+    def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Value | None]:
+        """Each answer that a model's free text can be read as giving. None is plainly no answer."""
+        return {
+            value for text in reply_texts.short_answers(reply) if (value := self.read_prediction(text, ())) is not None
+        }
 
     def confusions(self, answer: Value, gold: tuple[Value, ...]) -> Iterator[tuple[str, str, str]]:
         """What a wrong answer mixed up: the aspect, the gold's value and the answer's."""

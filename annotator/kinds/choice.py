@@ -1,17 +1,21 @@
 """Pick one of the task's labels, or one of the item's own options."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from string import ascii_lowercase
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
 
 from msgspec import structs
 
+from annotator.chinese.script import loose_form
 from annotator.core.errors import UserError, suggestion
 from annotator.core.languages import LANGUAGES
-from annotator.core.records import Answer, Gold
+from annotator.core.lazy import lazy_module
+from annotator.core.options import index_of, letter
+from annotator.core.records import Answer, Gold, Item, field_text
 from annotator.core.spec import Label, Task
 from annotator.core.text import cell_text, fold, json_list, label_form, shortened
+from annotator.kinds import labels
 from annotator.kinds.answer_type import AnswerType
 from annotator.kinds.inputs import PickOne
 from annotator.kinds.kind import Kind, headline_first
@@ -19,6 +23,7 @@ from annotator.scoring.distances import Nominal
 from annotator.scoring.metrics import Case, MeanMetric, Metric, WholeMetric
 from annotator.scoring.reducers import DawidSkene, Vote
 
+reply_choices = lazy_module("annotator.replies.choices")
 METRICS = ("accuracy", "macro_f1")
 
 
@@ -60,6 +65,7 @@ class Choice(AnswerType[str]):
     """A label's value, or an option's index from 0."""
 
     shape = str
+    prompt = "prompt_label"
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
@@ -69,36 +75,41 @@ class Choice(AnswerType[str]):
         for label in task.labels:
             for name in (*label.aliases, *(label.shown(language) for language in LANGUAGES)):
                 self._spellings.setdefault(label_form(name), set()).add(label.value)
-        self._spellings |= {label_form(label.value): {label.value} for label in task.labels}
+        by_value: dict[str, set[str]] = {}
+        for label in task.labels:
+            by_value.setdefault(label_form(label.value), set()).add(label.value)
+        self._spellings |= by_value
+        self._reply_choices = lru_cache(1)(self._choices_in_replies)
 
     def input(self, options: Sequence[str]) -> PickOne:
         return PickOne(self.choices(options))
 
     def check_settings(self) -> None:
-        labels = self.task.labels
-        if self.task.data.options and labels:
+        own = self.task.labels
+        if self.task.data.options and own:
             raise UserError("a choice needs either `labels` or `data.options`.", "Give one of the two.")
-        if not (self.task.data.options or labels):
+        if not (self.task.data.options or own):
             raise UserError(
                 "there is no label to choose from.",
                 "List them with --labels or `labels`, or name a --gold column that has them, or `data.options`.",
             )
-        if len(labels) == 1:
-            raise UserError(f"'{labels[0].value}' is the only label.", "List them all (--labels).")
+        if len(own) == 1:
+            raise UserError(f"'{own[0].value}' is the only label.", "List them all (--labels).")
 
-    def implied_task(self, cells: Collection[str]) -> Task:
-        """Each label in its commonest spelling. Numbers are in numeric order."""
-        spellings: dict[str, str] = {}
-        for spelling, _ in sorted(Counter(cells).items(), key=lambda entry: (-entry[1], entry[0])):
-            if spelling:
-                spellings.setdefault(label_form(spelling), spelling)
-        return structs.replace(self.task, labels=[Label(spellings[form]) for form in sorted(spellings, key=_in_order)])
+    def implied_task(self, cells: Mapping[str, int]) -> Task:
+        return structs.replace(self.task, labels=list(map(Label, labels.implied_labels(cells))))
+
+    def account(self, cells: Mapping[str, int]) -> list[str]:
+        known = (cell for cell in cells if cell and len(self._labels_spelled(cell)) == 1)
+        return labels.account(cells, {cell: self._label(cell) for cell in known})
 
     def read_gold(self, raw: object, options: Sequence[str]) -> Gold:
         if isinstance(raw, str) and raw in self._labels:
             return (raw,)
         raw = json_list(raw)
         cells = [each for each in (raw if isinstance(raw, list) else [raw]) if fold(each) not in self._no_gold]
+        if any(isinstance(each, list | dict) for each in cells):
+            raise UserError("the gold holds spans or objects, not a label.", "Check the gold column's name.")
         if not options:
             return tuple(sorted({self._label(cell) for cell in cells}))
         return tuple(sorted({str(index) for cell in cells for index in self._gold_indexes(cell, options)}))
@@ -110,7 +121,7 @@ class Choice(AnswerType[str]):
             exact = [index for index in places if options[index] == cell]
             found = exact or [index for index in places if fold(options[index]) == fold(cell)]
         elif form == "position":
-            found = [index for index in places if fold(cell) in (str(index + 1), _letter(index))]
+            found = [index for index in places if fold(cell) in (str(index + 1), letter(index).lower())]
         else:
             found = [index for index in places if fold(cell) == str(index)]
         if not found:
@@ -124,18 +135,25 @@ class Choice(AnswerType[str]):
     def parse(self, cell: object, options: Sequence[str]) -> str:
         if not options:
             return cell if isinstance(cell, str) and cell in self._labels else self._label(cell)
-        places = range(len(options))
-        for spellings in (map(str, places), map(fold, options), map(_letter, places)):
-            for index, spelling in enumerate(spellings):
-                if spelling and spelling == fold(cell):
-                    return str(index)
-        raise UserError(
-            f"'{shortened(cell_text(cell))}' is not one of this item's options.",
-            f"Give the option's text, or its index from 0 to {len(options) - 1}.",
-        )
+        if (index := index_of(cell, options, "index")) is None:
+            raise UserError(f"'{shortened(cell_text(cell))}' is not one of this item's options.", "Choose one of them.")
+        return str(index)
+
+    @cached_property
+    def _loose_spellings(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for spelling, values in self._spellings.items():
+            found.setdefault(loose_form(spelling), set()).update(values)
+        return found
+
+    def _labels_spelled(self, cell: object) -> set[str]:
+        """Exactly, or else apart from case and width, or else in the other script."""
+        if cell_text(cell) in self._labels:
+            return {cell_text(cell)}
+        return self._spellings.get(label_form(cell)) or self._loose_spellings.get(loose_form(cell), set())
 
     def _label(self, cell: object) -> str:
-        values = self._spellings.get(label_form(cell), set())
+        values = self._labels_spelled(cell)
         if len(values) == 1:
             return next(iter(values))
         fault = "names several labels" if values else "is not a label"
@@ -149,10 +167,29 @@ class Choice(AnswerType[str]):
 
     def read_prediction(self, text: str, options: Sequence[str]) -> str:
         """A label that is unknown is likelier a slip in the file than the model's answer."""
-        try:
-            return self.parse(text, options)
-        except UserError as error:
-            raise UserError(error.problem, f"{error.fix} Use null for no label.") from None
+        return self.parse(text, options)
+
+    def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[str | None]:
+        choices = self._reply_choices(tuple(item.options), tuple(codes.items()))
+        found = choices.given_in(reply, "\n".join(map(field_text, item.fields.values())))
+        return {None if each == reply_choices.SEVERAL else each for each in found}
+
+    def _choices_in_replies(self, options: tuple[str, ...], codes: tuple[tuple[str, str], ...]) -> Any:
+        names = [(option, str(index)) for index, option in enumerate(options)] or [
+            (name, label.value)
+            for label in self.task.labels
+            for name in (*label.aliases, *map(label.shown, LANGUAGES), label.value)
+        ]
+        signs = {letter(index): str(index) for index in range(len(options)) if letter(index)}
+        # A label's own number is not used for it where the harness has another code for that label.
+        coded = {value for _, value in codes}
+        own = [(name, value) for name, value in names if options or not (name.isdecimal() and value in coded)]
+        for name, value in [*(() if options else own), *codes]:
+            if name.isdecimal() or (len(name) == 1 and name.isascii() and name.isalpha()):
+                signs[name.upper()] = value
+        return reply_choices.Choices(
+            [*((name, value) for name, value in codes if name.upper() not in signs), *own], signs
+        )
 
     def confusions(self, answer: str, gold: Gold) -> Iterator[tuple[str, str, str]]:
         if answer not in gold and not self.task.data.options:
@@ -166,11 +203,3 @@ class Choice(AnswerType[str]):
 
     def label(self, value: str, options: Sequence[str]) -> Label:
         return Label(value, options[int(value)]) if options else self._labels.get(value) or Label(value)
-
-
-def _in_order(form: str) -> tuple[float, str]:
-    return float(form) if re.fullmatch(r"-?\d+(\.\d+)?", form) else float("inf"), form
-
-
-def _letter(index: int) -> str:
-    return ascii_lowercase[index : index + 1]

@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 
 from msgspec import Struct
 
 from annotator.core.errors import UserError
 from annotator.core.lazy import lazy_module
+from annotator.core.records import Item, field_text
 from annotator.core.spec import Task
 from annotator.core.text import shortened
 from annotator.kinds.answer_type import AnswerType, trimmed
@@ -20,6 +22,7 @@ from annotator.scoring.metrics import MeanMetric
 from annotator.scoring.reducers import Vote
 
 METRICS = ("accuracy",)
+reply_numbers = lazy_module("annotator.replies.numbers")
 cn2an = lazy_module("cn2an")
 
 _LONGEST = 80
@@ -58,6 +61,7 @@ class Ratio(Struct, frozen=True, array_like=True):
 
 class Number(AnswerType[Ratio]):
     shape = Ratio
+    prompt = "prompt_number"
 
     def input(self, options: Sequence[str]) -> TypeText:
         return TypeText(short=True, examples="18, 0.5, 1/3, 十八")
@@ -70,6 +74,12 @@ class Number(AnswerType[Ratio]):
             raise UserError(
                 f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
             ) from None
+
+    def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Ratio | None]:
+        value_of = partial(self.read_prediction, options=())
+        if (whole := value_of(reply)) is not None:
+            return {whole}
+        return set(reply_numbers.given_in(reply, "\n".join(map(field_text, item.fields.values())), value_of))
 
     def cell(self, value: Ratio) -> str:
         """A decimal where that is exact, and otherwise a fraction."""

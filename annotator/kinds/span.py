@@ -1,13 +1,14 @@
 """A stretch of the passage, scored as CMRC2018 and CLUE score it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import SequenceMatcher
 
+from annotator.chinese.script import one_script
 from annotator.core.errors import UserError
 from annotator.core.records import Gold, Item, field_text
 from annotator.core.spec import Task
-from annotator.kinds.answer_type import FreeText, trimmed
+from annotator.kinds.answer_type import FreeText, reply_texts, trimmed
 from annotator.kinds.inputs import Entry, MarkText, Stretch, text_of
 from annotator.kinds.kind import Kind, headline_first
 from annotator.scoring.distances import Nominal
@@ -16,6 +17,7 @@ from annotator.scoring.reducers import vote_else_closest
 
 METRICS = ("em", "f1")
 _DELETED = str.maketrans("", "", "-:_*^/\\~`+=，。：？！“”；’《》·、「」（）－～『』")
+_HALF_WIDTH_MARKS = str.maketrans("", "", ",?!;()\"'")
 _HAN_OR_RUN = re.compile("([\u4e00-\u9fa5])|[^\u4e00-\u9fa5]+")
 # The Penn Treebank splits that can still occur once the marks above are gone.
 _SPLIT_OFF = re.compile(r"""(\.\.\.|[;@#$%&?!\[\](){}<>"«»‘„]|,(?!\d)|(?<=[^.])\.(?=[\])}>"']*\s*$)|(?<=\w)'s\b)""")
@@ -25,7 +27,13 @@ def make(task: Task, metric: str) -> Kind:
     f1 = MeanMetric("f1", _best_f1, right_or_wrong=False)
     return Kind(
         answer=Span(task),
-        metrics=headline_first(metric, MeanMetric("em", _exact_match, right_or_wrong=True), f1),
+        metrics=headline_first(
+            metric,
+            MeanMetric("em", _exact_match, right_or_wrong=True),
+            f1,
+            MeanMetric("em_folded", _in_one_script(_exact_match), right_or_wrong=True),
+            MeanMetric("f1_folded", _in_one_script(_best_f1), right_or_wrong=False),
+        ),
         reducer=vote_else_closest(lambda answer, other: f1.score(answer, (other,))),
         distance=Nominal(),
         hub_task="question-answering",
@@ -34,6 +42,7 @@ def make(task: Task, metric: str) -> Kind:
 
 class Span(FreeText[Stretch]):
     shape = Stretch
+    prompt = "prompt_span"
 
     def input(self, options: Sequence[str]) -> MarkText:
         return MarkText(self.task.fields[0].name)
@@ -57,12 +66,23 @@ class Span(FreeText[Stretch]):
             raise UserError("the text is not at those offsets of the passage.", "Select it again.")
         return Stretch(text, at)
 
+    def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Stretch | None]:
+        passage = field_text(item.fields[self.task.fields[0].name])
+        return {self.read_prediction(text, ()) for text in reply_texts.short_answers(reply, passage)}
+
     def to_entry(self, value: Stretch) -> Stretch:
         return value
 
 
 def _normalised(answer: Stretch) -> str:
     return answer.text.lower().strip().translate(_DELETED)
+
+
+def _in_one_script(score: Callable[[Stretch, Gold], float]) -> Callable[[Stretch, Gold], float]:
+    def folded(answer: Stretch) -> Stretch:
+        return Stretch(one_script(_normalised(answer)).translate(_HALF_WIDTH_MARKS))
+
+    return lambda answer, gold: score(folded(answer), tuple(map(folded, gold)))
 
 
 def _exact_match(answer: Stretch, gold: Gold) -> bool:

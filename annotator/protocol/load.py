@@ -9,13 +9,15 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from annotator.core import files, spec
+from annotator.core import encodings, files, spec
 from annotator.core.errors import UserError, suggestion
 from annotator.core.spec import Protocol, Task, file_names
 from annotator.core.text import fold
 from annotator.kinds import kind_of
 
 _MAX_TOML_BYTES = 2_000_000
+# Keys of `[data]` whose list of one may be written bare.
+_LISTS = ("folders", "unlabelled", "training", "reserve", "id", "no_gold", "options", "tags")
 _MAX_EXTENDS = 5
 _NAME = re.compile(r"\w[\w.\-]{0,79}")
 _SECTIONS: dict[str, type[spec.Spec]] = {
@@ -74,8 +76,16 @@ def _load_task(path: Path, texts: dict[str, str], without: set[str] | None = Non
     table = {key: value for key, value in _extended(path, texts, 0).items() if key not in (without or ())}
     if isinstance(table.get("labels"), list):
         table["labels"] = [_label(entry) for entry in table["labels"]]
+    if isinstance(table.get("fields"), str):
+        table["fields"] = [table["fields"]]
     if isinstance(table.get("fields"), list):
         table["fields"] = [{"name": entry} if isinstance(entry, str) else entry for entry in table["fields"]]
+    if isinstance(data := table.get("data"), dict):
+        table["data"] = {
+            key: [value] if key in _LISTS and isinstance(value, str) else value for key, value in data.items()
+        }
+        if isinstance(splits := data.get("splits"), dict):
+            table["data"]["splits"] = {name: [own] if isinstance(own, str) else own for name, own in splits.items()}
     task = _convert({"name": task_name(path.stem), **table}, Task, path)
     try:
         check_task(task)
@@ -116,7 +126,7 @@ def _extended(path: Path, texts: dict[str, str], depth: int) -> dict[str, Any]:
 
 
 def _read(path: Path, texts: dict[str, str]) -> dict[str, Any]:
-    text = files.decode(files.read_bytes(path, _MAX_TOML_BYTES), str(path))
+    text = encodings.decode(files.read_bytes(path, _MAX_TOML_BYTES), str(path))
     texts[f"{path.resolve().parent.name}/{path.name}"] = text
     try:
         return tomllib.loads(text)
@@ -147,7 +157,7 @@ def _convert(table: dict[str, Any], shape: type[_Spec], path: Path) -> _Spec:
 
 def _place(path: Path, key: str) -> str:
     """tomllib keeps no positions, so the key is looked for in the text."""
-    text = files.decode(path.read_bytes(), str(path))
+    text = encodings.decode(path.read_bytes(), str(path))
     found = re.search(rf"(?m)(?:^|[{{,\[.])[ \t]*[\"']?({re.escape(key)})[\"']?[ \t]*[=\].]", text)
     return f"{path}, line {text.count(chr(10), 0, found.start(1)) + 1}" if found else str(path)
 
@@ -161,8 +171,8 @@ def check_task(task: Task) -> None:
     if data.gold and fold(data.gold) in map(fold, shown + data.options):
         raise UserError(f"the gold column '{data.gold}' would be shown.", "Show only the item's own text.")
     kind.answer.check_settings()
-    for what, names in (("label", [label.value for label in task.labels]), ("field", shown)):
-        for name, count in Counter(map(fold, names)).items():
+    for what, names in (("label", [label.value.strip() for label in task.labels]), ("field", list(map(fold, shown)))):
+        for name, count in Counter(names).items():
             if count > 1 or not name:
                 raise UserError(f"the {what} '{name}' is empty or listed twice.", "List each once.")
     if task.filters.field and task.filters.field not in shown:

@@ -1,30 +1,22 @@
-"""The usual headers of answer and gold tables, and a quick way to read their columns."""
+"""Columns by role, kept compactly, as a table of answers may have millions of rows."""
 
 from array import array
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import compress, count, repeat
 from operator import itemgetter
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from annotator.core.errors import UserError
-from annotator.core.text import cell_text, fold, listed
-from annotator.readers.sources import Source
-from annotator.readers.table import Table, batched, open_table
+from annotator.core.text import cell_text, counted, fold, json_list, listed
+from annotator.readers import missing
+from annotator.readers.batches import batched
+from annotator.readers.sources import Source, told_together
+from annotator.readers.table import Table
 
 Empty = Literal["abstain", "skip"]
-_FEW_EMPTY, _FEW_EMPTY_SHARE = 5, 0.2
-_ROW_NUMBERS = ("id", "编号", "編號")
-_HEADERS = {
-    "item": ("item", "item_id", "question_id", "question", "q", "题目", "題目", *_ROW_NUMBERS),
-    "annotator": ("annotator", "annotator_id", "worker", "worker_id", "rater", "coder", "标注员", "標註員"),
-    "answer": ("answer", "label", "response", "答案", "标签", "標籤"),
-    "gold": ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案", "label", "answer", "标签", "標籤"),
-    "task": ("task",),
-    "phase": ("phase",),
-    "seconds": ("seconds",),
-}
 
 
 @dataclass(frozen=True)
@@ -36,14 +28,35 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Columns:
+class Part:
+    """One file's table, with its header for each role. Rows that are already in memory have no source."""
+
     table: Table
+    headers: dict[str, str]
+    source: Source | None = None
+
+    def is_of(self, source: Source, table: Table) -> bool:
+        own = self.source
+        is_same_file = own is not None and (own.path.resolve(), own.member) == (source.path.resolve(), source.member)
+        return is_same_file and self.table.sheet == table.sheet
+
+
+@dataclass(frozen=True)
+class Columns:
+    """`ends` has the row after each part's last. `blanked` says which marks were read as empty cells."""
+
+    parts: list[Part]
+    ends: list[int]
     lines: "array[int]"
     by_role: dict[str, Column]
-    headers: dict[str, str]
+    blanked: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.parts[0].table.name if len(self.parts) == 1 else counted(len(self.parts), "file")
 
     def place(self, row: int) -> str:
-        return self.table.place(self.lines[row])
+        return self.parts[bisect_right(self.ends, row)].table.place(self.lines[row])
 
     def values(self, role: str, form: Callable[[Any], Any] = lambda cell: cell) -> Iterator[Any]:
         """Each row's cell in a given form, worked out once for each different cell. None if there is no such column."""
@@ -52,71 +65,44 @@ class Columns:
         column = self.by_role[role]
         return map(list(map(form, column.cells)).__getitem__, column.codes)
 
+    def without(self, role: str, marks: Collection[str]) -> Self:
+        """With empty cells in place of these folded marks."""
+        if not marks:
+            return self
+        column = self.by_role[role]
+        cells = [None if fold(cell) in marks else cell for cell in column.cells]
+        blanked = tuple(cell_text(cell) for cell in column.cells if fold(cell) in marks)
+        return replace(self, by_role=self.by_role | {role: Column(cells, column.codes)}, blanked=blanked)
 
-def read_columns(
-    source: Source, required: Sequence[str], optional: Sequence[str] = (), named: Mapping[str, str | None] | None = None
-) -> Columns:
-    """`named` gives the user's own header for a role."""
-    named = named or {}
-    roles = [*required, *optional]
-    table = open_table(source, [name for role in roles for name in (*_HEADERS[role], named.get(role)) if name])
-    found = {role: table.find(*_HEADERS[role]) for role in roles}
-    for role in filter(named.get, roles):
-        # The gold table may call its items by a usual name while the answers do not.
-        shared = role == "item" and "gold" in roles
-        found[role] = table.find(named[role] or "") or (found[role] if shared else table.require(named[role] or ""))
-    if "task" not in required:
-        found["item"] = found["item"] or table.find("task")  # crowd-kit's word for an item
-        if "annotator" in roles and not named.get("item"):
-            found["item"] = _item_column(table, found)
-    if found.get("task") == found["item"]:
-        found.pop("task", None)
-    for role in required:
-        if found[role] is None:
-            option = f", or name it with --{role}-column" if role in named else ""
-            raise UserError(
-                f"{table.name} has no column for the {role}; its columns are {listed(filter(None, table.columns))}.",
-                f"Call that column '{role}'{option}.",
-            )
-    return _read(table, {role: table.columns.index(name) for role, name in found.items() if name is not None})
-
-
-def _item_column(table: Table, found: dict[str, str | None]) -> str | None:
-    """A column called id may number the items, or only the rows."""
-    own_id, first = table.find(*_ROW_NUMBERS), found["item"]
-    rivals = [name for name in table.columns if name and name not in (own_id, *found.values())]
-    other = first if first != own_id else found["task"]
-    if own_id is None or not (rivals or other) or fold(first) == "item":
-        return first
-    ids, others = table.columns.index(own_id), table.columns.index(other or own_id)
-    pairs = Counter((cell_text(row[ids]), cell_text(row[others])) for _, row in table.cells())
-    distinct_ids, distinct_others = (len(set(side)) for side in zip(*pairs, ("", ""), strict=True))
-    numbers_rows = distinct_ids - 1 == pairs.total()
-    if numbers_rows and other:
-        return other
-    if not numbers_rows and (first == own_id or distinct_ids == distinct_others):
-        return own_id
-    raise UserError(
-        f"{table.name} does not show which column is the item; it has {listed(filter(None, table.columns))}.",
-        "Name it with --item-column.",
-    )
+    def account(self) -> str:
+        """What was read, in a sentence."""
+        headers = dict.fromkeys(name for part in self.parts for name in part.headers.values())
+        files = told_together([part.source for part in self.parts if part.source]) or self.name
+        blanked = f" Read {listed(self.blanked)} as empty." if self.blanked else ""
+        return f"Read {files}: {counted(len(self.lines), 'row')}; columns {listed(headers, 10)}.{blanked}"
 
 
 def empty_means(table: Columns, asked: Empty | None) -> Empty:
     """A few empty answers are items that someone skipped. Many may be work that is not done."""
     answers, annotators = table.by_role["answer"], table.by_role["annotator"]
     empty = {code for code, cell in enumerate(answers.cells) if not cell_text(cell)}
-    if asked or not empty or {"phase", "seconds"} <= table.by_role.keys():  # our own export has both
+    if asked or not empty or (is_our_export(table) and not table.blanked):
         return asked or "abstain"
     rows = Counter(annotators.codes)
     for who, blanks in Counter(compress(annotators.codes, map(empty.__contains__, answers.codes))).items():
-        if blanks > max(_FEW_EMPTY, _FEW_EMPTY_SHARE * rows[who]):
+        if missing.are_many(blanks, rows[who]):
+            marks = listed(table.blanked)
             raise UserError(
-                f"{table.table.name}: {blanks:,} of {cell_text(annotators.cells[who])}'s "
-                f"{rows[who]:,} answers are empty.",
-                "Pass --empty skip if those are not done yet, or --empty abstain to count them as wrong.",
+                f"{table.name}: {blanks:,} of {cell_text(annotators.cells[who])}'s "
+                f"{rows[who]:,} answers are empty{f' or {marks}' if marks else ''}.",
+                "Pass --empty skip if those are not done yet, or --empty abstain to count them as wrong."
+                + (f" If {marks} is a label, list the labels with --labels." if marks else ""),
             )
     return "abstain"
+
+
+def is_our_export(table: Columns) -> bool:
+    return {"phase", "seconds"} <= table.by_role.keys()
 
 
 def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
@@ -128,31 +114,56 @@ def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
                 raise UserError(f"Row {number} is not a tuple of {len(roles)} values.", f"Give ({', '.join(roles)}).")
             yield number, [None if cell != cell else cell for cell in row]
 
-    return _read(
-        Table("the data", roles, "row", lambda: batched(cells()), lambda: iter(())),
-        {role: n for n, role in enumerate(roles)},
-    )
+    table = Table("the data", roles, "row", lambda: batched(cells()), lambda: iter(()))
+    return read_parts([Part(table, dict(zip(roles, roles, strict=True)))])
 
 
-def _read(table: Table, indexes: dict[str, int]) -> Columns:
-    lines = array("i")
-    seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in indexes}
-    codes = {role: array("i") for role in indexes}
-    for numbers, rows in table.batches():
-        lines.fromlist(list(numbers))
-        for role, index in indexes.items():
-            cells = list(map(itemgetter(index), rows))
-            if not table.all_text:
-                cells = list(map(_hashable, cells))
-            codes[role].fromlist(list(map(seen[role].__getitem__, cells)))
-    if not lines:
-        raise UserError(f"{table.name} has a header and no rows.", "Check that it is the right file.")
-    by_role = {role: Column(list(seen[role]), codes[role]) for role in indexes}
-    return Columns(table, lines, by_role, {role: table.columns[index] for role, index in indexes.items()})
+def read_parts(parts: list[Part]) -> Columns:
+    roles = list(dict.fromkeys(role for part in parts for role in part.headers))
+    lines, ends = array("i"), []
+    seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in roles}
+    codes = {role: array("i") for role in roles}
+    for part in parts:
+        table, first = part.table, len(lines)
+        indexes = {role: table.columns.index(name) for role, name in part.headers.items()}
+        for numbers, rows in table.batches():
+            lines.fromlist(list(numbers))
+            for role, index in indexes.items():
+                cells = list(map(itemgetter(index), rows))
+                if not table.all_text:
+                    try:
+                        cells = list(map(_hashable, cells))
+                    except UserError as error:
+                        raise error.at(f"{table.name}, column {part.headers[role]}") from None
+                codes[role].fromlist(list(map(seen[role].__getitem__, cells)))
+        if len(lines) == first:
+            raise UserError(f"{table.name} has a header and no rows.", "Check that it is the right file.")
+        for role in set(roles) - indexes.keys():
+            codes[role].extend(repeat(seen[role][None], len(lines) - first))
+        ends.append(len(lines))
+    by_role = {
+        role: Column(list(map(_unlisted, seen[role]) if role in ("answer", "gold") else seen[role]), codes[role])
+        for role in roles
+    }
+    return Columns(parts, ends, lines, by_role)
 
 
 def _hashable(cell: Any) -> Any:
     """As text, since Python takes True, 1 and 1.0 for one key."""
+    if isinstance(cell, dict) or (isinstance(cell, list) and any(isinstance(each, list | dict) for each in cell)):
+        raise UserError(
+            "a cell holds an object or a list of lists.",
+            "Name a column of plain values; a dot reaches inside an object.",
+        )
     if isinstance(cell, list):
         return tuple(map(cell_text, cell))
     return None if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
+
+
+def _unlisted(cell: Any) -> Any:
+    """A list is a tuple, also where it was saved as text. A list of one is that one, and an empty list is nothing."""
+    if isinstance(cell, str) and isinstance(found := json_list(cell), list) and all(isinstance(x, str) for x in found):
+        cell = tuple(found)
+    if isinstance(cell, tuple) and len(cell) < 2:
+        return cell[0] if cell else None
+    return cell

@@ -4,15 +4,18 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path, PurePosixPath
 
-from annotator.core import files
+from annotator.core import encodings, files
 from annotator.core.errors import UserError
 from annotator.core.spec import FileSet, file_names
+from annotator.core.text import listed
+from annotator.readers.options import DEFAULTS, FileOptions
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,20 @@ class Source:
 
     path: Path
     member: str = ""
-    encoding: str | None = None
+    options: FileOptions = DEFAULTS
+    _notes: dict[str, None] = field(default_factory=dict, compare=False)
+
+    def note(self, *notes: str) -> None:
+        """Something about how it was read that the user should be told."""
+        self._notes.update(dict.fromkeys(notes))
+
+    @property
+    def notes(self) -> list[str]:
+        return list(self._notes)
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.file_name).stem
 
     @property
     def name(self) -> str:
@@ -50,26 +66,46 @@ class Source:
 
     @cached_property
     def _codec(self) -> str:
-        if self.encoding:
-            files.decode(self.raw, self.name, self.encoding)  # names the line that it does not fit
-        return self.encoding or files.encoding_of(self.raw, self.name)
+        usual = self.options.usual_encoding
+        codec = self.options.encoding_for(self.name) or encodings.encoding_of(self.raw, self.name, usual)
+        if self.options.encodings:
+            encodings.decode(b"  ", self.name, usual or codec)  # refuses a name that is no encoding
+            encodings.decode(self.raw, self.name, codec)  # names the line that it does not fit
+        self.note(encodings.usual_name(codec))
+        return codec
 
     def text(self) -> str:
-        return files.decode(self.raw, self.name, self._codec)
+        return encodings.decode(self.raw, self.name, self._codec)
 
     def lines(self) -> Iterator[str]:
         """Lines with their ends, decoded as they are read. U+2028 ends no line."""
         return chain.from_iterable(self._batches_of_lines())
 
     def _batches_of_lines(self) -> Iterator[list[str]]:
-        stream = io.TextIOWrapper(io.BytesIO(self.raw), self._codec, newline="")
+        stream = io.TextIOWrapper(io.BytesIO(self.raw), self._codec, encodings.WITH_EURO, newline="")
         try:
-            yield [stream.readline().removeprefix("\ufeff")]
             while lines := stream.readlines(1 << 16):
-                yield lines
+                # Files that were joined keep their byte-order marks.
+                yield [line.removeprefix("\ufeff") for line in lines] if "\ufeff" in "".join(lines) else lines
         except UnicodeError:
             self.text()  # fails too, and names the line
             raise UserError(f"{self.name} is not {self._codec} text.", "Save it as UTF-8.") from None
+
+
+def told_together(sources: Sequence[Source]) -> str:
+    """The files' names, with how they were read."""
+    if len(sources) == 1:
+        notes = sources[0].notes
+    else:
+        counts = Counter(note for source in sources for note in source.notes)
+        notes = [
+            note
+            if count == len(sources)
+            else f"{listed((each.file_name for each in sources if note in each.notes), 2)}: {note}"
+            for note, count in counts.items()
+        ]
+    names = listed((each.file_name for each in sources), 4)
+    return f"{names} ({'; '.join(notes)})" if notes else names
 
 
 def open_zip(path: Path) -> zipfile.ZipFile:
@@ -87,7 +123,7 @@ class DataFolder:
     root: Path
     folders: list[str]
     loose: bool = False
-    encoding: str | None = None
+    options: FileOptions = DEFAULTS
 
     def find(self, choices: list[FileSet]) -> list[Source]:
         """The first choice whose files are all in one place, or nothing."""
@@ -119,11 +155,11 @@ class DataFolder:
                 paths = [exact]
             else:
                 paths = sorted(place.glob(pattern), key=Path.as_posix)
-            return [Source(path, encoding=self.encoding) for path in paths if path.is_file()]
+            return [Source(path, options=self.options) for path in paths if path.is_file()]
         with open_zip(place) as archive:
             members = sorted(archive.namelist())
         wanted = str(PurePosixPath(inner, pattern))
         matches = [name for name in members if PurePosixPath(name).match(wanted) and "__MACOSX" not in name]
         if len(matches) > 1 and "*" not in pattern:
             raise UserError(f"{place} holds {len(matches)} files named {pattern}.", "Unpack the one you mean.")
-        return [Source(place, member, self.encoding) for member in matches]
+        return [Source(place, member, self.options) for member in matches]

@@ -6,11 +6,12 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.lazy import lazy_module
+from annotator.core.text import counted
 from annotator.readers.batches import BATCH_SIZE, Batch, Batches
 from annotator.readers.sources import Source
 
@@ -23,7 +24,13 @@ _PERCENT_OR_ERROR = re.compile(rb'numFmtId="(?:9|10)"|formatCode="[^"]*%| t="e"'
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
 
 
-def sheets(source: Source) -> dict[str, Batches]:
+class Sheet(NamedTuple):
+    rows: Batches
+    visible: bool
+    notes: list[str]
+
+
+def sheets(source: Source) -> dict[str, Sheet]:
     def cells(rows: Grid) -> Iterator[Batch]:
         for start in range(0, len(rows), BATCH_SIZE):
             batch = rows[start : start + BATCH_SIZE]
@@ -33,10 +40,8 @@ def sheets(source: Source) -> dict[str, Batches]:
     try:
         has_formats = source.raw.startswith(b"PK") and _has_percents_or_errors(source)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.raw))
-        grids = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
+        found = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        grids = {name: sheet.to_python(skip_empty_area=False) for name, sheet in found.items()}
         if has_formats:
             _write_as_shown(source, grids)
     except (calamine.CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError, KeyError) as error:
@@ -44,7 +49,24 @@ def sheets(source: Source) -> dict[str, Batches]:
             f"{source.name} is not a spreadsheet that can be read ({error}).",
             "Save it again as .xlsx or .csv.",
         ) from None
-    return {name: partial(cells, grid) for name, grid in grids.items()}
+    hidden = {each.name for each in book.sheets_metadata if each.visible != calamine.SheetVisibleEnum.Visible}
+    return {
+        name: Sheet(partial(cells, grid), name not in hidden, _fill_merged(grid, found[name].merged_cell_ranges or []))
+        for name, grid in grids.items()
+    }
+
+
+def _fill_merged(grid: Grid, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[str]:
+    """A merged cell's value is each of its cells'. A title or a header, at the top, is left as it is."""
+    filled = 0
+    first_full = next((number for number, row in enumerate(grid) if sum(cell != "" for cell in row) > 1), 0)
+    for (top, left), (bottom, right) in merged:
+        if first_full < top < len(grid) and left < len(grid[top]):
+            is_alone = sum(cell != "" for cell in grid[top]) == 1 and top == bottom  # a remark across the table
+            filled += not is_alone
+            for row in () if is_alone else grid[top : bottom + 1]:
+                row[left : right + 1] = [grid[top][left]] * len(row[left : right + 1])
+    return [f"filled {counted(filled, 'merged cell')}"] if filled else []
 
 
 def _has_percents_or_errors(source: Source) -> bool:

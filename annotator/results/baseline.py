@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import structs
 
 from annotator.core.records import Decision
 from annotator.kinds import Kind
@@ -14,7 +15,7 @@ from annotator.results.record import Exclusion, Method, OtherRow, Result, TaskRe
 from annotator.results.snapshot import TaskSnapshot, take_snapshot, training_scores
 from annotator.results.task_scores import add_overall, headline_sheet, mean_of, score_task
 from annotator.scoring.ballots import Ballots
-from annotator.store import golds, panel
+from annotator.store import golds, panel, predictions
 from annotator.store.study_file import Store
 
 
@@ -59,8 +60,8 @@ def _task_result(store: Store, snapshot: TaskSnapshot, seed: int, method: Method
     if votes.items.has_gold and (rulings := golds.decisions(store, name)):
         result.corrected = _variant(kind, _corrected(votes, rulings))
     numbers = np.array(snapshot.numbers)[snapshot.has_quorum].tolist()
-    predictions = {model: [given[n] for n in numbers] for model, given in golds.predictions(store, name).items()}
-    result.models = compare_models(kind, votes, predictions, seed)
+    models = {model: [given[n] for n in numbers] for model, given in predictions.of_task(store, name).items()}
+    result.models = compare_models(kind, votes, models, seed)
     human_rows = (row for row in store.setup.protocol.published if row.human and name in row.scores)
     result.published_human = next((row.scores[name] for row in human_rows), None)
     return result
@@ -92,7 +93,8 @@ def _add_other_rows(result: Result, store: Store) -> None:
     for task in scored:
         for model in task.models:
             models.setdefault(model.name, {})[task.task] = model.score
-    result.models = [row(name, False, scores) for name, scores in models.items()]
+    unclear = {model.name for task in scored for model in task.models if model.unclear}
+    result.models = [structs.replace(row(name, False, own), at_least=name in unclear) for name, own in models.items()]
     published = (row(each.name, each.human, each.scores) for each in store.setup.protocol.published)
     result.published = [each for each in published if each.scores]
     result.whole_benchmark = {task.task for task in scored} == set(store.setup.protocol.tasks)

@@ -26,5 +26,6 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "merged": f"Merged {answers} from {person}'s packet.",
         "compared": f"Compared {entry.model} on {entry.task}, from {file} (SHA-256 {entry.sha256}).",
         "removed": f"Removed {entry.model} from {entry.task}.",
+        "ruled_on_reply": f"Ruled that {entry.model}'s unclear reply to {entry.item} means {entry.answer}.",
         "other": f"The study was changed{because}",
     }[entry.action]

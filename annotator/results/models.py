@@ -1,46 +1,93 @@
 """Models against people, on the same items and with the same scorer."""
 
 from collections.abc import Mapping, Sequence
+from operator import is_
 
 import numpy as np
+from msgspec import structs
 
-from annotator.core.records import Answer
+from annotator.core.records import ModelAnswer
 from annotator.kinds import Kind
-from annotator.results.record import Comparison, Difference, Verdict, percent
+from annotator.results.record import Comparison, Difference, OwnScore, Verdict, percent
 from annotator.results.task_scores import every_metric, headline_sheet, score
 from annotator.scoring import paired, sheets
 from annotator.scoring.arrays import Floats, Ints
-from annotator.scoring.ballots import Ballots
+from annotator.scoring.ballots import Ballots, Items
+from annotator.scoring.sheets import Sheet
 
 _LEVEL = 0.05
+_SAME_SCORE = 0.01
 
 
 def compare_models(
-    kind: Kind, ballots: Ballots, predictions: Mapping[str, Sequence[Answer | None]], seed: int
+    kind: Kind, ballots: Ballots, models: Mapping[str, Sequence[ModelAnswer]], seed: int
 ) -> list[Comparison]:
-    """Each model has a prediction for each of the items. None is one that could not be read: it is wrong."""
-    if not (predictions and ballots.items.has_gold):
+    """Each model has an answer for each of the items. No answer is wrong."""
+    items = ballots.items
+    if not (models and items.has_gold):
         return []
-    own = [
-        sheets.of_lists(ballots.items, ([] if answer is None else [answer] for answer in answers))
-        for answers in predictions.values()
+    worst = [_sheet(items, answers, unclear_is_right=False) for answers in models.values()]
+    scored = [score(kind, sheet, seed) for sheet in worst]
+    at_best = [
+        kind.headline.item_scores(_sheet(items, answers, unclear_is_right=True))
+        if any(each.unclear for each in answers)
+        else own.item_scores
+        for answers, own in zip(models.values(), scored, strict=True)
     ]
-    scored = [score(kind, sheet, seed) for sheet in own]
     against_headline, against_individual = (
-        _differences(kind.headline.item_scores(people), [each.item_scores for each in scored], ballots, seed)
+        _at_both_bounds(
+            kind.headline.item_scores(people), [each.item_scores for each in scored], at_best, ballots, seed
+        )
         for people in (headline_sheet(kind, ballots), sheets.of_individuals(ballots))
     )
     return [
         Comparison(
             name=name,
-            score=100 * scored[index].estimate.value,
+            score=(lowest := 100 * scored[index].estimate.value),
             ci=percent(scored[index].estimate.interval),
-            metrics=every_metric(kind, own[index]),
-            unreadable=sum(answer is None for answer in answers),
+            metrics=every_metric(kind, worst[index]),
+            unreadable=sum(each.value is None for each in answers),
+            unclear=(unclear := sum(each.unclear for each in answers)),
+            ruled=sum(each.ruled for each in answers),
+            bounds=(lowest, 100 * float(at_best[index].mean()) if unclear else lowest),
+            harness=_own_score(kind, items, answers),
             against_headline=against_headline[index],
             against_individual=against_individual[index],
         )
-        for index, (name, answers) in enumerate(predictions.items())
+        for index, (name, answers) in enumerate(models.items())
+    ]
+
+
+def _sheet(items: Items, answers: Sequence[ModelAnswer], *, unclear_is_right: bool) -> Sheet:
+    pairs = zip(answers, items.golds, strict=True)
+    values = (gold[0] if each.unclear and unclear_is_right else each.value for each, gold in pairs)
+    return sheets.of_lists(items, ([] if value is None else [value] for value in values))
+
+
+def _own_score(kind: Kind, items: Items, answers: Sequence[ModelAnswer]) -> OwnScore | None:
+    theirs = [each.own_score for each in answers if each.own_score is not None]
+    if len(theirs) < len(answers):
+        return None
+    differs_on = [
+        item
+        for item, gold, each, own in zip(items.ids, items.golds, answers, theirs, strict=True)
+        if not each.unclear and abs(kind.item_metric.score(each.value, gold) - own) > _SAME_SCORE
+    ]
+    return OwnScore(100 * float(np.mean(theirs)), differs_on)
+
+
+def _at_both_bounds(
+    human: Floats, worst: list[Floats], best: list[Floats], ballots: Ballots, seed: int
+) -> list[Difference]:
+    """A verdict is given only if it holds at both."""
+    found = _differences(human, worst, ballots, seed)
+    if all(map(is_, worst, best)):
+        return found
+    return [
+        low
+        if own is other or low.verdict == high.verdict
+        else structs.replace(low, verdict="depends on unclear replies")
+        for low, high, own, other in zip(found, _differences(human, best, ballots, seed), worst, best, strict=True)
     ]
 
 

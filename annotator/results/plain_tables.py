@@ -1,5 +1,7 @@
 """The result record of answers collected anywhere, with no study."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -8,11 +10,11 @@ import numpy as np
 
 from annotator.core.errors import UserError
 from annotator.core.records import Answer, Gold, is_simulated
-from annotator.core.spec import Field, Task
+from annotator.core.spec import Field, Label, Task
 from annotator.core.text import cell_text, counted, fold, label_form, listed, seconds_in
 from annotator.kinds import Kind, kind_of, with_settings_from
 from annotator.readers.columns import Columns, Empty, empty_means
-from annotator.results import caveats
+from annotator.results import caveats, slips
 from annotator.results.annotators import annotator_results
 from annotator.results.coding import code_answers
 from annotator.results.diagnosis import diagnose
@@ -45,6 +47,7 @@ class Rules:
     detail: bool = False
     last: bool = False
     empty: Empty | None = None
+    labels: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,11 @@ def _plain_form(kind: Kind, answer: Answer) -> str:
 
 
 def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rules) -> ScoredTables:
-    scored = ScoredTables(Result(protocol="tables", title=answers.table.name, method=rules.method), [])
-    notes = [f"Columns: {', '.join(answers.headers[role] for role in ('item', 'annotator', 'answer'))}."]
+    if rules.method not in ("vote", "dawid-skene"):
+        raise UserError(f"There is no method '{rules.method}'.", "Choose vote or dawid-skene.")
+    scored = ScoredTables(Result(protocol="tables", title=answers.name, method=rules.method), [])
+    answers, gold = slips.without_missing_marks(answers, gold, rules.labels)
+    notes = [each.account() for each in (answers, gold) if each] + slips.on_ids(answers)
     if gold and any(isinstance(cell, tuple) for cell in gold.by_role["gold"].cells):
         notes.append(f"Where a gold is a list, any one of its answers counts. They are read as --kind {rules.kind}.")
     skipping = empty_means(answers, rules.empty) == "skip"
@@ -85,11 +91,11 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
             remarks.append(f"{counted(result.abstentions, 'empty answer')} counted as abstaining")
         if rules.detail:
             result.detail = diagnose(kind, ballots, SEED, annotator_results(kind, ballots))
-        notes += [f"{task}: {remark}." for remark in remarks]
+        notes += [f"{task}: {remark[0].lower()}{remark[1:].removesuffix('.')}." for remark in remarks]
         scored.result.tasks.append(result)
         scored.tasks.append((kind, ballots))
     if not scored.tasks:
-        raise UserError(f"{answers.table.name} has no answers, training apart.", "Give validation answers.")
+        raise UserError(f"{answers.name} has no answers, training apart.", "Give validation answers.")
     scored.result.simulated = any(is_simulated(name) for _, ballots in scored.tasks for name in ballots.names)
     scored.result.notes = caveats.on_simulation(scored.result) + notes
     add_overall(scored.result)
@@ -106,20 +112,24 @@ def _read_task(
     used, cell = distinct(np.asarray(column.codes)[rows])
     cells = [column.cells[code] for code in used.tolist()]
     gold_cells = _gold_cells(gold, [gold_rows[own] for own in ids if own in gold_rows]) if gold else {}
-    texts = [cell_text(part) for own in (*cells, *gold_cells) for part in (own if isinstance(own, tuple) else [own])]
-    kind = kind_of(with_settings_from(Task(task, [Field("item")], kind=rules.kind, metric=rules.metric), texts))
+    given = _counted(zip(cells, np.bincount(cell).tolist(), strict=True))
+    texts = dict.fromkeys(_counted((own, 1) for own in gold_cells), 0) | given
+    spec = Task(task, [Field("item")], kind=rules.kind, metric=rules.metric, labels=list(map(Label, rules.labels)))
+    kind = kind_of(spec if rules.labels else with_settings_from(spec, texts))
     answers, codes = code_answers(kind.answer, _parsed(kind, table, cells, rows, cell))
     golds = _golds(kind, gold, gold_cells, gold_rows, ids) if gold else [()] * len(ids)
     ballots = _ballots(table, rows, Items(ids, golds, np.arange(len(ids))), item, answers, codes[cell], last=rules.last)
+    remarks = kind.answer.account(texts)
+    if repeats := len(rows) - len(ballots.answer):
+        remarks.append(f"skipped {counted(repeats, 'row')} in which someone answers an item again")
     if gold is None:
-        return kind, ballots, []
+        return kind, ballots, remarks
     has_gold = np.fromiter(map(bool, golds), bool, len(ids))
     if not has_gold.any():
         raise UserError(
-            f"{gold.table.name} has a gold for none of the answered items, such as {listed(ids[:3])}.",
+            f"{gold.name} has a gold for none of the answered items, such as {listed(ids[:3])}.",
             "Check that both files use the same ids.",
         )
-    remarks = []
     if missing := len(ids) - int(has_gold.sum()):
         remarks.append(f"left out {counted(missing, 'item')} with no gold")
     ballots = ballots.of_items(has_gold)
@@ -127,6 +137,14 @@ def _read_task(
     if unanswered := len(gold_rows) - len(ballots.items):
         remarks.append(f"left out {counted(unanswered, 'gold')} with no answer")
     return kind, ballots, remarks
+
+
+def _counted(cells: Iterable[tuple[Any, int]]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for cell, count in cells:
+        for part in filter(None, map(cell_text, cell if isinstance(cell, tuple) else [cell])):
+            counts[part] += count
+    return dict(counts)
 
 
 def _parsed(kind: Kind, table: Columns, cells: list[Any], rows: Ints, cell: Ints) -> list[Answer | None]:
@@ -157,7 +175,7 @@ def _ballots(
         first, second = order[clashes[0]], order[clashes[0] + 1]
         raise UserError(
             f"{table.place(rows[second])}: {names[annotator[second]]} answered item {items.ids[item[second]]} "
-            f"differently on {table.table.unit} {table.lines[rows[first]]}.",
+            f"differently on {table.place(rows[first]).removeprefix(table.name + ', ')}.",
             "Delete one of the rows, or pass --last to let the later row count.",
         )
     keep = order[np.append(~repeated, True)]

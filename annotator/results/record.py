@@ -8,7 +8,7 @@ from annotator.core.records import Round
 from annotator.scoring.distances import NOMINAL
 
 Interval = tuple[float, float]
-Verdict = Literal["panel ahead", "model ahead", "not distinguishable"]
+Verdict = Literal["panel ahead", "model ahead", "not distinguishable", "depends on unclear replies"]
 Method = Literal["vote", "dawid-skene"]
 
 
@@ -24,12 +24,28 @@ class Difference(Struct, frozen=True, kw_only=True):
     verdict: Verdict
 
 
+class OwnScore(Struct, frozen=True):
+    """The harness's own score on our items, and those that it marks otherwise. Unclear replies are not among them."""
+
+    score: float
+    differs_on: list[str]
+
+
 class Comparison(Struct, frozen=True, kw_only=True):
+    """`bounds` are its score with every unclear reply wrong, and right. Every other figure is for the first.
+
+    `unreadable` counts the replies that gave no answer, the `unclear` ones among them.
+    """
+
     name: str
     score: float
     ci: Interval
     metrics: dict[str, float]
     unreadable: int
+    unclear: int
+    ruled: int
+    bounds: Interval
+    harness: OwnScore | None
     against_headline: Difference
     against_individual: Difference
 
@@ -136,6 +152,7 @@ class OtherRow(Struct, frozen=True):
     human: bool
     scores: dict[str, float]
     score: float | None
+    at_least: bool = False  # unclear replies were counted as wrong
 
 
 class Exclusion(Struct, frozen=True):

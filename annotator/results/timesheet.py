@@ -1,6 +1,7 @@
 """Each person's active time in the app."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from annotator.store import answers, events, golds, panel
@@ -8,7 +9,7 @@ from annotator.store.study_file import Store
 
 
 class TimeSpent(NamedTuple):
-    """Other minutes went on guidelines, feedback and discussion."""
+    """Other minutes went on guidelines, feedback and discussion. Imported ones are not in the total."""
 
     annotator: str
     answers: int
@@ -16,20 +17,26 @@ class TimeSpent(NamedTuple):
     validation_minutes: float
     other_minutes: float
     total_minutes: float
+    imported_minutes: float
 
 
-def timesheet(store: Store) -> list[TimeSpent]:
+def timesheet(store: Store, tasks: Collection[str] = ()) -> list[TimeSpent]:
     answered: Counter[int] = Counter()
     seconds: dict[tuple[object, str], float] = defaultdict(float)
-    for annotator, _, phase, count, total in answers.time_spent(golds.require_study(store)):
-        answered[annotator] += count
-        seconds[annotator, phase] += total
+    chosen = {golds.require_study(store).task_ids[task] for task in tasks or store.tasks}
+    for annotator, task, phase, count, total in answers.time_spent(store, "app"):
+        if task in chosen:
+            answered[annotator] += count
+            seconds[annotator, phase] += total
+    for annotator, task, _, _, total in answers.time_spent(store, "imported"):
+        if task in chosen:
+            seconds[annotator, "imported"] += total
     for event in events.history(store, "time"):
-        seconds[event.actor, "other"] += store.decode(event.value, float)
+        if len(chosen) == len(store.tasks) or event.task in tasks:
+            seconds[event.actor, "other"] += store.decode(event.value, float)
     rows = []
     for member in panel.members(store):
         parts = [seconds[member.id, "training"], seconds[member.id, "validation"], seconds[member.name, "other"]]
-        rows.append(
-            TimeSpent(member.name, answered[member.id], *(round(each / 60, 1) for each in (*parts, sum(parts))))
-        )
+        minutes = (round(each / 60, 1) for each in (*parts, sum(parts), seconds[member.id, "imported"]))
+        rows.append(TimeSpent(member.name, answered[member.id], *minutes))
     return rows

@@ -81,7 +81,7 @@ class RowReader:
     def gold(self, row: Row, item: Item, *, required: bool) -> Gold:
         if not self.task.data.gold:
             return ()
-        raw = _value(row, self.task.data.gold, _ABSENT if required else None)
+        raw = _value(row, self.task.data.gold, _ABSENT if required and not self.task.data.gold_optional else None)
         return self.kind.answer.read_gold(raw, item.options)
 
     def passage(self, row: Row) -> str:
@@ -117,6 +117,10 @@ class RowReader:
 
 def _without_blanks(field: Field, text: str) -> str:
     return re.sub(field.blank, "_", text) if field.blank else text
+
+
+def has_column(row: Row, name: str) -> bool:
+    return _value(row, name, row) is not row
 
 
 def _value(row: Row, name: str, default: Any = _ABSENT) -> Any:

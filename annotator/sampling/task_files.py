@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from annotator.core.errors import UserError, suggestion
+from annotator.core.errors import UserError
 from annotator.core.records import DrawnItem, DrawReport
 from annotator.core.spec import Task, file_names
+from annotator.core.text import listed
 from annotator.datasets import read_rows
-from annotator.readers.sources import DataFolder, Source
+from annotator.readers.sources import DataFolder, Source, told_together
 from annotator.sampling.draw import draw
+from annotator.sampling.items import has_column
 from annotator.sampling.ranking import Order, Supply
 
 
@@ -22,6 +24,7 @@ class Drawn:
     task: Task
     items: list[DrawnItem]
     report: DrawReport
+    read: str  # the files, with how they were read
 
 
 def split_of(task: Task, asked: str | None) -> str:
@@ -31,11 +34,14 @@ def split_of(task: Task, asked: str | None) -> str:
         return splits[0] if splits else ""
     name = asked if asked in splits else Path(asked).stem
     if name not in splits:
-        raise UserError(f"Task {task.name} has no split '{asked}'.", suggestion(asked, splits))
+        raise UserError(
+            f"Task {task.name} has no split '{asked}'; it has {listed(splits)}.",
+            f"To use another file, pass --task {task.name} and give that file as --data.",
+        )
     return name
 
 
-def draw_task(task: Task, order: Order, folder: DataFolder) -> Drawn:
+def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool) -> Drawn:
     """A task with no splits has a layout that brings its own data."""
     choices = task.data.splits.get(order.split, [])
     main = folder.find(choices)
@@ -43,6 +49,9 @@ def draw_task(task: Task, order: Order, folder: DataFolder) -> Drawn:
         wanted = Path(folder.root, *folder.folders[:1], file_names(choices[0])[0])
         raise MissingData(f"Task {task.name} needs {wanted}, which is not there.")
     training, reserve = folder.find(task.data.training), folder.find(task.data.reserve)
+    for tag in task.data.tags if check_tags else ():
+        if not any(has_column(row, tag) for row in read_rows(main, task)):
+            raise UserError(f"Task {task.name} has the tag '{tag}', which is no column of its data.", "Fix its name.")
     items, report = draw(
         task,
         order,
@@ -50,7 +59,7 @@ def draw_task(task: Task, order: Order, folder: DataFolder) -> Drawn:
         _supply(task, training) if training and training != main else None,
         _supply(task, reserve) if reserve else None,
     )
-    return Drawn(task, items, report)
+    return Drawn(task, items, report, told_together([*main, *(each for each in (*training, *reserve) if each not in main)]))
 
 
 def _supply(task: Task, sources: list[Source]) -> Supply:

@@ -28,7 +28,7 @@ def agreement(ballots: Ballots, distance: Distance) -> Agreement:
     shares = np.bincount(answer, votes, len(ballots.answers)) / total
     far = distance.to_everyone(ballots.answers, shares)
     by_chance = float(shares @ far)
-    if by_chance <= 0:
+    if by_chance <= 1e-12:
         raise Undefined("only one label was used")
     observed = float(disagreeing.sum()) / total
     expected = by_chance * total / (total - 1)

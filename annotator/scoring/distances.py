@@ -2,13 +2,15 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 
 from annotator.core.records import Answer
-from annotator.scoring.arrays import Floats, np
+from annotator.scoring.arrays import Floats, Ints, distinct, np
 from annotator.scoring.ballots import Ballots
 
+# Gives one value for the spellings of one answer.
+Same = Callable[[Answer], Hashable]
 NOMINAL = "nominal"
 
 
@@ -31,12 +33,30 @@ class Distance(ABC):
 class Nominal(Distance):
     """Answers are the same or they are not. This takes time linear in the answers."""
 
+    def __init__(self, same: Same | None = None) -> None:
+        self._same = same
+
+    def _classes(self, answers: Sequence[Answer], same: Same) -> Ints:
+        codes: dict[object, int] = {}
+        return np.array([codes.setdefault(same(answer), len(codes)) for answer in answers], np.intp)
+
     def to_colleagues(self, ballots: Ballots) -> Floats:
         tally = ballots.tally
-        return ballots.items.sums(tally.item, tally.votes)[tally.item] - tally.votes
+        alike = tally.votes.astype(float)
+        if self._same:
+            _, group = distinct(
+                tally.item * len(ballots.answers) + self._classes(ballots.answers, self._same)[tally.answer]
+            )
+            alike = np.bincount(group, alike)[group].astype(float)
+        apart: Floats = ballots.items.sums(tally.item, tally.votes)[tally.item] - alike
+        return apart
 
     def to_everyone(self, answers: Sequence[Answer], shares: Floats) -> Floats:
-        return 1 - shares
+        if not self._same:
+            return 1 - shares
+        classes = self._classes(answers, self._same)
+        far: Floats = 1 - np.bincount(classes, shares)[classes].astype(float)
+        return far
 
 
 class Graded(Distance):

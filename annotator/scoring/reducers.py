@@ -1,11 +1,13 @@
 """Reducers make the panel's answer from its members'."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from annotator.core.records import Answer
 from annotator.scoring import dawid_skene, panel_size, sheets
 from annotator.scoring.arrays import Mask, np
 from annotator.scoring.ballots import ABSTAINED, Ballots
+from annotator.scoring.distances import Same
 from annotator.scoring.metrics import MeanMetric
 from annotator.scoring.sheets import Sheet
 
@@ -85,9 +87,22 @@ def _commonest_else_closest(closeness: Closeness) -> Choose:
     return choose
 
 
-def vote_else_closest(closeness: Closeness) -> Reducer:
+def _pooling(choose: Choose, same: Same) -> Choose:
+    """Spellings of one answer vote together, under the commonest of them."""
+
+    def pooled(counts: Mapping[Answer, int]) -> Sequence[Answer]:
+        spellings: dict[object, list[Answer]] = {}
+        for answer in sorted(counts, key=lambda each: (-counts[each], each)):
+            spellings.setdefault(same(answer), []).append(answer)
+        return choose({own[0]: sum(counts[each] for each in own) for own in spellings.values()})
+
+    return pooled
+
+
+def vote_else_closest(closeness: Closeness, same: Same | None = None) -> Reducer:
+    choose = _commonest_else_closest(closeness)
     sentence = f"The panel's answer is the commonest, or where all differ the one closest to the others; {_TIES}"
-    return Reducer("vote", sentence, _commonest_else_closest(closeness))
+    return Reducer("vote", sentence, _pooling(choose, cache(same)) if same else choose)
 
 
 class EachAlone(Reducer):

@@ -1,15 +1,13 @@
-"""What only the coordinator may read: items with their golds, everyone's answers, and models' predictions."""
+"""What only the coordinator may read: items with their golds, and everyone's answers."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec import structs
 
 from annotator.core.errors import UserError
-from annotator.core.records import Answer, Decision, DrawnItem, Item, Origin, Phase, Provenance
+from annotator.core.records import Decision, DrawnItem, Item, Origin, Phase, Provenance
 from annotator.core.spec import Task
 from annotator.store import batches, events, slots
 from annotator.store.study_file import Store, encode, encode_answer
@@ -94,34 +92,6 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     )
     aids = Counter(aid for *_, used in parts if used for aid in used.split(","))
     return CountedAnswers(items, annotators, contents, seconds, int(sum(part[4] for part in parts)), dict(aids))
-
-
-def set_predictions(store: Store, model: str, predictions: Iterable[tuple[int, Answer | None]]) -> None:
-    rows = ((model, item, encode_answer(answer)) for item, answer in predictions)
-    store.run_many("INSERT OR REPLACE INTO predictions VALUES (?, ?, ?)", rows)
-
-
-def predictions(store: Store, task: str) -> dict[str, dict[int, Answer | None]]:
-    found: dict[str, dict[int, Answer | None]] = {}
-    decoded = cache(partial(store.answer, task))
-    for model, item, value in store.rows(
-        "SELECT model, item, value FROM predictions JOIN items ON id = item WHERE task = ? ORDER BY model",
-        store.task_ids[task],
-    ):
-        found.setdefault(model, {})[item] = decoded(value)
-    return found
-
-
-def forget_predictions(store: Store, model: str, task: str) -> None:
-    store.run(
-        "DELETE FROM predictions WHERE model = ? AND item IN (SELECT id FROM items WHERE task = ?)",
-        *(model, store.task_ids[task]),
-    )
-
-
-def models(store: Store, task: str) -> list[str]:
-    sql = "SELECT DISTINCT model FROM predictions JOIN items ON id = item WHERE task = ? ORDER BY model"
-    return [model for (model,) in store.rows(sql, store.task_ids[task])]
 
 
 def decisions(store: Store, task: str) -> dict[str, Decision]:

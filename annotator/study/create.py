@@ -14,6 +14,7 @@ from annotator.core.spec import Protocol, Task
 from annotator.core.text import fold, listed
 from annotator.datasets.cleva import discover
 from annotator.protocol.load import Loaded, default_folder, has_downloads
+from annotator.readers.options import DEFAULTS, FileOptions
 from annotator.readers.sources import DataFolder
 from annotator.sampling.language_work import (
     in_both_scripts,
@@ -46,7 +47,7 @@ class Plan:
     after: Sequence[Path] = ()
     per_item: int | None = None
     ask_consent: bool = False
-    encoding: str | None = None
+    options: FileOptions = DEFAULTS
     read: Collection[Path] = ()  # the files that `loaded` came from
 
 
@@ -110,7 +111,7 @@ def draw_all(plan: Plan) -> DrawnStudy:
         raise UserError(f"{root} does not exist.", "Check the path after --data.")
     protocol, tasks = loaded.protocol, loaded.tasks
     if protocol.discover:
-        tasks = discover(root, plan.encoding)
+        tasks = discover(root, plan.options)
         protocol = structs.replace(protocol, tasks=[task.name for task in tasks])
     protocol = structs.replace(
         protocol,
@@ -161,14 +162,21 @@ def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) 
         labelled=labelled,
         shown_before=shown_before,
     )
-    drawn = draw_task(source, order, DataFolder(root, task.data.folders, alone, plan.encoding))
+    options = FileOptions(
+        plan.options.encodings,
+        [*plan.options.headers, *filter(None, [task.data.header])],
+        [*plan.options.sheets, *filter(None, [task.data.sheet])],
+    )
+    drawn = draw_task(
+        source, order, DataFolder(root, task.data.folders, alone, options), check_tags=not plan.loaded.built_in
+    )
     # The coordinator's own wording wins over an earlier round's; a built-in protocol's does not.
     if task.name in made.past.guidelines and (plan.loaded.built_in or not task.guidelines):
         task = structs.replace(task, guidelines=made.past.guidelines[task.name])
     # Where the files lay is of no use to annotators, and may name the coordinator's folders.
     task = structs.replace(task, data=structs.replace(task.data, splits={}, training=[], reserve=[], folders=[]))
     task = marked_if_it_tests_reading(task, drawn.items)
-    return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report)
+    return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report, drawn.read)
 
 
 def _missing_data(missing: dict[str, MissingData], loaded: Loaded, *, some_found: bool) -> UserError:

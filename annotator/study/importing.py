@@ -1,16 +1,13 @@
 """Validation answers that were collected elsewhere."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
 
-from annotator.core.errors import UserError
 from annotator.core.records import Logged
-from annotator.core.text import cell_text, digest, fold, seconds_in, shortened
+from annotator.core.text import digest
 from annotator.labelling import progress
-from annotator.readers.columns import Columns, Empty, empty_means, read_columns
 from annotator.readers.sources import Source
 from annotator.store import answers, batches, events, golds, panel, slots
 from annotator.store.answers import AnswerRow
@@ -19,44 +16,27 @@ from annotator.store.panel import Member
 from annotator.store.slots import Standing
 from annotator.store.study_file import Store, encode, now
 from annotator.study import sources
-
-# By item: the answer as its type writes it in a cell, its seconds, and the answer as it is stored.
-_Own = dict[int, tuple[str | None, float | None, str | None]]
-_Given = dict[slots.ListId, _Own]
-
-
-Fate = Literal[
-    "imported_before", "training", "empty_skipped", "repeated", "known", "empty_kept_earlier", "revised_since",
-    "set_aside", "overruled", "replaced", "abstained",
-]  # fmt: skip
-
-
-class Outcome(NamedTuple):
-    """What became of a row, with whose it is and its task where those matter."""
-
-    fate: Fate
-    name: str = ""
-    task: str = ""
+from annotator.study.import_table import HowToRead, Outcome, Own, read_table
 
 
 @dataclass
 class Imported:
     added: int
     outcomes: Counter[Outcome]
+    read: str = ""
 
 
-def import_answers(store: Store, source: Source, *, empty: Empty | None = None, again: bool = False) -> Imported:
+def import_answers(store: Store, source: Source, how: HowToRead, *, again: bool = False) -> Imported:
     """All rows are checked before any is stored. With `again`, nothing is skipped for having been seen before."""
     golds.require_study(store)
-    table = read_columns(source, ["task", "item", "annotator", "answer"], ["phase", "seconds"])
     outcomes: Counter[Outcome] = Counter()
-    given = _checked(store, table, empty_means(table, empty), outcomes)
+    given, rows, read = read_table(store, source, how, outcomes)
     # The content, not the bytes: the same table saved again is the same import.
     lists = ((owner, [(item, own[item][:2]) for item in sorted(own)]) for owner, own in sorted(given.items()))
     fingerprint = digest(f"[{','.join(map(encode, lists))}]").hex()
     if events.current(store, "imported", key=fingerprint) and not again:
-        return Imported(0, Counter({Outcome("imported_before"): len(table.lines)}))
-    imported = Imported(0, outcomes)
+        return Imported(0, Counter({Outcome("imported_before"): rows}), read)
+    imported = Imported(0, outcomes, read)
 
     def steps() -> Iterator[Step]:
         for member in panel.members(store):
@@ -75,64 +55,11 @@ def import_answers(store: Store, source: Source, *, empty: Empty | None = None, 
     return imported
 
 
-def _checked(store: Store, table: Columns, empty: Empty, outcomes: Counter[Outcome]) -> _Given:
-    @cache
-    def items_of(task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
-        drawn = golds.drawn_items(store, task, "validation")
-        return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
-
-    @cache
-    def list_of(task: object, annotator: object) -> tuple[str, slots.ListId]:
-        name = store.task(cell_text(task)).name
-        return name, slots.ListId(store.task_ids[name], "validation", panel.member(store, cell_text(annotator)).id)
-
-    @cache
-    def value_of(task: str, typed: object, options: tuple[str, ...]) -> tuple[str | None, str | None]:
-        if not cell_text(typed):
-            return None, None
-        answer = store.kinds[task].answer.parse(typed, options)
-        return store.kinds[task].answer.cell(answer), encode(answer)
-
-    given: _Given = defaultdict(dict)
-    rows = zip(
-        table.values("task"),
-        table.values("item", fold),
-        table.values("annotator"),
-        table.values("answer"),
-        table.values("phase", fold),
-        table.values("seconds", seconds_in),
-        strict=False,
-    )
-    for row, (task, item, annotator, typed, phase, seconds) in enumerate(rows):
-        if phase == "training":
-            outcomes[Outcome("training")] += 1
-            continue
-        try:
-            name, owner = list_of(task, annotator)
-            if item not in items_of(name):
-                raise UserError(
-                    f"'{shortened(item)}' is not a validation item of {name}.",
-                    "Use the ids that `annotate export --format items` gives.",
-                )
-            number, options = items_of(name)[item]
-            value, content = value_of(name, typed, options)
-        except UserError as error:
-            raise error.at(table.place(row)) from None
-        if value is None and empty == "skip":
-            outcomes[Outcome("empty_skipped")] += 1
-            continue
-        if number in given[owner]:
-            outcomes[Outcome("repeated")] += 1
-        if value is not None or number not in given[owner]:
-            given[owner][number] = value, seconds, content
-    return given
-
-
 def _steps(
     store: Store,
     task: str,
     member: Member,
-    own: _Own,
+    own: Own,
     revised: set[tuple[int, str | None]],
     imported: Imported,
     *,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from annotator.core import files
+from annotator.core import encodings, files
 from annotator.core.errors import UserError
 from annotator.store import events, golds, journal
 from annotator.store.study_file import Store, encode
@@ -55,7 +55,7 @@ def check_output(store: Store, output: Path) -> None:
 def _holds_guidelines(store: Store, path: Path) -> bool:
     guidelines = [task.guidelines.split() for task in store.tasks.values() if isinstance(task.guidelines, str)]
     with suppress(UserError):
-        return files.decode(files.read_bytes(path, _LARGEST_GUIDELINES), "").split() in filter(None, guidelines)
+        return encodings.decode(files.read_bytes(path, _LARGEST_GUIDELINES), "").split() in filter(None, guidelines)
     return False
 
 

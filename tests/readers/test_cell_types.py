@@ -9,7 +9,7 @@ import pyarrow
 import pyarrow.parquet
 
 from annotator.readers.sources import Source
-from annotator.readers.table import open_table
+from annotator.readers.tables import open_table
 
 
 def column(path):

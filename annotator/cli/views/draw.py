@@ -6,7 +6,7 @@ from rich.console import RenderableType
 
 from annotator.cli.views.grid import grid, plain
 from annotator.core.records import Pool
-from annotator.core.spec import Task
+from annotator.core.spec import Task, columns_of
 from annotator.core.text import counted, listed
 from annotator.kinds import kind_of
 from annotator.sampling.dropped import in_words
@@ -16,6 +16,13 @@ from annotator.scoring.metrics import MeanMetric
 from annotator.study.create import DrawnStudy
 
 _USUAL_HUMAN_SCORE = 85.0
+
+
+def read_view(made: DrawnStudy) -> Iterator[RenderableType]:
+    for each in made.drawn:
+        if each.read:
+            rows = counted(sum(pool.rows for pool in each.report.pools), "row")
+            yield plain(f"Read {each.read}: {rows}; columns {listed(columns_of(each.task), 10)}.")
 
 
 def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:

@@ -65,6 +65,8 @@ def format_2(db: Database) -> None:
     type_answers(db)
     db.execute("ALTER TABLE slots ADD COLUMN final INTEGER NOT NULL DEFAULT 0")
     db.execute(_COUNT_ANSWER)
+    for column in ("reply TEXT", "ruled INTEGER NOT NULL DEFAULT 0", "own_score REAL"):
+        db.execute(f"ALTER TABLE predictions ADD COLUMN {column}")
     db.create_table("steps", {"id": int, "batch": str, "staged": float, "step": bytes}, pk="id")
     db.create_table("batches", {"id": int, "batch": str}, pk="id")
     for task, annotator, at in db.execute(_HAND_INS).fetchall():

@@ -1,24 +1,25 @@
-"""Typed answers: a short exact answer, a Jyutping reading, or a translation."""
+"""A reading in Jyutping."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from typing import Any
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 from annotator.chinese.jyutping import Syllable, syllables
 from annotator.core.errors import UserError
-from annotator.core.lazy import lazy_module
-from annotator.core.records import Gold
+from annotator.core.records import Gold, Item
 from annotator.core.spec import Task
-from annotator.core.text import fold, shortened
-from annotator.kinds.answer_type import FreeText, trimmed
+from annotator.core.text import fold, json_list, shortened
+from annotator.kinds.answer_type import reply_texts, trimmed
 from annotator.kinds.inputs import Reading, TypeText
 from annotator.kinds.kind import Kind
-from annotator.scoring.distances import NoDistance, Nominal
-from annotator.scoring.metrics import Case, MeanMetric, WholeMetric
-from annotator.scoring.reducers import EachAlone, vote_else_closest
+from annotator.kinds.text.typed import Text
+from annotator.scoring.distances import Nominal
+from annotator.scoring.metrics import MeanMetric
+from annotator.scoring.reducers import vote_else_closest
 
-METRICS = ("em", "jyutping", "chrf")
-sacrebleu = lazy_module("sacrebleu.metrics")
+_VARIANTS = re.compile(r"\s*(?:[/|;／｜；]|或)\s*")
+_JYUTPING = re.compile(r"(?<![a-z])[a-z]{1,7}[1-6](?:[ -]?[a-z]{1,7}[1-6]){0,200}(?![a-z\d])")
 _FAULTS = {
     "spelling": "is not a Jyutping syllable",
     "no_tone": "lacks a tone number",
@@ -26,41 +27,9 @@ _FAULTS = {
 }
 
 
-def make(task: Task, metric: str) -> Kind:
-    return {"em": _short_text, "jyutping": _jyutping, "chrf": _translation}[metric](task)
-
-
-class Text(FreeText[str]):
-    shape = str
-
-    def input(self, options: Sequence[str]) -> TypeText:
-        return TypeText()
-
-    def parse(self, cell: object, options: Sequence[str]) -> str:
-        return trimmed(cell)
-
-    def cell(self, value: str) -> str:
-        return value
-
-    def key(self, value: str) -> str:
-        return fold(value)
-
-
-def _short_text(task: Task) -> Kind:
-    def shared_characters(answer: str, other: str) -> float:
-        first, second = set(fold(answer)), set(fold(other))
-        return len(first & second) / (len(first | second) or 1)
-
-    return Kind(
-        answer=Text(task),
-        metrics=[MeanMetric("em", lambda answer, gold: fold(answer) in map(fold, gold), right_or_wrong=True)],
-        reducer=vote_else_closest(shared_characters),
-        distance=Nominal(),
-    )
-
-
 class Jyutping(Text):
     spoiled_by = ("readings",)
+    prompt = "prompt_jyutping"
 
     def input(self, options: Sequence[str]) -> TypeText:
         return TypeText(short=True, tone_chart=True)
@@ -85,6 +54,23 @@ class Jyutping(Text):
             found[-1] = Reading(found[-1].text, unfinished=True)
         return found
 
+    def read_gold(self, raw: object, options: Sequence[str]) -> tuple[str, ...]:
+        listed = json_list(raw)
+        cells = listed if isinstance(listed, list) else [raw]
+        return super().read_gold(
+            [each for cell in cells for each in (_variants(cell) if isinstance(cell, str) else [cell])], options
+        )
+
+    def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[str | None]:
+        said = reply_texts.short_answers(reply)
+        for text in (" , ".join(said), reply):
+            if found := _JYUTPING.findall(fold(text)):
+                is_whole = len(said) == 1 and text != reply and text.isascii() and not _VARIANTS.search(text)
+                return (
+                    {text} if is_whole and len(text.split()) <= 2 * len(found[0].split()) else set(map(self.key, found))
+                )
+        return {each for each in said if each.isascii()}
+
     def read_prediction(self, text: str, options: Sequence[str]) -> str:
         """Nobody can ask a model to fix a syllable, so those that it got right still count."""
         return text
@@ -99,11 +85,31 @@ class Jyutping(Text):
                         yield part, getattr(right, part) or "∅", getattr(typed, part) or "∅"
 
 
+def _variants(gold: str) -> list[str]:
+    """`nei5 hou2/lei5 hou2` lists two readings of the word, and `nei5/lei5 hou2` two of one syllable."""
+    parts = _VARIANTS.split(gold.strip())
+    sounds = [[each.toneless for each in syllables(part)] for part in parts]
+    if len(parts) == 1 or fold(gold) == "n/a":
+        return [gold]
+    if len(set(map(len, sounds))) > 1:
+        choices = [word.split("/") for word in "/".join(parts).split()]
+        if all(len(syllables(each)) == 1 for own in choices for each in own) and math.prod(map(len, choices)) <= 64:
+            return [" ".join(each) for each in product(*choices)]
+    elif (
+        len(sounds[0]) == 1 or " / " in gold or any(len(set(place)) < len(place) for place in zip(*sounds, strict=True))
+    ):
+        return parts
+    raise UserError(
+        f"'{shortened(gold)}' does not show where each reading starts.",
+        'List them whole, as in ["nei5 hou2", "lei5 hou2"].',
+    )
+
+
 def _share_right(given: list[Syllable], reference: list[Syllable]) -> float:
     return sum(a == b for a, b in zip(given, reference, strict=False)) / max(len(given), len(reference), 1)
 
 
-def _jyutping(task: Task) -> Kind:
+def make(task: Task, metric: str) -> Kind:
     def toneless(text: str) -> str:
         return "".join(syllable.toneless for syllable in syllables(text))
 
@@ -119,41 +125,4 @@ def _jyutping(task: Task) -> Kind:
         ],
         reducer=vote_else_closest(lambda answer, other: syllables_right(answer, (other,))),
         distance=Nominal(),
-    )
-
-
-class Translation(Text):
-    def key(self, value: str) -> str:
-        return " ".join(value.split())
-
-
-@cache
-def _scorer(name: str) -> Any:
-    return sacrebleu.CHRF() if name == "chrf" else sacrebleu.BLEU(tokenize="zh", force=True)
-
-
-def _sentence_chrf(answer: str, gold: Gold) -> float:
-    return float(_scorer("chrf").sentence_score(answer, list(gold)).score) / 100
-
-
-def _corpus_score(name: str, cases: Sequence[Case]) -> float:
-    """An abstention is an empty translation."""
-    sentences = [each for each in cases for _ in range(round(each.weight))]
-    most = max(len(each.gold) for each in sentences)
-    streams = [[each.gold[index] if index < len(each.gold) else None for each in sentences] for index in range(most)]
-    return float(_scorer(name).corpus_score([each.answer or "" for each in sentences], streams).score) / 100
-
-
-def _translation(task: Task) -> Kind:
-    chrf = MeanMetric("chrf", _sentence_chrf, right_or_wrong=False)
-    return Kind(
-        answer=Translation(task),
-        metrics=[
-            chrf,
-            WholeMetric("corpus_chrf", partial(_corpus_score, "chrf")),
-            WholeMetric("bleu", partial(_corpus_score, "bleu")),
-        ],
-        reducer=EachAlone(lambda answer, other: chrf.score(answer, (other,))),
-        distance=NoDistance("free text is not expected to match word for word"),
-        hub_task="translation",
     )

@@ -1,0 +1,45 @@
+"""Files of predictions. There is one module for each program that writes them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annotator.comparison.files import batches, harness, inspect_logs, opencompass, tables
+from annotator.comparison.predictions import Prediction, Predictions
+from annotator.core.errors import UserError
+from annotator.readers import jsontext
+from annotator.readers.sources import Source
+from annotator.readers.tables import open_table
+
+
+def read_predictions(sources: Sequence[Source], columns: tables.Asked) -> Predictions:
+    """Several files are the parts of one run."""
+    first, *others = parts = [_read(source, columns) for source in sources]
+    for source, other in zip(sources[1:], others, strict=True):
+        if (other.form, other.keyed_by) != (first.form, first.keyed_by):
+            raise UserError(
+                f"{sources[0].name} holds {first.form}, but {source.name} holds {other.form}.",
+                "Give the files of one run.",
+            )
+    return replace(first, records=[record for part in parts for record in part.records])
+
+
+def _read(source: Source, columns: tables.Asked) -> Predictions:
+    name = source.file_name.lower()
+    if name.endswith(".eval"):
+        return inspect_logs.of_archive(source)
+    if name.endswith(".json") and source.raw.strip() and not jsontext.is_lines(source):
+        document = jsontext.read_document(source)
+        if isinstance(document, dict) and document and not {"item", "id", "doc_id"} & document.keys():
+            if found := inspect_logs.of_document(document, source) or opencompass.of_document(document, source.name):
+                return found
+            if not any(isinstance(value, dict | list) for value in document.values()):
+                records = [Prediction(place=f"{source.name}, key {k}", key=k, value=v) for k, v in document.items()]
+                return Predictions(
+                    form="the benchmark's own form", keyed_by="id", records=records, is_benchmarks_own=True
+                )
+    table = open_table(source, tables.needed(columns))
+    if {"doc_id", "filtered_resps"} <= set(table.columns):
+        return harness.of_table(table)
+    if "custom_id" in table.columns and {"response", "result", "error"} & set(table.columns) and not table.has_header:
+        return batches.of_table(table, source)
+    return tables.of_table(table, columns)

@@ -1,0 +1,85 @@
+"""Any table of predictions, or of replies in free text."""
+
+from typing import NamedTuple
+
+from annotator.comparison.predictions import Prediction, Predictions, all_text, own_score
+from annotator.core.errors import UserError
+from annotator.core.text import cell_text, fold, listed
+from annotator.readers.table import Needed, Table
+
+_PREDICTION = ("prediction", "pred", "predict", "predicted", "预测", "預測")
+_REPLY = ("reply", "llm_output", "model_output", "completion", "回复", "回覆")
+# In a benchmark's own file these are the prediction. Beside an item's text, they may be its gold.
+_LABEL = ("label", "answer")
+_KEYS = ("item", "custom_id", "id", "idx", "task", "model", "label_des", "label_desc")
+_GOLD = ("correct_answer", "gold")
+_OWN_SCORE = ("is_correct", "correct")
+# Columns that say nothing of the item's text.
+_OTHERS = ("model_name", "dataset", "key_answer_type", "extracted_answer")
+
+
+class Asked(NamedTuple):
+    """The user's own headers."""
+
+    prediction: str | None = None
+    reply: str | None = None
+
+
+def needed(asked: Asked) -> Needed:
+    return [_KEYS, list(filter(None, asked)) or [*_PREDICTION, *_REPLY, *_LABEL]]
+
+
+def of_table(table: Table, asked: Asked) -> Predictions:
+    value, are_replies = _value_column(table, asked)
+    item, own_id, task = table.find("item", "custom_id"), table.find("id", "idx"), table.find("task") or ""
+    gold, score, model = table.find(*_GOLD), table.find(*_OWN_SCORE), table.find("model", "model_name")
+    not_text = {*_KEYS, *_PREDICTION, *_REPLY, *_LABEL, *_GOLD, *_OWN_SCORE, *_OTHERS, fold(value)}
+    texts = [name for name in table.columns if fold(name) not in not_text]
+    if not (item or own_id or texts):
+        raise UserError(
+            f"{table.name} does not say which item each row is for; its columns are {listed(table.columns)}.",
+            'Give each row its "item" from `annotate export --format items`, or the text of its item.',
+        )
+    records: list[Prediction] = []
+    models = set()
+    for line, row in table.records():
+        if value not in row:
+            raise UserError(f"{table.place(line)}: the field '{value}' is missing.", "Use null for no prediction.")
+        models.add(cell_text(row.get(model)))
+        records.append(
+            Prediction(
+                place=table.place(line),
+                key=fold(row.get(item)) if item else cell_text(row.get(own_id)) if own_id else str(len(records)),
+                value=row[value],
+                content="" if item else all_text([row.get(name) for name in texts]),
+                gold=cell_text(row.get(gold)) or None,
+                task=cell_text(row.get(task)),
+                own_score=own_score(row.get(score)),
+            )
+        )
+    if len(models - {""}) > 1:
+        raise UserError(f"{table.name} has rows of several models: {listed(sorted(models))}.", "Give one at a time.")
+    return Predictions(
+        form=f"the column '{value}'",
+        keyed_by="item" if item else "line" if own_id else "row",
+        records=records,
+        are_replies=are_replies,
+        is_benchmarks_own=not item and fold(value) in _LABEL,
+    )
+
+
+def _value_column(table: Table, asked: Asked) -> tuple[str, bool]:
+    """Its header, and whether it holds replies."""
+    if asked.prediction and asked.reply:
+        raise UserError("--column and --reply-column do not go together.", "Pass one of the two.")
+    if named := asked.prediction or asked.reply:
+        return table.require(named), bool(asked.reply)
+    others = [name for name in table.columns if name and fold(name) not in _KEYS]
+    if found := table.find(*_PREDICTION, *(_LABEL if len(others) == 1 else ())):
+        return found, False
+    if found := table.find(*_REPLY):
+        return found, True
+    raise UserError(
+        f"{table.name} does not say which column is the prediction; it has {listed(table.columns)}.",
+        "Name it with --column, or with --reply-column if it is free text.",
+    )

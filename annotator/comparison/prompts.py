@@ -1,0 +1,70 @@
+"""A task as chat messages, with the question and the guidelines that people got."""
+
+from collections.abc import Iterable
+from typing import TypedDict
+
+from annotator.core.languages import Language
+from annotator.core.options import letter
+from annotator.core.records import Blank, DrawnItem, Item, field_text
+from annotator.core.spec import Field, Label
+from annotator.i18n.texts import Texts
+from annotator.kinds import Kind
+
+_BRACKETS = ("【】", "〖〗")
+
+
+class Message(TypedDict):
+    role: str
+    content: str
+
+
+class Prompter:
+    def __init__(self, kind: Kind, language: Language | None) -> None:
+        self._task, self._answer = kind.task, kind.answer
+        self._say = Texts(language or ("zh-Hant" if kind.task.variety == "cantonese" else "zh-Hans"))
+
+    def lead(self, examples: Iterable[DrawnItem]) -> list[Message]:
+        """The guidelines, and then each training example as a turn of the chat."""
+        say, task = self._say, self._task
+        labels = "\n".join([say("labels"), *map(self._label, task.labels)]) if task.labels else ""
+        how = "prompt_option" if task.data.options else self._answer.prompt
+        parts = [say.wording(task.title), say.wording(task.guidelines), labels, say(how), say("prompt_form")]
+        messages = [Message(role="system", content="\n\n".join(filter(None, parts)))]
+        for each in examples:
+            answer = say("prompt_answer", answer=self._gold(each))
+            messages += [self.question(each.item), Message(role="assistant", content=answer)]
+        return messages
+
+    def _label(self, label: Label) -> str:
+        hint = self._say.wording(label.hint)
+        return f"- {label.shown(self._say.language)}{f' ({hint})' if hint else ''}"
+
+    def _gold(self, each: DrawnItem) -> str:
+        if each.item.options:
+            index = int(each.gold[0])
+            return letter(index) if _has_letters(each.item) else each.item.options[index]
+        return self._answer.label(each.gold[0], ()).shown(self._say.language)
+
+    def question(self, item: Item) -> Message:
+        fields = [self._field(field, item) for field in self._task.fields if item.fields[field.name]]
+        options = [f"{letter(n)}. {each}" if _has_letters(item) else f"- {each}" for n, each in enumerate(item.options)]
+        lines = [*fields, self._say.wording(self._task.question), *options]
+        return Message(role="user", content="\n".join(filter(None, lines)))
+
+    def _field(self, field: Field, item: Item) -> str:
+        text = field_text(item.fields[field.name])
+        for each in sorted((h for h in item.highlights if h.field == field.name), key=lambda h: h.start, reverse=True):
+            if isinstance(each, Blank):
+                shown = "【____】" if each.current else "(…)"
+            else:
+                shown = item.text_of(each).join(_BRACKETS[each.number % 2])
+            text = text[: each.start] + shown + text[each.end :]
+        marks = [
+            self._say.wording(mark.title).join(_BRACKETS[n % 2]) for n, mark in enumerate(field.marks) if mark.title
+        ]
+        title = " ".join(filter(None, [self._say.wording(field.title), *marks]))
+        return f"{title}: {text}" if title else text
+
+
+def _has_letters(item: Item) -> bool:
+    return bool(letter(len(item.options) - 1))

@@ -1,0 +1,114 @@
+"""Other tools' layouts of answers, turned into one row for each answer."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from annotator.core.errors import UserError
+from annotator.core.text import cell_text, counted, fold
+from annotator.readers import records
+from annotator.readers.batches import batched
+from annotator.readers.sources import Source
+from annotator.readers.table import Table
+
+_Rows = Callable[[], Iterator[tuple[int, Sequence[Any]]]]
+QUESTION_NUMBER = re.compile(r"[Qq]?(\d+)\s*[、.．:：)）](?!\d)")
+_LABEL_STUDIO_VALUES = ("choices", "rating", "number", "text")
+
+
+def _with_rows(table: Table, columns: list[str], rows: _Rows) -> Table:
+    return replace(
+        table,
+        columns=columns,
+        batches=lambda: batched(rows()),
+        records=lambda: ((line, dict(zip(columns, row, strict=True))) for line, row in rows()),
+    )
+
+
+def of_known_tool(source: Source, table: Table) -> Table:
+    if {"annotations", "data"} <= set(table.columns):
+        return _label_studio(source, table)
+    if status := table.find("AssignmentStatus"):
+        return _without_rejected(source, table, table.columns.index(status))
+    return table
+
+
+def _without_rejected(source: Source, table: Table, status: int) -> Table:
+    """Mechanical Turk's results keep the work that was rejected."""
+    if rejected := sum(fold(row[status]) == "rejected" for _, row in table.cells()):
+        source.note(f"skipped {counted(rejected, 'row')} marked Rejected")
+    return _with_rows(
+        table, table.columns, lambda: (row for row in table.cells() if fold(row[1][status]) != "rejected")
+    )
+
+
+def _label_studio(source: Source, table: Table) -> Table:
+    """Its full JSON export. Each question of the form is a task, and a cancelled annotation is no answer."""
+    rows: list[tuple[int, dict[str, Any]]] = []
+    skipped: Counter[str] = Counter()
+    for line, task in table.records():
+        shown = {"id": task.get("id"), **dict(records.nested({"data": task.get("data")}))}
+        try:
+            for annotation in task.get("annotations") or ():
+                who, results = annotation["completed_by"], annotation["result"]
+                if annotation.get("was_cancelled") or not results:
+                    skipped["cancelled or empty annotation"] += 1
+                    continue
+                own = shown | {
+                    "annotations.completed_by": who.get("email") or who["id"] if isinstance(who, dict) else who,
+                    "lead_time": annotation.get("lead_time") if len(results) == 1 else None,
+                }
+                rows += [
+                    (line, own | {"task": each["from_name"], "annotations.result": _value(each)}) for each in results
+                ]
+        except (LookupError, TypeError, AttributeError):
+            raise UserError(
+                f"{table.place(line)}: this is not a Label Studio choice, rating, number or text.",
+                "Export those questions alone.",
+            ) from None
+    source.note("Label Studio's export", *(f"skipped {counted(count, what)}" for what, count in skipped.items()))
+    columns = list(dict.fromkeys(["id", *(key for _, row in rows for key in row)]))
+    if len({row["task"] for _, row in rows}) == 1:
+        columns.remove("task")
+    return _with_rows(table, columns, lambda: ((line, list(map(row.get, columns))) for line, row in rows))
+
+
+def _value(result: dict[str, Any]) -> Any:
+    """Raises IndexError for any other sort, such as a marked region."""
+    value = result["value"]
+    return [value[key] for key in _LABEL_STUDIO_VALUES if key in value and "start" not in value][0]  # noqa: RUF015
+
+
+def chosen_columns(table: Table, names: str) -> list[str]:
+    """From names with commas between them. FIRST..LAST stands for those two and all between."""
+    if not table.find(names) and all(map(table.find, ends := names.split(".."))):
+        parts = [ends]
+    else:
+        parts = [[part] if table.find(part) else part.split("..") for part in re.split("[,，]", names)]
+    spans = [[table.columns.index(table.require(end)) for end in part] for part in parts]
+    return list(dict.fromkeys(name for span in spans for name in table.columns[min(span) : max(span) + 1] if name))
+
+
+def one_row_an_answer(table: Table, answers: list[str], across: str) -> Table:
+    """`across` says what the headers of the `answers` columns are: items or annotators."""
+    if repeated := [name for name in answers if table.columns.count(name) > 1]:
+        raise UserError(f"{table.name} has several columns named '{repeated[0]}'.", "Rename all but one.")
+    numbers = [found[1] for name in answers if (found := QUESTION_NUMBER.match(name))]
+    names = numbers if across == "item" and len(set(numbers)) == len(answers) else answers
+    places = list(map(table.columns.index, answers))
+    kept = [n for n, name in enumerate(table.columns) if name not in answers and fold(name) not in (across, "answer")]
+
+    def rows() -> Iterator[tuple[int, Sequence[Any]]]:
+        for line, row in table.cells():
+            rest = [row[n] for n in kept]
+            yield from (
+                (line, [name, row[n], *rest]) for name, n in zip(names, places, strict=True) if cell_text(row[n])
+            )
+
+    return _with_rows(table, [across, "answer", *(table.columns[n] for n in kept)], rows)
+
+
+def with_column(table: Table, name: str, value: str) -> Table:
+    return _with_rows(table, [*table.columns, name], lambda: ((line, [*row, value]) for line, row in table.cells()))

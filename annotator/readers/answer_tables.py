@@ -1,0 +1,86 @@
+"""Files of answers and of golds, read into columns by role."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from annotator.core.errors import UserError
+from annotator.readers import answer_layouts, roles
+from annotator.readers.columns import Columns, Part, read_parts
+from annotator.readers.roles import HEADERS
+from annotator.readers.sources import Source
+from annotator.readers.table import Table
+from annotator.readers.tables import open_table
+
+_ANSWER_ROLES = ["item", "annotator", "answer"]
+_OTHER_ROLES = ["task", "phase", "seconds"]
+
+
+@dataclass(frozen=True)
+class Headers:
+    """The user's own header for each role. `answers` names the columns of a table with several answers in a row."""
+
+    by_role: Mapping[str, str | None] = field(default_factory=dict)
+    answers: str | None = None
+
+    def of(self, role: str) -> list[str]:
+        return list(filter(None, [self.by_role.get(role), *HEADERS[role]]))
+
+
+def read_answers(sources: Sequence[Source], headers: Headers, *, task_is_item: bool = True) -> Columns:
+    """Where several files have no annotator column, each is one annotator's, under its name."""
+    return read_parts([_answers_in(source, headers, task_is_item, several=len(sources) > 1) for source in sources])
+
+
+def _answers_in(source: Source, headers: Headers, task_is_item: bool, *, several: bool) -> Part:
+    needed = [[*headers.of(role), *(["task"] if role == "item" else [])] for role in _ANSWER_ROLES]
+    table = answer_layouts.of_known_tool(source, open_table(source, needed))
+    named = dict(headers.by_role)
+    if headers.answers:
+        table, across = _melted(source, table, headers)
+        named |= {across: across, "answer": "answer"}
+    found = roles.find_roles(table, _ANSWER_ROLES + _OTHER_ROLES, named, task_is_item=task_is_item)
+    if several and not found["annotator"]:
+        table, found["annotator"] = answer_layouts.with_column(table, "(file name)", source.stem), "(file name)"
+    return _part(source, table, found, _ANSWER_ROLES, headers)
+
+
+def _melted(source: Source, table: Table, headers: Headers) -> tuple[Table, str]:
+    answers = answer_layouts.chosen_columns(table, headers.answers or "")
+    has = {role for role in ("item", "annotator") if table.find(*headers.of(role)) not in (None, *answers)}
+    rows = {role for role in has if headers.by_role.get(role)} or has
+    if len(rows) != 1:
+        raise UserError(
+            f"{table.name} does not show whether each row is an item or an annotator.",
+            "Pass either --item-column or --annotator-column.",
+        )
+    across = "annotator" if rows == {"item"} else "item"
+    source.note(f"a column for each of {len(answers)} {across}s, whose empty cells are skipped")
+    return answer_layouts.one_row_an_answer(table, answers, across), across
+
+
+def read_golds(sources: Sequence[Source], headers: Headers, answers: Columns) -> Columns:
+    return read_parts([_golds_in(source, headers, answers) for source in sources])
+
+
+def _golds_in(source: Source, headers: Headers, answers: Columns) -> Part:
+    needed = [[*headers.of("item"), "task"], headers.of("gold")]
+    table = open_table(source, needed, unwanted=headers.of("annotator"))
+    same = [part for part in answers.parts if part.is_of(source, table)]
+    taken = same[0].headers["answer"] if same else ""
+    found = roles.find_roles(table, ["item", "gold", "task", "phase"], headers.by_role, task_is_item=True, taken=taken)
+    if same and found["gold"] in (taken, None):
+        raise UserError(
+            f"{table.name} has its answers in '{taken}', and no other column for the gold.",
+            "Name two columns with --answer-column and --gold-column.",
+        )
+    if found["item"]:
+        ids: Collection[str] = answers.by_role["item"].cells
+        found["item"] = roles.column_with_ids(table, ids, found["item"])
+    return _part(source, table, found, ["item", "gold"], headers)
+
+
+def _part(source: Source, table: Table, found: roles.Found, required: list[str], headers: Headers) -> Part:
+    for role in required:
+        if found[role] is None:
+            raise roles.lacking(table, role, required, can_name=role in headers.by_role)
+    return Part(table, {role: name for role, name in found.items() if name is not None}, source)

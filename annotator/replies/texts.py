@@ -1,0 +1,89 @@
+"""Which text a reply gives. Unlike a choice or a number, it is kept as it was written."""
+
+import re
+
+_LEAD = (
+    r"答案|回答|回[应應]|答|answer|翻[译譯](?:[结結]果)?|[译譯]文"
+    r"|[粤粵][语語拼]|[广廣][东東][话話]|普通[话話]|translation|jyutping"
+)
+_CUE = re.compile(
+    rf"(?:(?<![^\s，。,.*])(?:{_LEAD})[* ]{{0,3}}[:：]|答案(?:[应應][该該])?[是为為係]|\banswer is\b)[*:：\s]{{0,8}}",
+    re.I,
+)
+_MARKED = re.compile(
+    r"<answer>([^<]{1,2000})</answer>|\\boxed\{(?:\\text\{)?([^{}]{1,2000})\}"
+    r"|\"(?:answer|答案)\" ?: ?\"([^\"]{1,2000})\""
+)
+_NOT_MEANT = re.compile("(?:以[为為]|如果|也[许許]|有人[^，。]{0,4})$")
+_REMARK = re.compile(
+    r"[(（*\s]{0,4}(?:[注註]意?|[备備][注註]|解[释釋析]|[说說]明|理由|原因|依[据據]|note|explanation|reason)\**[:：]",
+    re.I,
+)
+_QUOTES = {"“": "”", '"': '"', "「": "」", "『": "』", "**": "**", "`": "`"}
+_EXPLAINS = re.compile(r"[。；]|\.(?: |$)|[，,] ?(?:因[为為]|because)")
+_BECAUSE = re.compile(r"\W{1,3}(?:因[为為]|理由|原因|because)", re.I)
+_QUOTED = re.compile('[“"「]([^”"」\n]{1,200})[”"」]')
+
+
+def _unquoted(text: str) -> str:
+    for opening, closing in _QUOTES.items():
+        inner = text.rstrip("。.").removeprefix(opening).removesuffix(closing)
+        is_wrapped = len(inner) + len(opening + closing) == len(text.rstrip("。."))
+        if is_wrapped and inner and opening not in inner and closing not in inner:
+            return inner.strip()
+    return text
+
+
+def _announced(reply: str, longest: int) -> list[str]:
+    """The rest of the line after each announcement."""
+    if marked := ["".join(found).strip() for found in _MARKED.findall(reply)]:
+        return marked
+    cues = (cue for cue in _CUE.finditer(reply) if not _NOT_MEANT.search(reply[max(cue.start() - 8, 0) : cue.start()]))
+    return [line for cue in cues if (line := reply[cue.end() : cue.end() + longest].partition("\n")[0].strip())]
+
+
+def _paragraphs(reply: str) -> list[str]:
+    """Without a line that only introduces the answer, or remarks after it."""
+    lines = [line.strip() for line in reply.split("\n") if line.strip()]
+    remark = next((number for number, line in enumerate(lines) if number and _REMARK.match(line)), len(lines))
+    return lines[1:remark] if remark > 1 and lines[0].rstrip("*").endswith((":", "：")) else lines[:remark]
+
+
+def short_answers(reply: str, passage: str = "") -> set[str]:
+    """A few words. `passage` is the text that they should come from, if there is one."""
+
+    def answer_in(line: str, *, announced: bool = True) -> str:
+        whole = line.rstrip("。.") or line
+        if whole in passage:
+            return whole
+        if quoted := _QUOTED.match(line):
+            rest = line[quoted.end() :]
+            if not rest or _EXPLAINS.match(rest) or rest[0] in "，,":
+                return quoted[1]
+        first = _EXPLAINS.split(line)[0].strip() or line
+        is_cut = announced or first in passage or _BECAUSE.match(line, len(first))
+        return _unquoted(first if is_cut else line)
+
+    if reply.rstrip("。") in passage:
+        return {answer_in(reply)}
+    if said := {answer_in(line) for line in _announced(reply, 1000) if not re.search("[吗嗎][？?]", line[:40])}:
+        return said
+    lines = _paragraphs(reply)
+    if len(lines) > 1 and lines[0].rstrip("。") in passage and lines[1].rstrip("。") not in passage:
+        return {answer_in(lines[0])}
+    if len(lines) != 1:
+        return set()
+    # A sentence that quotes the passage may give the quotation as its answer, or all of itself.
+    return {answer_in(lines[0], announced=False), *(each for each in _QUOTED.findall(lines[0]) if each in passage)}
+
+
+def long_answers(reply: str, source: str) -> set[str]:
+    """A translation, which has no more lines than its source."""
+    lines = _paragraphs(reply)
+    if lines and (cue := _CUE.match(lines[0].lstrip("* "))) and not _CUE.match(source):
+        lines[0] = lines[0].lstrip("* ")[cue.end() :]
+    lines = list(dict.fromkeys(filter(None, lines)))
+    if len(lines) > source.count("\n") + 1:
+        return set(_announced(reply, 2000)) if len(lines) < 20 else set()
+    text = "\n".join(lines)
+    return {text if _unquoted(source) != source else _unquoted(text)} - {""}

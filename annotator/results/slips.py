@@ -1,0 +1,46 @@
+"""What looks like a slip in a plain table."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotator.chinese.script import loose_form
+from annotator.core.errors import UserError
+from annotator.core.text import cell_text, fold, listed
+from annotator.readers import missing
+from annotator.readers.columns import Columns
+
+_ROUNDED = re.compile(r"\d\.\d+[Ee]\+\d\d")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+
+
+def without_missing_marks(
+    answers: Columns, gold: Columns | None, labels: Sequence[str]
+) -> tuple[Columns, Columns | None]:
+    """A mark such as NA is a label if it is listed as one, or if the answers and the golds both use it."""
+    in_answers = missing.marks_among(answers.by_role["answer"].cells)
+    in_golds = missing.marks_among(gold.by_role["gold"].cells) if gold else set()
+    kept = set(map(fold, labels)) or in_answers & in_golds
+    if gold and (marks := in_golds - kept):
+        gold = gold.without("gold", marks)
+        column = gold.by_role["gold"]
+        count = int(np.array([cell is None for cell in column.cells])[np.asarray(column.codes)].sum())
+        if missing.are_many(count, len(column.codes)) and not labels:
+            raise UserError(
+                f"{gold.name}: the gold is {listed(gold.blanked)} in {count:,} rows, which may mean no gold.",
+                "List the labels with --labels, with it or without it. Or empty those cells.",
+            )
+    return answers.without("answer", in_answers - kept), gold
+
+
+def on_ids(answers: Columns) -> list[str]:
+    notes = []
+    ids = "\n".join(filter(None, map(str, answers.by_role["item"].cells)))
+    if "+" in ids and (rounded := _ROUNDED.search(ids)):
+        notes.append(f"Ids like {rounded[0]} were rounded by a spreadsheet, so different items may count as one.")
+    alike: dict[str, dict[str, str]] = {}
+    for name in answers.by_role["annotator"].cells:
+        alike.setdefault(loose_form(_NOT_A_LETTER.sub("", fold(name))), {}).setdefault(fold(name), cell_text(name))
+    pairs = [" and ".join(f"'{name}'" for name in names.values()) for names in alike.values() if len(names) > 1]
+    return notes + ([f"Counted as different people: {listed(pairs, 3)}."] if pairs else [])

@@ -1,0 +1,149 @@
+"""A table of answers to import, checked against the study."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import repeat
+from typing import Literal, NamedTuple
+
+from annotator.core import options
+from annotator.core.errors import UserError
+from annotator.core.text import cell_text, fold, seconds_in, shortened
+from annotator.readers import missing
+from annotator.readers.answer_tables import Headers, read_answers
+from annotator.readers.columns import Columns, Empty, empty_means, is_our_export
+from annotator.readers.sources import Source
+from annotator.store import golds, panel, slots
+from annotator.store.study_file import Store, encode
+
+# By item: the answer as its type writes it in a cell, its seconds, and the answer as it is stored.
+Own = dict[int, tuple[str | None, float | None, str | None]]
+Given = dict[slots.ListId, Own]
+
+
+Fate = Literal[
+    "imported_before", "training", "empty_skipped", "repeated", "known", "empty_kept_earlier", "revised_since",
+    "set_aside", "overruled", "replaced", "abstained",
+]  # fmt: skip
+
+
+class Outcome(NamedTuple):
+    """What became of a row, with whose it is and its task where those matter."""
+
+    fate: Fate
+    name: str = ""
+    task: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class HowToRead:
+    """How to read the table. `task` is for one with no column of tasks."""
+
+    headers: Headers = field(default_factory=Headers)
+    task: str | None = None
+    empty: Empty | None = None
+    way: options.Way | None = None
+
+
+def read_table(store: Store, source: Source, how: HowToRead, outcomes: Counter[Outcome]) -> tuple[Given, int, str]:
+    """Each person's answers, the number of rows, and what was read in a sentence or two."""
+    table = read_answers([source], how.headers, task_is_item=False)
+    table = table.without("answer", _missing_marks(store, table))
+    given, way = _checked(store, table, how, outcomes)
+    return given, len(table.lines), f"{table.account()} {options.in_words(way)}" if way else table.account()
+
+
+def _missing_marks(store: Store, table: Columns) -> set[str]:
+    """Those that are neither a label nor an option's text."""
+    marks = missing.marks_among(table.by_role["answer"].cells)
+    for task in store.tasks.values() if marks else ():
+        items = golds.drawn_items(store, task.name, "validation").values() if task.data.options else ()
+        marks -= {fold(each) for label in task.labels for each in (label.value, *label.aliases)}
+        marks -= {fold(option) for each in items for option in each.item.options}
+    return marks
+
+
+def _tasks(store: Store, table: Columns, asked: str | None) -> Iterator[object]:
+    if "task" in table.by_role and not asked:
+        return table.values("task")
+    if not asked and len(store.tasks) > 1:
+        raise UserError(f"{table.name} has no column for the task.", "Call that column 'task', or pass --task.")
+    return repeat(asked or next(iter(store.tasks)))
+
+
+def _checked(
+    store: Store, table: Columns, how: HowToRead, outcomes: Counter[Outcome]
+) -> tuple[Given, options.Way | None]:
+    """With the way in which options are given, if any are."""
+    empty = empty_means(table, how.empty)
+
+    @cache
+    def items_of(task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
+        drawn = golds.drawn_items(store, task, "validation")
+        return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
+
+    @cache
+    def list_of(task: object, annotator: object) -> tuple[str, slots.ListId]:
+        name = store.task(cell_text(task)).name
+        return name, slots.ListId(store.task_ids[name], "validation", panel.member(store, cell_text(annotator)).id)
+
+    @cache
+    def value_of(task: str, typed: object, own: tuple[str, ...]) -> tuple[str | None, str | None]:
+        if not cell_text(typed):
+            return None, None
+        if isinstance(typed, tuple):
+            raise UserError("the answer is a list.", "Give one answer on each row.")
+        answer = store.kinds[task].answer.parse(options.index_of(typed, own, way) if own and way else typed, own)
+        return store.kinds[task].answer.cell(answer), encode(answer)
+
+    def rows() -> Iterator[tuple[int, str, slots.ListId, int, tuple[str, ...], object, float | None]]:
+        roles = table.values("item", fold), table.values("annotator"), table.values("answer")
+        columns = (
+            _tasks(store, table, how.task),
+            *roles,
+            table.values("phase", fold),
+            table.values("seconds", seconds_in),
+        )
+        for row, (task, item, annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
+            if phase == "training":
+                continue
+            try:
+                name, owner = list_of(task, annotator)
+                if item not in items_of(name):
+                    raise UserError(
+                        f"'{shortened(item)}' is not a validation item of {name}.",
+                        "Use the ids that `annotate export --format items` gives.",
+                    )
+            except UserError as error:
+                raise error.at(table.place(row)) from None
+            number, own = items_of(name)[item]
+            yield row, name, owner, number, own, typed, seconds
+
+    named: dict[options.Named, str] = {}
+    for row, _, _, _, own, typed, _ in rows() if any(task.data.options for task in store.tasks.values()) else ():
+        if own and cell_text(typed) and (typed, own) not in named:
+            named[typed, own] = table.place(row)
+    way = options.one_way(named, how.way or _our_own_way(table, named)) if named else None
+    if "phase" in table.by_role:
+        outcomes[Outcome("training")] += sum(phase == "training" for phase in table.values("phase", fold))
+    given: Given = defaultdict(dict)
+    for row, name, owner, number, own, typed, seconds in rows():
+        try:
+            value, content = value_of(name, typed, own)
+        except UserError as error:
+            raise error.at(table.place(row)) from None
+        if value is None and empty == "skip":
+            outcomes[Outcome("empty_skipped")] += 1
+            continue
+        if number in given[owner]:
+            outcomes[Outcome("repeated")] += 1
+        if value is not None or number not in given[owner]:
+            given[owner][number] = value, seconds, content
+    return given, way
+
+
+def _our_own_way(table: Columns, named: dict[options.Named, str]) -> options.Way | None:
+    """Our export of answers gives indexes."""
+    is_ours = is_our_export(table) and all(options.index_of(*each, "index") is not None for each in named)
+    return "index" if is_ours else None
