@@ -114,7 +114,7 @@ def _header_of(source: Source, grid: Batches, needed: Needed) -> _Header | None:
     own = _Header(line, list(map(cell_text, row)), fits[above][0], usual, above)
     width = Counter(len(row) for _, row in rows).most_common(1)[0][0]
     for given in source.options.headers:
-        if len(given) in (1, width) and found_in(given) > own.found:
+        if len(given) in (1, width) and found_in(given) > (0 if _is_numbers(own.columns) else own.found):
             return _Header(0, list(given), found_in(given), usual)
     return own
 
@@ -142,7 +142,7 @@ def _table(source: Source, unit: str, grid: Batches, header: _Header, sheet: str
                     "Put quotes around text that holds the separator, or give every column a name.",
                 )
             row = [*row[:width], *[None] * (width - len(row))]
-            if list(map(cell_text, row)) != columns:  # joined files repeat the header
+            if not header.line or list(map(cell_text, row)) != columns:  # joined files repeat the header
                 yield line, [cell and unguarded(cell) for cell in row] if guarded and unit == "line" else row
 
     def tidy_batches() -> Iterator[Batch]:

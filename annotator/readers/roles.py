@@ -105,11 +105,11 @@ def lacking(table: Table, role: str, required: Sequence[str], *, can_name: bool)
             f"{table.name} seems to have no header row, as it starts with {listed(table.columns, 4)}.",
             f"Name its columns in order, as in --header {','.join(required)}.",
         )
-    if role != "gold" and len(alike := _sharing_answers(table)) > 1:
+    if "gold" not in required and len(alike := _sharing_answers(table)) > 1:
         return UserError(
             problem,
             f"If each annotator or each item has a column, pass --answer-columns '{alike[0]}..{alike[-1]}'. "
-            "Otherwise give one row for each answer.",
+            f"Otherwise give one row for each answer, and name the column with --{role}-column.",
         )
     return UserError(problem, f"Call that column '{role}'{f', or name it with --{role}-column' if can_name else ''}.")
 

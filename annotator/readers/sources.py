@@ -104,7 +104,7 @@ def told_together(sources: Sequence[Source]) -> str:
             else f"{listed((each.file_name for each in sources if note in each.notes), 2)}: {note}"
             for note, count in counts.items()
         ]
-    names = listed((each.file_name for each in sources), 4)
+    names = listed((each.file_name for each in sources), 4, longest=80)
     return f"{names} ({'; '.join(notes)})" if notes else names
 
 

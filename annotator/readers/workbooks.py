@@ -40,7 +40,8 @@ def sheets(source: Source) -> dict[str, Sheet]:
     try:
         has_formats = source.raw.startswith(b"PK") and _has_percents_or_errors(source)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(source.raw))
-        found = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        can_merge = b"opendocument" not in source.raw[:200]  # calamine knows no merged cells in .ods
+        found = {name: book.get_sheet_by_name(name, load_merged_cells=can_merge) for name in book.sheet_names}
         grids = {name: sheet.to_python(skip_empty_area=False) for name, sheet in found.items()}
         if has_formats:
             _write_as_shown(source, grids)

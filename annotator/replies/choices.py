@@ -20,7 +20,8 @@ _SIGN = re.compile(
     r"(?:选项|option|choice)?[ \"(]{0,2}([a-z]|\d{1,3})(?![a-z\d]|['.-][a-z\d](?![.:)]))[)\"\]]?(?:选?项)?", re.I
 )
 _JOINER = re.compile(
-    r"[ \"')]{0,3}(?:, ?and\b|\. {1,3}(?=[a-h]\.)|[,/&]|或者?|和|同埋?|及|与|还是|定系|\bor\b|\band\b)(?:是|系)?", re.I
+    r"[ \"')]{0,3}(?:, ?and\b|\.\s{1,4}(?=[a-h]\.(?:\s{0,3}\n|$| {1,3}[a-h]\.))|\. {1,3}(?=[a-h]\. )|[,/&]|或者?|和|同埋?|及|与|还是|定系|\bor\b|\band\b)(?:是|系)?",
+    re.I,
 )
 _RUN_OF_LETTERS = re.compile(r"[A-H]{2,6}(?![A-Za-z])")
 _ENDS_SIGN = re.compile(r"[ \t]{0,3}(?:[.,:;!)\]}】>\"<(\n-]|$)|(?<=[)\"])")
@@ -30,7 +31,7 @@ _NEGATIVE = (
 _REJECTED = re.compile(
     rf"[ \"'):,.(-]{{0,4}}(?:选?项)?(?:[都均也是系]|is |are ){{0,2}}(?:{_NEGATIVE}|错(?=[,.;\s]|$))", re.I
 )
-_OR = re.compile("或|还是|定系|or|[/.]", re.I)
+_OR = re.compile("或|还是|定系|or|/", re.I)
 _APPROVED = re.compile(
     r"[ \"'):,.(-]{0,4}(?:[是系为]|is (?:the )?)?(?:最?正确|啱|最佳|最合适|correct|best|right)", re.I
 )

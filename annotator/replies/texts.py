@@ -84,6 +84,6 @@ def long_answers(reply: str, source: str) -> set[str]:
         lines[0] = lines[0].lstrip("* ")[cue.end() :]
     lines = list(dict.fromkeys(filter(None, lines)))
     if len(lines) > source.count("\n") + 1:
-        return set(_announced(reply, 2000)) if len(lines) < 20 else set()
+        return (set(_announced(reply, 2000)) if len(lines) < 20 else set()) or set(lines)
     text = "\n".join(lines)
     return {text if _unquoted(source) != source else _unquoted(text)} - {""}

@@ -30,11 +30,14 @@ def trimmed_reply(reply: str, question: str) -> str:
         reply = listed[0]
     reply = _THOUGHT_ENDS.split(reply)[-1]
     reply = _TURN_ENDS.split(_THOUGHT_BEGINS.split(reply)[0])[0].strip()
-    opening = skeleton(question[:200])[:_QUESTION_START]
     for number, found in enumerate(_NEXT_QUESTION.finditer(reply)):
-        if number or not (opening and opening in skeleton(reply[found.end() : found.end() + 200])):
+        if number or _opening(reply[found.end() :]) != _opening(question):
             return reply[: found.start()].strip()
     return reply
+
+
+def _opening(text: str) -> str:
+    return skeleton(text[:200].strip().partition("\n")[0])[:_QUESTION_START]
 
 
 def is_refusal(reply: str) -> bool:

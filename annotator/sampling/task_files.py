@@ -59,7 +59,9 @@ def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool)
         _supply(task, training) if training and training != main else None,
         _supply(task, reserve) if reserve else None,
     )
-    return Drawn(task, items, report, told_together([*main, *(each for each in (*training, *reserve) if each not in main)]))
+    return Drawn(
+        task, items, report, told_together([*main, *(each for each in (*training, *reserve) if each not in main)])
+    )
 
 
 def _supply(task: Task, sources: list[Source]) -> Supply:

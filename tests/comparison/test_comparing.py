@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from scipy.stats import binomtest
 
-from annotator.comparison.replies import read_reply
+from annotator.comparison.answers import read_reply
+from annotator.core.records import Item
 from annotator.kinds import kind_of
 from annotator.protocol.load import load_protocol
 from tests.support.project import LABELS, read_lines, reviews, right, write_lines, wrong
@@ -95,7 +96,9 @@ def test_spans_are_rescored_from_the_benchmarks_object_of_answers(project, share
     Path("p.json").write_text(
         json.dumps({item["source_id"]: f"《{right(item)}》。" for item in project.items()}), encoding="utf-8"
     )
-    assert compare(project, "p.json", task="cmrc2018")["metrics"] == {"em": 100, "f1": 100}
+    assert compare(project, "p.json", task="cmrc2018")["metrics"] == dict.fromkeys(
+        ["em", "f1", "em_folded", "f1_folded"], 100
+    )
 
 
 def opencompass(rows, reply):
@@ -110,11 +113,11 @@ def opencompass(rows, reply):
     return "reviews.json"
 
 
-def test_opencompass_predictions_are_joined_by_row_and_checked_by_content(project):
+def test_opencompass_predictions_are_joined_by_content(project):
     project.init(validation=30)
     project.give_golds()
     assert compare(project, opencompass(reviews(60), lambda index: f"答案是 {index}。"))["model"] == 100
-    assert "this is not the study's item" in refusal(project, opencompass(reviews(60)[::-1], str))
+    assert compare(project, opencompass(reviews(60)[::-1], str))["model"] == 100
     assert "lacks" in refusal(project, opencompass(reviews(20), str))
 
 
@@ -152,7 +155,7 @@ def test_the_real_harness_files_give_the_harness_own_accuracy(project):
 )
 def test_a_reply_gives_a_label_only_where_it_is_clear(reply, label):
     [ocnli] = [task for task in load_protocol("fewclue").tasks if task.name == "ocnli"]
-    assert read_reply(kind_of(ocnli), reply, (), {"a": "entailment", "b": "neutral"}) == label
+    assert read_reply(kind_of(ocnli), reply, Item("", {}), {"a": "entailment", "b": "neutral"})[0] == label
 
 
 def test_a_gold_beside_the_items_text_is_never_taken_for_the_prediction(project):

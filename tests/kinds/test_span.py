@@ -10,7 +10,7 @@ SPAN = kind_of(Task("reading", [Field("context")], kind="span"))
 
 
 def scores(answer, gold):
-    return {metric.name: metric.score(Stretch(answer), tuple(map(Stretch, gold))) for metric in SPAN.metrics}
+    return {metric.name: metric.score(Stretch(answer), tuple(map(Stretch, gold))) for metric in SPAN.metrics[:2]}
 
 
 def test_marks_and_case_make_no_difference_to_an_exact_match():

@@ -70,5 +70,5 @@ def test_options_for_each_row_may_have_several_right_answers(project):
     rows = [{"q": "哪个是水果？", "A": "苹果", "B": "白菜", "C": "梨", "key": ["A", "c"]}]
     project.init_task('fields = ["q"]\n[data]\ngold = "key"\ngold_form = "position"\noptions = ["A", "B", "C"]', rows)
     assert project.items()[0]["gold"] == ["0", "2"]
-    project.give(lambda item, n, name: {"mei": "梨", "jun": "0", "lan": "B"}[name])
+    project.give(lambda item, n, name: {"mei": "c", "jun": "A", "lan": "B"}[name])
     assert project.json("aggregate")["mean_individual"] == pytest.approx(200 / 3)

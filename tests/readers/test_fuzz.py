@@ -184,9 +184,10 @@ def test_predictions_and_answers(project, form):
         + [{"doc_id": row["id"], "doc": row, "filtered_resps": ["好评"]} for row in reviews(4)[1:]],
         "answers": project.answers()[:3],
     }[form]
-    commands = [("import", "p.json"), ("aggregate", "--answers", "p.json", "--gold", "p.json", "--detail")]
+    commands = [("import", "p.json"), ("aggregate", "--answers", "p.json", "--gold", "g.json", "--detail")]
     for round_ in range(ROUNDS):
         write_lines("p.json", [mutated(sound[0], dice), *sound[1:]] if round_ else sound)
+        write_lines("g.json", [mutated(sound[0], dice), *sound[1:]] if round_ else sound)
         for command in commands if form == "answers" else [("compare", "p.json", "--task", "reviews", "--name", "m")]:
             assert assert_clean(project, *command) or round_
 

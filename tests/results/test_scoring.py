@@ -182,7 +182,7 @@ def test_with_no_repeated_span_the_closest_to_the_others_wins(project):
     project.give(lambda item, n, name: {"mei": "在北京", "jun": "“北京大学”", "lan": "大学图书馆"}[name])
     [task] = project.json("aggregate")["tasks"]
     assert (task["metrics"], task["ties"], task["mean_individual"]) == (
-        {"em": 100, "f1": 100},
+        dict.fromkeys(["em", "f1", "em_folded", "f1_folded"], 100),
         0,
         pytest.approx(100 / 3),
     )

@@ -107,7 +107,7 @@ class Project:
         rows = csv.DictReader(io.StringIO(self.run("export", "--format", "answers", *options), newline=""))
         return [row for row in rows if phase in (None, row["phase"])]
 
-    def give(self, answer, *options, panel=PANEL):
+    def give(self, answer, *options, panel=PANEL, way=None):
         """Import `answer(item, its number in the task, annotator)`. None gives no row, and "" abstains."""
         rows, seen = [], {}
         for item in self.items(*options):
@@ -118,11 +118,14 @@ class Project:
                 for n, a in given.items()
                 if a is not None
             ]
-        return self.run("import", write_csv("given.csv", rows), *options)
+        return self.run("import", write_csv("given.csv", rows), *options, *(["--options-as", way] if way else []))
 
     def give_golds(self, *options, wrong_on=0, panel=PANEL):
         return self.give(
-            lambda item, number, _: wrong(item) if number < wrong_on else right(item), *options, panel=panel
+            lambda item, number, _: wrong(item) if number < wrong_on else right(item),
+            *options,
+            panel=panel,
+            way="index",
         )
 
     @contextmanager
