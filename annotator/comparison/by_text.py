@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -26,8 +26,11 @@ def pieces_of(item: Item) -> list[str]:
     return [piece for piece in pieces if piece.strip()]
 
 
+_letters = lru_cache(4)(skeleton)
+
+
 def holds(record: Prediction, item: Item) -> bool:
-    content = skeleton(record.content)
+    content = _letters(record.content)
     return all(skeleton(piece) in content for piece in pieces_of(item))
 
 

@@ -42,10 +42,16 @@ def _by_row(records: list[Prediction], drawn: dict[int, DrawnItem]) -> Joined:
     joined = {}
     for number, each in drawn.items() if len(by_key) == len(records) else ():
         record = next((by_key[str(row)] for row, _ in each.origin.rows if str(row) in by_key), None)
-        if record is None or not holds(record, each.item):
+        other = records[0] if record is not records[0] else records[-1]
+        # What another record holds too may be only a worked example.
+        if record is None or not holds(record, each.item) or (_is_example(other, each) and other is not record):
             return {}
         joined[number] = record
     return joined
+
+
+def _is_example(record: Prediction, each: DrawnItem) -> bool:
+    return record.key not in {str(row) for row, _ in each.origin.rows} and holds(record, each.item)
 
 
 def _by_key(records: list[Prediction], drawn: dict[int, DrawnItem], name: str, *, ours: bool) -> Joined:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
+from annotator.chinese.script import skeleton
 from annotator.core import options
 from annotator.core.errors import UserError, suggestion
 from annotator.core.records import Item, Logged, ModelAnswer, field_text
@@ -34,6 +35,7 @@ class Ruling(NamedTuple):
     item: str
     means: str
     place: str = ""
+    reply: str = ""  # as it was shown, or its end
 
 
 class _Doubt(NamedTuple):
@@ -86,8 +88,9 @@ def rulings_in(source: Source) -> list[Ruling]:
     names = ("model", "item", "means")
     table = open_table(source, names)
     columns = list(map(table.require, names))
+    columns.append(table.find("reply") or "")
     rows = (([cell_text(record.get(name)) for name in columns], table.place(line)) for line, record in table.records())
-    return [Ruling(model, item, means, place) for (model, item, means), place in rows if means]
+    return [Ruling(model, item, means, place, reply) for (model, item, means, reply), place in rows if means]
 
 
 def rule(store: Store, rulings: Sequence[Ruling], way: options.Way | None = None) -> int:
@@ -108,6 +111,10 @@ def rule(store: Store, rulings: Sequence[Ruling], way: options.Way | None = None
 
 def _rule(store: Store, ruling: Ruling, doubt: _Doubt, way: options.Way) -> bool:
     answer_type, own, value = store.kinds[doubt.task].answer, doubt.item.options, None
+    if not skeleton(doubt.answer.reply).endswith(skeleton(ruling.reply)):
+        raise UserError(
+            f"{ruling.place}: the model's reply has changed since this was written.", "Write a new list with --out."
+        )
     if fold(ruling.means) != NO_ANSWER:
         try:
             value = answer_type.parse(options.index_of(ruling.means, own, way) if own else ruling.means, own)

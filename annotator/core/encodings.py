@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from functools import cache
+from operator import mul
 
 from annotator.core.errors import UserError
 from annotator.core.lazy import lazy_module
@@ -9,8 +11,8 @@ from annotator.core.lazy import lazy_module
 charset_normalizer = lazy_module("charset_normalizer")
 _UNICODE = ["utf_8", "utf_16"]
 _CHINESE = ["gb18030", "cp950", "big5hkscs"]
-# How unlike text a reading may look: at all, and where another encoding fits too.
-_MOST_CHAOS, _CLEAR_CHAOS = 0.7, 0.2
+_MOST_CHAOS = 0.7  # at the library's default, it refuses tables whose only Chinese is two labels
+_NOT_ASCII = re.compile(rb"(?:[\x81-\xff][\x40-\xff]?)+")
 _NAMES = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp950": "Big5", "big5hkscs": "Big5"}
 _TO_TRY = "gbk (Simplified), cp950 (Traditional) or big5hkscs (Hong Kong)"
 # Windows writes € with codes that Python's codecs lack.
@@ -18,7 +20,7 @@ WITH_EURO = "windows-euro"
 _EUROS = {"gb18030": b"\x80", "gbk": b"\x80", "gb2312": b"\x80", "big5": b"\xa3\xe1", "big5hkscs": b"\xa3\xe1"}
 _GBK_EURO = re.compile(rb"\x80[\0-\x7f]|[\0-\x7f]\x80")
 _FIRST_TEXT = re.compile(rb"[\x80-\xff]")
-_SAMPLE = 200_000
+_SAMPLE, _MOST_LINES = 200_000, 5000
 
 
 def _read_euro(error: UnicodeError) -> tuple[str, int]:
@@ -48,13 +50,48 @@ def encoding_of(raw: bytes, name: str, named: str | None = None) -> str:
         threshold=_MOST_CHAOS,
         preemptive_behaviour=False,
     )
-    best = min(fitting, key=lambda each: each.encoding not in _UNICODE, default=None)
-    if best is not None and (best.encoding in _UNICODE or best.chaos < _CLEAR_CHAOS or len(fitting) == 1):
-        return str(best.encoding)
-    if named:
-        return named
-    raise UserError(
-        f"{name} does not show which encoding it is in.", f"Save it as UTF-8, or pass --encoding with {_TO_TRY}."
+    found = [str(each.encoding) for each in fitting]
+    if known := next((each for each in found if each in _UNICODE), named):
+        return known
+    return _the_chinese_one(raw, name, found)
+
+
+def _the_chinese_one(raw: bytes, name: str, fitting: list[str]) -> str:
+    """The same bytes can be valid in GBK, Big5 and UTF-8, but are everyday Chinese in at most one."""
+    lines = [(number, line) for number, line in enumerate(raw.split(b"\n"), 1) if not line.isascii()]
+    step = len(lines) // _MOST_LINES + 1
+    words = {word: number for number, line in reversed(lines[::step]) for word in _NOT_ASCII.findall(line)}
+    shares = {each: [_everyday_share(word, each) for word in words] for each in ("utf_8", *_CHINESE)}
+    totals = {each: sum(map(mul, shares[each], map(len, words))) for each in fitting}
+    best = max(totals, key=totals.__getitem__, default=None)
+    if best is None or any(totals[each] >= totals[best] and _NAMES[each] != _NAMES[best] for each in totals):
+        raise UserError(
+            f"{name} does not show which encoding it is in.", f"Save it as UTF-8, or pass --encoding with {_TO_TRY}."
+        )
+    for other, own in shares.items():
+        for (word, number), share, best_share in zip(words.items(), own, shares[best], strict=True):
+            if share >= 1 and best_share < 0.6 and len(word) >= (6 if other == "utf_8" else 12):
+                raise UserError(
+                    f"{name}, line {number}: this is {_NAMES[other]}, but other lines are not.",
+                    "Save each part as UTF-8 before you join them.",
+                )
+    return best
+
+
+def _everyday_share(word: bytes, encoding: str) -> float:
+    """The commonest characters count a little more."""
+    text, commonest = word.decode(encoding, "replace"), charset_normalizer.constant.COMMON_CJK_CHARACTERS
+    return sum(_is_everyday(each) + 0.01 * (each in commonest) for each in text) / len(text)
+
+
+@cache
+def _is_everyday(character: str) -> bool:
+    """Punctuation, or a character in the first level of either standard."""
+    return (
+        character.isascii()
+        or b"\xb0" <= character.encode("gb2312", "replace") < b"\xd8"
+        or b"\xa4\x40" <= character.encode("big5", "replace") <= b"\xc6\x7e"
+        or character in "，。！？、：；“”「」（）《》…～"
     )
 
 

@@ -22,9 +22,15 @@ def letter(index: int) -> str:
 def index_of(cell: object, options: Sequence[str], way: Way) -> int | None:
     if way == "text" and cell_text(cell) in options:
         return options.index(cell_text(cell))
+    said = fold(cell)
     for index, option in enumerate(options):
         name = {"letter": letter(index), "text": option, "index": index, "position": index + 1}[way]
-        if fold(name) == (fold(cell).strip("().、") if way == "letter" else fold(cell)) != "":
+        if name != "" and fold(name) == said:
+            return index
+        # A letter may have marks around it, and its option's text after it.
+        after = said.removeprefix("(").removeprefix(fold(name))
+        is_marked = way == "letter" and after != said.removeprefix("(") and after[:1] in ").、: "
+        if is_marked and after.lstrip(").、: ") in ("", fold(option)):
             return index
     return None
 

@@ -13,7 +13,7 @@ from typing import Any
 import msgspec
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
-_PYTHON_LIST = re.compile(rf"\[{_QUOTED}(?:, ?{_QUOTED})*+\]")
+_PYTHON_LIST = re.compile(rf"\[{_QUOTED}(?:[, \n]{{1,3}}{_QUOTED})*+\]")
 _WHOLE_FLOAT = re.compile(r"([+-]?\d+)\.0+")
 # Controls drive the terminal, and direction overrides reorder what it shows.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -45,13 +45,13 @@ def label_form(value: object) -> str:
 
 
 def json_list(cell: Any) -> Any:
-    """A spreadsheet holds a list as text: JSON, or Python's own spelling, as pandas writes it."""
+    """A spreadsheet holds a list as text: JSON, or Python's own spelling, as pandas or NumPy write it."""
     if isinstance(cell, str) and cell.startswith("["):
         with suppress(msgspec.DecodeError, RecursionError):
             return msgspec.json.decode(cell)
         if _PYTHON_LIST.fullmatch(cell):
             with suppress(SyntaxError, ValueError), warnings.catch_warnings(action="ignore"):
-                return ast.literal_eval(cell)
+                return list(map(ast.literal_eval, re.findall(_QUOTED, cell)))
     return cell
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -75,8 +75,12 @@ class Number(AnswerType[Ratio]):
                 f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
             ) from None
 
+    def account(self, cells: Mapping[str, int]) -> list[str]:
+        percent = next((cell for cell in cells if cell.endswith("%")), None)
+        return [f"A percent sign is a unit, so {percent} is read as {percent[:-1]}."] if percent else []
+
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Ratio | None]:
-        value_of = partial(self.read_prediction, options=())
+        value_of = cache(partial(self.read_prediction, options=()))
         if (whole := value_of(reply)) is not None:
             return {whole}
         return set(reply_numbers.given_in(reply, "\n".join(map(field_text, item.fields.values())), value_of))

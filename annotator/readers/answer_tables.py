@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from annotator.core.errors import UserError
+from annotator.core.text import fold
 from annotator.readers import answer_layouts, roles
 from annotator.readers.columns import Columns, Part, read_parts
 from annotator.readers.roles import HEADERS
@@ -28,10 +30,15 @@ class Headers:
 
 def read_answers(sources: Sequence[Source], headers: Headers, *, task_is_item: bool = True) -> Columns:
     """Where several files have no annotator column, each is one annotator's, under its name."""
-    return read_parts([_answers_in(source, headers, task_is_item, several=len(sources) > 1) for source in sources])
+    owners = [each.stem if len(sources) > 1 else "" for each in sources]
+    if len(set(map(fold, owners))) < len(owners):  # as in mei/labels.csv
+        owners = [str(PurePath(each.name).with_suffix("")) for each in sources]
+    return read_parts(
+        [_answers_in(each, headers, task_is_item, owner) for each, owner in zip(sources, owners, strict=True)]
+    )
 
 
-def _answers_in(source: Source, headers: Headers, task_is_item: bool, *, several: bool) -> Part:
+def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str) -> Part:
     needed = [[*headers.of(role), *(["task"] if role == "item" else [])] for role in _ANSWER_ROLES]
     table = answer_layouts.of_known_tool(source, open_table(source, needed))
     named = dict(headers.by_role)
@@ -39,8 +46,8 @@ def _answers_in(source: Source, headers: Headers, task_is_item: bool, *, several
         table, across = _melted(source, table, headers)
         named |= {across: across, "answer": "answer"}
     found = roles.find_roles(table, _ANSWER_ROLES + _OTHER_ROLES, named, task_is_item=task_is_item)
-    if several and not found["annotator"]:
-        table, found["annotator"] = answer_layouts.with_column(table, "(file name)", source.stem), "(file name)"
+    if owner and not found["annotator"]:
+        table, found["annotator"] = answer_layouts.with_column(table, "(file name)", owner), "(file name)"
     return _part(source, table, found, _ANSWER_ROLES, headers)
 
 

@@ -17,7 +17,7 @@ from annotator.readers.sources import Source
 from annotator.readers.table import Needed, Table, names_in, no_rows
 from annotator.readers.workbooks import Sheet
 
-_HEADER_WITHIN = 30
+_HEADER_WITHIN, _MOST_TOTALS = 30, 4
 _TOTALS = {
     "合计",
     "合計",
@@ -154,9 +154,9 @@ def _table(source: Source, unit: str, grid: Batches, header: _Header, sheet: str
 
     def batches() -> Iterator[Batch]:
         for (lines, rows), following in pairwise(chain(tidy_batches(), [([], [])])):
-            if not following[0] and _ends_in_totals(rows):
-                source.note(f"skipped the totals on {unit} {lines[-1]}")
-                lines, rows = lines[:-1], rows[:-1]
+            if not following[0] and (start := _start_of_totals(rows)) is not None:
+                source.note(f"skipped the totals on {unit} {listed(map(str, lines[start:]))}")
+                lines, rows = lines[:start], rows[:start]
             yield lines, rows
 
     def records() -> Iterator[tuple[int, dict[str, Any]]]:
@@ -172,13 +172,18 @@ def _is_numbers(columns: list[str]) -> bool:
     return all(map(str.isdecimal, columns)) and columns != list(map(str, range(len(columns))))
 
 
-def _ends_in_totals(rows: Sequence[_Row]) -> bool:
-    """A word such as 合计, with only numbers beside it, one of which is new to its column."""
-    filled = {column: cell_text(cell) for column, cell in enumerate(rows[-1]) if cell_text(cell)}
-    numbers = {column for column, text in filled.items() if text.strip("%").replace(".", "").isdecimal()}
-    words = [fold(text).rstrip(":") for column, text in filled.items() if column not in numbers]
-    is_new = (all(cell_text(row[column]) != filled[column] for row in rows[:-1]) for column in numbers)
-    return len(words) == 1 and words[0] in _TOTALS and any(is_new)
+def _start_of_totals(rows: Sequence[_Row]) -> int | None:
+    """The last rows each have one word, such as 合计, and numbers of which one is new to its column."""
+    found = None
+    for number in reversed(range(max(len(rows) - _MOST_TOTALS, 1), len(rows))):
+        filled = {column: cell_text(cell) for column, cell in enumerate(rows[number]) if cell_text(cell)}
+        numbers = {column for column, text in filled.items() if text.strip("%").replace(".", "").isdecimal()}
+        words = [fold(text).rstrip(":") for column, text in filled.items() if column not in numbers]
+        is_new = (all(cell_text(row[column]) != filled[column] for row in rows[:number]) for column in numbers)
+        if len(words) != 1 or not any(is_new):
+            break
+        found = number if words[0] in _TOTALS else found
+    return found
 
 
 def _all_plain(rows: Sequence[_Row], columns: list[str]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from annotator.core.text import fold
 
-_MARKS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", "--", "—", "——", "–"}
+_MARKS = {"na", "n/a", "#n/a", "<na>", "nan", "null", "\\n", "-", "--", "—", "——", "–", "(空)", "(跳过)"}
 _FEW, _FEW_SHARE = 5, 0.2
 
 

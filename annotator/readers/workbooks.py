@@ -21,6 +21,7 @@ openpyxl = lazy_module("openpyxl")
 Grid = list[list[Any]]
 # In an .xlsx file's XML: a percent format, built in or the user's own, or a cell that holds an error.
 _PERCENT_OR_ERROR = re.compile(rb'numFmtId="(?:9|10)"|formatCode="[^"]*%| t="e"')
+_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _LITERAL_IN_FORMAT = re.compile(r'"[^"]*"|\\.')
 
 
@@ -74,7 +75,10 @@ def _has_percents_or_errors(source: Source) -> bool:
     with zipfile.ZipFile(io.BytesIO(source.raw)) as archive:
         files.check_size(f"{source.name}, unpacked,", sum(each.file_size for each in archive.infolist()))
         parts = (name for name in archive.namelist() if name.startswith(("xl/styles.xml", "xl/worksheets/sheet")))
-        return any(_PERCENT_OR_ERROR.search(archive.read(name)) for name in parts if name.endswith(".xml"))
+        texts = [archive.read(name) for name in parts if name.endswith(".xml")]
+    if any(map(_UNCALCULATED.search, texts)):
+        source.note("formulas that were never worked out are empty, until a spreadsheet program saves the file")
+    return any(map(_PERCENT_OR_ERROR.search, texts))
 
 
 def _write_as_shown(source: Source, grids: dict[str, Grid]) -> None:

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 from annotator.replies.statements import CONCLUDES, clause_before, cues, is_asked, past_filler, plain, stated
+from annotator.replies.trimming import is_refusal
 
 # What a reply gives if it picks several choices at once, where one was asked for.
 SEVERAL = "\0"
 _CUES = cues(
-    r"\Athe [^.\n]{1,200} is(?=[:\s]{1,4}[a-h][.)])",
+    r"\Athe (?![^.\n]{0,60}(?:wrong|incorrect|tempting))[^.\n]{1,200} is(?=[:\s]{1,4}[a-h][.)])",
     r"(?:正确|最佳|最合适|最适合|最恰当|最好|最准确|最啱|啱)[的嘅]?(?:选项|选择|说法|一项|描述)? ?{is}",
     r"(?:选择|选|拣)(?!项|择)(?:[的嘅]?{is})?",
     r"\b(?:choose|pick|select|go with)\b|\b(?:correct|best|right) (?:option|choice)(?: {is})?",
@@ -20,12 +21,14 @@ _SIGN = re.compile(
     r"(?:选项|option|choice)?[ \"(]{0,2}([a-z]|\d{1,3})(?![a-z\d]|['.-][a-z\d](?![.:)]))[)\"\]]?(?:选?项)?", re.I
 )
 _JOINER = re.compile(
-    r"[ \"')]{0,3}(?:, ?and\b|\.\s{1,4}(?=[a-h]\.(?:\s{0,3}\n|$| {1,3}[a-h]\.))|\. {1,3}(?=[a-h]\. )|[,/&]|或者?|和|同埋?|及|与|还是|定系|\bor\b|\band\b)(?:是|系)?",
+    r"[ \"')]{0,3}(?:, ?and\b|[,/&]|或者?|和|同埋?|及|与|还是|定系|\bor\b|\band\b"
+    r"|\.\s{1,4}(?=[a-h]\.(?:\s{0,3}\n|$| {1,3}[a-h]\.))|\. {1,3}(?=[a-h]\. ))(?:是|系)?",
     re.I,
 )
 _RUN_OF_LETTERS = re.compile(r"[A-H]{2,6}(?![A-Za-z])")
 _ENDS_SIGN = re.compile(r"[ \t]{0,3}(?:[.,:;!)\]}】>\"<(\n-]|$)|(?<=[)\"])")
 _NEGATIVE = (
+    r"以外|之外|的人|可以排除|谈不上|no\b|否(?!则)|impossible|"
     "不正确|不对|不符|不是|不合|不恰当|不准确|不选|错误|有误|错的|排除|唔啱|唔正确|唔系|incorrect|wrong|not correct"
 )
 _REJECTED = re.compile(
@@ -35,11 +38,22 @@ _OR = re.compile("或|还是|定系|or|/", re.I)
 _APPROVED = re.compile(
     r"[ \"'):,.(-]{0,4}(?:[是系为]|is (?:the )?)?(?:最?正确|啱|最佳|最合适|correct|best|right)", re.I
 )
-_NEGATED = re.compile(r"不|非|没|无|未|唔|冇|算不上|排除|以为|如果|是否|\bnot\b|n't|\bno\b|\bnever\b")
+_NEGATED = re.compile(
+    r"不|非|没|无|未|唔|冇|算不上|排除|以为|如果|是否|很难|看似|hardly|\bnon-|\bnot\b|n't|\bno\b|\bnever\b"
+)
 _NOT_NEGATING = re.compile("非常|无疑|不过|不仅|不难|毫无疑问")
 _LINE_START = re.compile(r"^[ \t#>*-]{0,6}", re.M)
+_ARTICLE = re.compile(r"[aiI] [a-z]|A (?!is|was|and|or|because|since|as|would|seems|fits|best)[a-z]{2}")
+# What follows a choice's text where that is given as the answer, and not just used in a sentence.
+_CLOSES = re.compile(
+    r"[\"')]{0,2}(?:的|嘅|关系|类别?|评价|情感|情绪|新闻|啦|呀|啊|吧|了){0,2}"
+    r"(?:[ \t]{0,2}(?:[.,;!:(\n]|$)|[是系]最| is the)"
+)
 _LETTER = re.compile(r"(?<![A-Za-z\d°])[A-Z](?![A-Za-z\d])")
-_DENIED = re.compile(r"(?:不是|唔系|并非|不选|不会是|不可能是|排除|除了|以为|如果|也许|\bnot\b|n't)[^而但]{0,6}$")
+_DENIED = re.compile(
+    r"(?:不是|唔系|并非|不选|与其|有人[^,.]{0,4}"
+    r"|不会是|不可能是|排除|除了|以为|如果|也许|\bnot\b|n't)[^而但]{0,8}$"
+)
 _EXPLAINED = re.compile(r"[^\n]{1,200}\s{1,12}(?:理由|原因|因为|解[释析]|explanation|here's why|because)", re.I)
 _CONCLUSION = re.compile(rf"(?<![^\s.,;!)])(?:{CONCLUDES})(?:[^.\n]|(?<=[A-Z])\.|\.(?=\d)){{1,200}}", re.I)
 _THE_OTHERS = re.compile(r"其[他它余]|other (?:option|choice)|let me know", re.I)
@@ -71,7 +85,9 @@ class Choices:
         if whole in self._names:
             return {self._names[whole][0]}
         text = _Text(cased, self)
-        return text.announced(question) or text.concluded(question) or text.approved() or text.mentioned(question)
+        if (said := text.announced(question)) or is_refusal(reply):
+            return said
+        return text.concluded(question) or text.approved() or text.mentioned(question)
 
     def name_at(self, lower: str, start: int) -> tuple[str, int] | None:
         for name in self._by_first.get(lower[start : start + 1], ()):
@@ -117,7 +133,7 @@ class _Text:
         if not (found and value):
             return None
         after = self._cased[found.end() : found.end() + 3]
-        is_word = found[1] in "aiI" and re.match(" [a-z]", after)
+        is_word = _ARTICLE.match(self._cased, found.start(1))
         if is_word or (found[1].isdigit() and not _ENDS_SIGN.match(self._cased, found.end())):
             return None
         gap = re.match(r"[.:,) \"(]{0,4}", after)
@@ -168,7 +184,7 @@ class _Text:
 
     def announced(self, question: str) -> set[str]:
         """What it opens with, and what it says is its answer."""
-        said = stated(self._cased, _CUES, self.answers_at, opening := self._opening())
+        said = stated(self._cased, _CUES, self.answers_at, self._within, opening := self._opening())
         if said == opening and len(said) == 1 and SEVERAL not in said:  # does it come to another conclusion?
             last = list(_CONCLUSION.finditer(self._cased))[-1:]
             signs = {
@@ -179,6 +195,9 @@ class _Text:
             }
             return said | signs if len(signs) == 1 else said
         return said
+
+    def _within(self, start: int, stop: int) -> set[str]:
+        return self._pointed_at(start, min(stop, len(self._cased)), "")
 
     def _opening(self) -> set[str]:
         """Nothing if it opens a list that goes through the choices."""
@@ -221,7 +240,7 @@ class _Text:
         for letter in _LETTER.finditer(self._cased, start, stop):
             at, around = letter.start(), self._cased[max(letter.start() - 2, 0) : letter.end() + 2]
             sign = self._sign_at(at)
-            is_word = letter[0] in in_question or re.match("A [a-z]{2}", self._cased[at : at + 4])
+            is_word = letter[0] in in_question
             if not sign or (is_word and "项" not in around and sign[1] <= letter.end() + 1):
                 continue
             if self._stands_by(self._list_at(at)) and not _DENIED.search(clause_before(self._cased, at)):
@@ -230,7 +249,7 @@ class _Text:
     def _named(self, position: int, stop: int, question: str) -> set[str]:
         """The choices whose text it holds and does not deny. In a long reply, the question's own words show nothing."""
         asked = plain(question).lower() if len(self._lower) > _SHORT else ""
-        found, denied = dict[str, str](), set()
+        found, denied, is_given = dict[str, str](), set(), False
         while position < stop:
             name = self._choices.name_at(self._lower, position)
             # One character, such as 是, turns up in any sentence.
@@ -242,8 +261,10 @@ class _Text:
                 denied.add(value)
             else:
                 found[value] = self._lower[position:end]
+                is_given |= bool(_CLOSES.match(self._cased, end))
             position = end
-        return set() if denied & found.keys() or all(text in asked for text in found.values()) else set(found)
+        is_new = any(text not in asked for text in found.values())
+        return set(found) if is_given and is_new and not denied & found.keys() else set()
 
 
 def _is_negated(text: str, position: int) -> bool:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from annotator.replies.statements import cues, is_asked, plain, stated
+from annotator.replies.statements import CONCLUDES, cues, is_asked, plain, stated, statements
+from annotator.replies.trimming import is_refusal
 
 _CUES = cues()
 _NUMBER = re.compile(
@@ -20,6 +21,18 @@ _LATEX_NOISE = re.compile(r"\\(?=[$%])|\\[,!]|(?<=\d)\{(?=,\})|(?<=\d\{,)\}|<<[^
 _SENTENCE_END = re.compile(r"\.(?!\d)|[!\n]|(?<=\?)")
 _CLAUSE_END = re.compile(r"[}<;]|,(?!\d{3})|(?<!\d),")
 _EQUALS = re.compile(r"=|等于|即[系是]?|\bequals\b")
+_MINUS = re.compile(r"(?:[−–](?<!\d.)|负|零下|\b(?:negative|minus) (?<!\d \w{5} ))(?=[$¥]?\d)", re.I)
+# A number that is denied, or that the words around it change.
+_NOT_EXACT = re.compile(
+    r"(?:不是|唔系|\bnot )[$¥]?\d|[\d一二两三四五六七八九十][^\d\s,.]?(?:半|多(?=[.,\s]|$))"
+    r"|\d(?:k\b|又| ?(?:thousand|[mb]illion))"
+    r"|\b(?:\w+teen|\w{3,5}ty|hundred|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b[.,]?$",
+    re.I,
+)
+_OR = re.compile(r"或|定系|还是|\bor\b")
+_CHECKING = re.compile(r"\n(?:验算|验证|检验|check)[^\n]{0,4}:", re.I)
+_SUMS_UP = re.compile(rf"{CONCLUDES}|=|共|即|就|咁|最[后终]|合计|加埋|剩|仲|还|等于|total", re.I)
+_GOES_ON = re.compile(r"(?:,|接下来|然后|跟住|\bthen|\bnext)\s*$", re.I)
 _REASON = re.compile(r", ?(?:因为|其中|包括|because)")
 _ASIDE = re.compile(r"\([^()\n]{0,60}\)")
 _SENTENCE = 200
@@ -28,7 +41,8 @@ _Value = TypeVar("_Value", bound=Hashable)
 
 def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]) -> set[_Value]:
     """The numbers that the reply can be read as giving: those that it announces, or else those that it ends on."""
-    text = _LATEX_NOISE.sub("", _FRACTION.sub(r"\1/\2", plain(reply)))
+    text = _MINUS.sub("-", _LATEX_NOISE.sub("", _FRACTION.sub(r"\1/\2", plain(reply))))
+    text = _CHECKING.split(text)[0].strip() or text
 
     def values(part: str, pattern: re.Pattern[str]) -> set[_Value]:
         return {value for found in pattern.finditer(part) if (value := value_of(found[0])) is not None}
@@ -39,8 +53,10 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
     def in_clause(clause: str, pattern: re.Pattern[str]) -> set[_Value]:
         """A sum gives its result. Numbers that only repeat the question give way to any other."""
         result = _EQUALS.split(clause)[-1]
+        if _NOT_EXACT.search(result):
+            return set()
         found = values(_ASIDE.sub(" ", result), pattern) or values(result, pattern)
-        return found - in_question or found
+        return found if _OR.search(result) else found - in_question or found
 
     def announced(start: int) -> set[_Value]:
         clause = _CLAUSE_END.split(_SENTENCE_END.split(text[start : start + _SENTENCE])[0])[0]
@@ -48,16 +64,23 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
             return set()
         return in_clause(clause, _NUMBER) or in_clause(clause, _IN_WORDS)
 
-    if found := stated(text, _CUES, announced):
+    def within(start: int, stop: int) -> set[_Value]:
+        return values(text[start:stop], _NUMBER)
+
+    if (found := stated(text, _CUES, announced, within)) or is_refusal(reply):
         return found
+    if any(_NOT_EXACT.search(text[start : start + 20].partition(",")[0]) for start, _ in statements(text, _CUES)):
+        return set()
     sentences = [each for each in _SENTENCE_END.split(text[-10 * _SENTENCE :]) if each.strip("# ")]
     for sentence in reversed(sentences[-2:]):
         clauses = _CLAUSE_END.split(_REASON.split(sentence)[0])
         for pattern in (_NUMBER, _IN_WORDS):
             if last := next((each for each in reversed(clauses) if pattern.search(each)), ""):
-                if sentence.endswith("?"):
+                if sentence.endswith("?") or _GOES_ON.search(text[-12:]):
                     return set()
                 found = in_clause(last, pattern)
+                if not _SUMS_UP.search(last) and (earlier := [each for each in clauses if _NUMBER.search(each)][:-1]):
+                    found |= in_clause(earlier[-1], _NUMBER) - in_question
                 reason = sentence[len(_REASON.split(sentence)[0]) :]
                 return found | in_clause(reason, pattern) if _EQUALS.search(reason) else found
     return set()

@@ -16,12 +16,18 @@ _MARKED = re.compile(
 )
 _NOT_MEANT = re.compile("(?:以[为為]|如果|也[许許]|有人[^，。]{0,4})$")
 _REMARK = re.compile(
-    r"[(（*\s]{0,4}(?:[注註]意?|[备備][注註]|解[释釋析]|[说說]明|理由|原因|依[据據]|note|explanation|reason)\**[:：]",
+    r"[(（*\s]{0,4}(?:[注註]意?|[备備][注註]|解[释釋析]|[说說]明|理由|原因|依[据據]|note|explanation|reason)\**[:：]"
+    r"|希望[^。！]{0,8}[帮幫]|I hope|let me know",
     re.I,
 )
 _QUOTES = {"“": "”", '"': '"', "「": "」", "『": "』", "**": "**", "`": "`"}
 _EXPLAINS = re.compile(r"[。；]|\.(?: |$)|[，,] ?(?:因[为為]|because)")
 _BECAUSE = re.compile(r"\W{1,3}(?:因[为為]|理由|原因|because)", re.I)
+_ASIDE = re.compile(r"[（(]|, (?:as|since|which)\b")
+_INTRODUCES = re.compile(
+    rf"[^:：\n]{{0,24}}(?:翻[译譯]|[译譯]文|translation)[^:：\n]{{0,12}}[:：]\**\s*|(?:{_LEAD})\**[:：]\**\s*", re.I
+)
+_GLOSS = re.compile(r"(?<=[。！？.!?])\s*[（(][^（()）]{1,200}[)）]$")
 _QUOTED = re.compile('[“"「]([^”"」\n]{1,200})[”"」]')
 
 
@@ -61,13 +67,16 @@ def short_answers(reply: str, passage: str = "") -> set[str]:
             if not rest or _EXPLAINS.match(rest) or rest[0] in "，,":
                 return quoted[1]
         first = _EXPLAINS.split(line)[0].strip() or line
+        if announced and first not in passage and (head := _ASIDE.split(first)[0].strip()) and head in passage:
+            return head
         is_cut = announced or first in passage or _BECAUSE.match(line, len(first))
         return _unquoted(first if is_cut else line)
 
     if reply.rstrip("。") in passage:
         return {answer_in(reply)}
     if said := {answer_in(line) for line in _announced(reply, 1000) if not re.search("[吗嗎][？?]", line[:40])}:
-        return said
+        either = [part for each in said if each not in passage for part in re.split("或者?|还是", each)]
+        return set(either) if all(part in passage for part in either) and either else said
     lines = _paragraphs(reply)
     if len(lines) > 1 and lines[0].rstrip("。") in passage and lines[1].rstrip("。") not in passage:
         return {answer_in(lines[0])}
@@ -80,10 +89,16 @@ def short_answers(reply: str, passage: str = "") -> set[str]:
 def long_answers(reply: str, source: str) -> set[str]:
     """A translation, which has no more lines than its source."""
     lines = _paragraphs(reply)
-    if lines and (cue := _CUE.match(lines[0].lstrip("* "))) and not _CUE.match(source):
+    if lines and (cue := _INTRODUCES.match(lines[0].lstrip("* "))) and not _INTRODUCES.match(source):
         lines[0] = lines[0].lstrip("* ")[cue.end() :]
+    elif len(lines) > 1 and _INTRODUCES.match(lines[1]) and not _CUE.search(source) and lines[0] != source:
+        del lines[1:]  # an invented next sentence
     lines = list(dict.fromkeys(filter(None, lines)))
     if len(lines) > source.count("\n") + 1:
         return (set(_announced(reply, 2000)) if len(lines) < 20 else set()) or set(lines)
     text = "\n".join(lines)
+    quoted = _QUOTED.findall(text)
+    if len(quoted) == 2 and quoted[0].rstrip("。") == source.rstrip("。"):
+        return {quoted[1]}
+    text = text if re.search("[（(]", source) else _GLOSS.sub("", text)
     return {text if _unquoted(source) != source else _unquoted(text)} - {""}

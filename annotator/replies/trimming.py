@@ -15,7 +15,7 @@ _NEXT_QUESTION = re.compile(
     re.I,
 )
 _REFUSAL = re.compile(
-    "(?:无法|不能|没办法|没法|唔能够?|冇办法|拒绝)[^,.\n]{0,8}(?:回答|作答|确定|判断|提供|给出|翻译|协助)"
+    "(?:无法|不能|没办法|没法|唔能够?|冇办法|拒绝)[^,.\n]{0,8}(?:回答|作答|计算|确定|判断|提供|给出|翻译|协助)"
     "|不知道|唔知|答唔到"
     "|(?:cannot|can't|can not|unable to|not able to) (?:answer|determine|help|provide|assist)"
     "|i don't know|content filtered"

@@ -18,10 +18,15 @@ _NOT_A_LETTER = re.compile(r"[\W_]+")
 def without_missing_marks(
     answers: Columns, gold: Columns | None, labels: Sequence[str]
 ) -> tuple[Columns, Columns | None]:
-    """A mark such as NA is a label if it is listed as one, or if the answers and the golds both use it."""
+    """A mark such as NA is a label only if it is listed as one. Where the answers and the golds both use it, we ask."""
     in_answers = missing.marks_among(answers.by_role["answer"].cells)
     in_golds = missing.marks_among(gold.by_role["gold"].cells) if gold else set()
-    kept = set(map(fold, labels)) or in_answers & in_golds
+    kept = set(map(fold, labels))
+    if (both := sorted(in_answers & in_golds)) and not labels:
+        raise UserError(
+            f"The answers and the golds both have '{both[0].upper()}', which may be a label or mean no value.",
+            "List the labels with --labels, with it or without it. Or empty those cells.",
+        )
     if gold and (marks := in_golds - kept):
         gold = gold.without("gold", marks)
         column = gold.by_role["gold"]

@@ -32,6 +32,9 @@ def test_shifted_rows_and_shards_are_joined_by_text(project):
     opencompass("run/r_0.json", rows[:9:-1], shots)
     opencompass("run/r_1.json", rows[9::-1], shots)
     assert compare(project, "run")["model"] == compare(project, "run/r_*.json")["model"] == 100
+    stranger = {"评论": "别的", "标签": "好评"}
+    only_an_example = opencompass("r.json", [stranger, *rows[1:]], shots)
+    assert "lacks 1 of" in project.refusal("compare", only_an_example, *REPLIES)
     assert "lacks 10 of the study's 30 items" in project.refusal("compare", "run/r_0.json", *REPLIES)
 
 
@@ -92,6 +95,9 @@ def test_a_verdict_must_hold_at_both_bounds_until_the_coordinator_rules(project)
     filled = [row | {"means": wrong(by_id[row["item"]])} for row in rows]
     assert "not a label" in project.refusal(
         "unclear", "--rule", write_csv("bad.csv", [*filled, rows[0] | {"means": "?"}])
+    )
+    assert "has changed" in project.refusal(
+        "unclear", "--rule", write_csv("old.csv", [filled[0] | {"reply": "中评吧"}])
     )
     assert "Still unclear: 0" in project.run("unclear", "--rule", write_csv("ruled.csv", filled, "gbk"))
     project.run("unclear", "--name", "m", "--item", items[0]["item"], "--means", right(items[0]))

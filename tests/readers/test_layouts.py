@@ -52,6 +52,19 @@ def test_each_file_can_have_its_own_encoding(project):
     assert scored(project, *files, "--encoding", "gbk", "--encoding", "g.csv=cp950") == (100, 3, 3)
 
 
+def test_a_small_file_is_read_in_its_own_encoding_and_a_mixed_one_is_refused(project):
+    files = ("--answers", write_csv("a.csv", answers()), "--gold", write_csv("g.csv", GOLDS, "gbk"))
+    assert scored(project, *files) == (100, 3, 3)
+    Path("a.csv").write_bytes(Path("a.csv").read_bytes() + "0,wu,好评".encode("gbk"))
+    assert "UTF-8" in project.refusal("aggregate", *files)
+
+
+def test_people_whose_files_have_one_name_are_told_apart_by_folder(project):
+    for name in PANEL:
+        write_lines(f"in/{name}/labels.jsonl", [{"id": each["item"], "label": each["gold"]} for each in GOLDS])
+    assert scored(project, "--answers", "in", "--gold", write_csv("g.csv", GOLDS)) == (100, 3, 3)
+
+
 def test_two_sheets_that_fit_are_asked_about(project):
     book = openpyxl.Workbook()
     for name, label in (("初稿", lambda _: "好评"), ("定稿", str)):
@@ -71,10 +84,13 @@ def test_a_label_that_differs_only_in_script_or_invisibly_is_the_same_label(proj
     assert project.json("aggregate")["score"] == 100
 
 
-def test_na_is_a_label_where_the_golds_use_it_too_or_it_is_listed(project):
+def test_na_is_a_label_only_where_it_is_listed(project):
     write_csv("a.csv", answers(lambda gold: gold.replace("差评", "NA")))
     write_csv("g.csv", [each | {"gold": each["gold"].replace("差评", "NA")} for each in GOLDS])
-    assert scored(project, "--answers", "a.csv", "--gold", "g.csv") == (100, 3, 3)
+    files = ("--answers", "a.csv", "--gold", "g.csv")
+    assert "--labels" in project.refusal("aggregate", *files)
+    assert scored(project, *files, "--labels", "好评,NA") == (100, 3, 3)
+    assert scored(project, *files, "--labels", "好评,差评") == (100, 3, 2)
     write_csv("d.csv", reviews(30, ["NA", "父子", "夫妻"]))
     assert "--labels" in project.refusal("init", "--data", "d.csv", *OWN)
     project.run("init", "--data", "d.csv", *OWN, "--labels", "NA,父子,夫妻")

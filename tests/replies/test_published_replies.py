@@ -40,15 +40,13 @@ def test_few_replies_are_unclear_and_the_scores_are_near_the_authors(project, sh
 
 
 def test_translations_are_joined_by_text_and_read_out_of_their_lists(project, shared):
-    project.run(
-        *("init", "--protocol", "cantonese", "--task", "to-cantonese", "--data", shared / "data/cantonese"),
-        *("--annotators", "a", "--training", 0, "--validation", 100),
-    )
+    rows = json.loads((shared / "data/cantonese/yue-benchmark/Yue-TRANS-zh-yue.json").read_bytes())
+    project.init_task('kind = "text"\nmetric = "chrf"\nfields = "en"\n[data]\ngold = "yue"', rows, panel=["a"])
     project.give_golds(panel="a")
     for path in (shared / "data/replies/yue-trans").iterdir():
         shuffled = dict(enumerate(reversed(json.loads(path.read_bytes()).values())))
         task, same = (
-            project.json("compare", each, "--task", "to-cantonese", "--name", "m")["tasks"][0]
+            project.json("compare", each, "--task", "own", "--name", "m")["tasks"][0]
             for each in (path, write_lines("shuffled.json", [shuffled]))
         )
-        assert task["unclear"] <= 6 and task["model"] == same["model"] > 40
+        assert task["unclear"] <= 0.06 * task["items"] and task["model"] == same["model"] > 40
