@@ -11,7 +11,7 @@ import numpy as np
 from annotator.core.errors import UserError
 from annotator.core.records import Answer, Gold, is_simulated
 from annotator.core.spec import Field, Label, Task
-from annotator.core.text import cell_text, counted, fold, label_form, listed, seconds_in
+from annotator.core.text import cell_text, counted, label_form, listed, seconds_in
 from annotator.kinds import Kind, kind_of, with_settings_from
 from annotator.readers.columns import Columns, Empty, empty_means
 from annotator.results import caveats, slips
@@ -162,7 +162,7 @@ def _parsed(kind: Kind, table: Columns, cells: list[Any], rows: Ints, cell: Ints
 def _ballots(
     table: Columns, rows: Ints, items: Items, item: Ints, answers: list[Answer], answer: Ints, *, last: bool
 ) -> Ballots:
-    names, annotator = required(table, "annotator", rows, each(fold))
+    names, annotator = required(table, "annotator", rows, each(label_form))
     seconds = np.full(len(rows), np.nan)
     if column := table.by_role.get("seconds"):
         seconds = np.array(list(map(seconds_in, column.cells)), float)[np.asarray(column.codes)[rows]]

@@ -30,7 +30,7 @@ RESULTS = {
     "merged-gold": ["6 usable"],
     "merged-item": ["a 2 3 0 ", ": 6 rows"],
     "mturk-rejected": [PERFECT, "skipped 6 rows marked Rejected"],
-    "name-with-dot": [r"different people: 'mei\.' and 'mei'"],
+    "name-with-dot": ["a 2 2 0 "],
     "nested-text-column": ["3 usable", "快递很快"],
     "one-column-ascii-comma": ["3 usable", "快递很快,包装结实"],
     "pandas-to-json": ["a 2 3 0 "],

@@ -65,6 +65,14 @@ def test_people_whose_files_have_one_name_are_told_apart_by_folder(project):
     assert scored(project, "--answers", "in", "--gold", write_csv("g.csv", GOLDS)) == (100, 3, 3)
 
 
+def test_names_that_nearly_match_are_pointed_out(project):
+    rows = [*answers(), {"item": 0, "annotator": "m-ei", "answer": "好评"}]
+    assert (
+        "Counted as different people: 'mei' and 'm-ei'."
+        in project.json("aggregate", "--answers", write_csv("a.csv", rows))["notes"]
+    )
+
+
 def test_two_sheets_that_fit_are_asked_about(project):
     book = openpyxl.Workbook()
     for name, label in (("初稿", lambda _: "好评"), ("定稿", str)):
