@@ -29,6 +29,7 @@ _NOT_EXACT = re.compile(
     r"|\b(?:\w+teen|\w{3,5}ty|hundred|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b[.,]?$",
     re.I,
 )
+_HOURS_AND_MINUTES = re.compile(r"(?:钟头?|小时)[\d一二两三四五六七八九十]{1,3}分")
 _OR = re.compile(r"或|定系|还是|\bor\b")
 _CHECKING = re.compile(r"\n(?:验算|验证|检验|check)[^\n]{0,4}:", re.I)
 _SUMS_UP = re.compile(rf"{CONCLUDES}|=|共|即|就|咁|最[后终]|合计|加埋|剩|仲|还|等于|total", re.I)
@@ -53,7 +54,7 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
     def in_clause(clause: str, pattern: re.Pattern[str]) -> set[_Value]:
         """A sum gives its result. Numbers that only repeat the question give way to any other."""
         result = _EQUALS.split(clause)[-1]
-        if _NOT_EXACT.search(result):
+        if _NOT_EXACT.search(result) or _HOURS_AND_MINUTES.search(result):
             return set()
         found = values(_ASIDE.sub(" ", result), pattern) or values(result, pattern)
         return found if _OR.search(result) else found - in_question or found

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from annotator.core import options
 from annotator.core.errors import UserError
-from annotator.core.text import cell_text, fold, seconds_in, shortened
+from annotator.core.text import cell_text, fold, listed, seconds_in, shortened
 from annotator.readers import missing
 from annotator.readers.answer_tables import Headers, read_answers
 from annotator.readers.columns import Columns, Empty, empty_means, is_our_export
@@ -51,7 +51,14 @@ def read_table(store: Store, source: Source, how: HowToRead, outcomes: Counter[O
     table = read_answers([source], how.headers, task_is_item=False)
     table = table.without("answer", _missing_marks(store, table))
     given, way = _checked(store, table, how, outcomes)
-    return given, len(table.lines), f"{table.account()} {options.in_words(way)}" if way else table.account()
+    told = [table.account(), _answers_counted(table), options.in_words(way) if way else ""]
+    return given, len(table.lines), " ".join(filter(None, told))
+
+
+def _answers_counted(table: Columns) -> str:
+    column = table.by_role["answer"]
+    counts = ((cell_text(column.cells[code]), count) for code, count in Counter(column.codes).most_common())
+    return f"Answers: {listed(f'{shortened(cell, 12)} ({count:,})' for cell, count in counts if cell)}."
 
 
 def _missing_marks(store: Store, table: Columns) -> set[str]:

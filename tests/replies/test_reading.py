@@ -92,6 +92,7 @@ NUMBERS = {
         "是18吗？",
         "答案是5或20",
         "答案不是20",
+        "共花咗六個鐘頭五分鐘。",
         "The answer is 1.5 million",
         "答案係3蚊半",
         "The answer is 20. Wait, I miscounted: 18.",
