@@ -24,13 +24,10 @@ def timesheet(store: Store, tasks: Collection[str] = ()) -> list[TimeSpent]:
     answered: Counter[int] = Counter()
     seconds: dict[tuple[object, str], float] = defaultdict(float)
     chosen = {golds.require_study(store).task_ids[task] for task in tasks or store.tasks}
-    for annotator, task, phase, count, total in answers.time_spent(store, "app"):
+    for annotator, task, phase, source, count, total in answers.time_spent(store):
         if task in chosen:
-            answered[annotator] += count
-            seconds[annotator, phase] += total
-    for annotator, task, _, _, total in answers.time_spent(store, "imported"):
-        if task in chosen:
-            seconds[annotator, "imported"] += total
+            answered[annotator] += count if source == "app" else 0
+            seconds[annotator, phase if source == "app" else source] += total
     for event in events.history(store, "time"):
         if len(chosen) == len(store.tasks) or event.task in tasks:
             seconds[event.actor, "other"] += store.decode(event.value, float)

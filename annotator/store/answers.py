@@ -93,10 +93,9 @@ def recent(store: Store, task: int, phase: str, annotator: int, count: int) -> l
     )
 
 
-def time_spent(store: Store, source: Source) -> list[tuple[int, int, str, int, float]]:
-    """Annotator, task, phase, items answered and seconds. Revisions take time too."""
-    sql = """SELECT annotator, task, phase, count(DISTINCT item), total(seconds)
-             FROM answers JOIN items ON items.id = item WHERE annotator = ? AND source = ? GROUP BY 2, 3"""
-    return [
-        row for (annotator,) in store.rows("SELECT id FROM annotators") for row in store.rows(sql, annotator, source)
-    ]
+def time_spent(store: Store) -> list[tuple[int, int, str, Source, int, float]]:
+    """Annotator, task, phase, source, items answered and seconds. Revisions take time too."""
+    sql = """SELECT annotator, task, phase, source, count(DISTINCT item), total(seconds)
+             FROM answers JOIN items ON items.id = item
+             WHERE annotator = ? AND (source = 'app' OR seconds NOT NULL) GROUP BY 2, 3, 4"""
+    return [row for (annotator,) in store.rows("SELECT id FROM annotators") for row in store.rows(sql, annotator)]

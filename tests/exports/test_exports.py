@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.support.project import PANEL, read_lines, reviews, write_lines
+from tests.support.project import PANEL, read_lines, reviews, write_csv, write_lines
 
 AWKWARD = r"=a|b_c & 50% \input{x} <script>[$1]"
 
@@ -218,3 +218,15 @@ def test_clues_submission_in_both_versions(project, version, digits):
             f"chid{digits}": {"#idiom000007#": 1},
             f"c3{digits}": {"id": 5, "label": 1},
         }
+
+
+def test_the_timesheet_follows_task_and_keeps_imported_time_apart(project, made_up):
+    tasks = ("--task", "eprstmt", "--task", "ocnli")
+    project.run("init", "--protocol", "fewclue", "--data", made_up / "fewclue", *tasks, "--annotators", "a")
+    rows = [
+        {"task": each["task"], "item": each["item"], "annotator": "a", "answer": each["gold"], "seconds": "1,5"}
+        for each in project.items()
+    ]
+    project.run("import", write_csv("a.csv", rows))
+    assert project.run("export", "--format", "timesheet").split()[-1] == "a,0,0.0,0.0,0.0,0.0,5.0"
+    assert project.run("export", "--format", "timesheet", "--task", "ocnli").split()[-1].endswith(",2.5")
