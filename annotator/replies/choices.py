@@ -46,7 +46,7 @@ _LINE_START = re.compile(r"^[ \t#>*-]{0,6}", re.M)
 _ARTICLE = re.compile(r"[aiI] [a-z]|A (?!is|was|and|or|because|since|as|would|seems|fits|best)[a-z]{2}")
 # What follows a choice's text where that is given as the answer, and not just used in a sentence.
 _CLOSES = re.compile(
-    r"[\"')]{0,2}(?:的|嘅|关系|类别?|评价|情感|情绪|新闻|啦|呀|啊|吧|了){0,2}"
+    r"[\"') ]{0,2}(?:的|嘅|个|种|关系|类别?|评价|情感|情绪|新闻|啦|呀|啊|吧|了){0,2}"
     r"(?:[ \t]{0,2}(?:[.,;!:(\n]|$)|[是系]最| is the)"
 )
 _LETTER = re.compile(r"(?<![A-Za-z\d°])[A-Z](?![A-Za-z\d])")

@@ -53,10 +53,11 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
 
     def in_clause(clause: str, pattern: re.Pattern[str]) -> set[_Value]:
         """A sum gives its result. Numbers that only repeat the question give way to any other."""
-        result = _EQUALS.split(clause)[-1]
+        outside = _ASIDE.sub(" ", clause)
+        result = _EQUALS.split(outside if pattern.search(outside) else clause)[-1]
         if _NOT_EXACT.search(result) or _HOURS_AND_MINUTES.search(result):
             return set()
-        found = values(_ASIDE.sub(" ", result), pattern) or values(result, pattern)
+        found = values(result, pattern)
         return found if _OR.search(result) else found - in_question or found
 
     def announced(start: int) -> set[_Value]:

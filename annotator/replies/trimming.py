@@ -41,4 +41,6 @@ def _opening(text: str) -> str:
 
 
 def is_refusal(reply: str) -> bool:
-    return len(reply) <= _LONGEST_REFUSAL and bool(_REFUSAL.search(one_script(reply).casefold()))
+    """Of the whole reply, or of what it gives after GSM8K's mark."""
+    said = reply.rpartition("####")[2].strip() or reply
+    return len(said) <= _LONGEST_REFUSAL and bool(_REFUSAL.search(one_script(said).casefold()))

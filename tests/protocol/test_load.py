@@ -22,7 +22,7 @@ GOOD = 'fields = ["text"]\nlabels = ["a", "b"]\n\n[data]\ngold = "label"\nsplits
         (GOOD.replace('"b"]', '"b"'), "is not valid TOML"),
         ('kind = "spans"\n' + GOOD, "Did you mean 'span'?"),
         (GOOD.replace('["text"]', '["text", "Label"]'), "the gold column 'label' would be shown"),
-        (GOOD.replace('"b"', '"A"'), "listed twice"),
+        (GOOD.replace('"b"', '"a "'), "listed twice"),
         ('extends = "own.toml"\n' + GOOD, "`extends` does not lead to a task"),
         (GOOD + 'layout = "sqad"', "Did you mean 'squad'?"),
         ('extends = "cantonese/polyphone"\naids = ["readings"]', "would give this task's answers away"),
