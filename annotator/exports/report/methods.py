@@ -42,9 +42,10 @@ def paragraph(facts: ReportFacts) -> str:
             f"Of the answers, {imported:,} were collected outside the app, where these conditions were not enforced."
         )
     if result.score is not None:
+        metrics = dict.fromkeys(task.metric for task in result.tasks if task.score is not None)
         text.append(
             f"{_how_answers_were_made(result)} "
-            f"Scores are {listed(dict.fromkeys(task.metric for task in result.tasks if task.score is not None), 10)}. "
+            f"We scored by {listed(metrics, 10)}. "
             f"The mean over tasks is {points(result.score)} (95% interval "
             f"{interval(result.ci)}), and a single annotator "
             f"averages {points(result.mean_individual)} ({interval(result.mean_individual_ci)}). "
