@@ -1,16 +1,14 @@
 """Simplified and Traditional characters."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
 
 from annotator.core.lazy import lazy_module
-from annotator.core.text import label_form
+from annotator.core.text import label_form, letters_in
 
 opencc = lazy_module("opencc")
 _HALF_WIDTH = str.maketrans("。、“”「」‘’『』", ".,\"\"\"\"''''")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 @cache
@@ -46,4 +44,4 @@ def one_script(text: str) -> str:
 
 def skeleton(text: str) -> str:
     """The letters of a text in one script, so that spacing, punctuation and script make no difference."""
-    return one_script(_NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold()))
+    return one_script(letters_in(unicodedata.normalize("NFKC", text).casefold()))

@@ -8,6 +8,7 @@ import typer
 
 from annotator.core.errors import UserError
 from annotator.core.languages import Language
+from annotator.core.options import Way
 from annotator.readers.options import FileOptions
 
 DEFAULT_STUDY = Path("study.db")
@@ -24,7 +25,7 @@ Header = Annotated[
 ]
 Sheet = Annotated[list[str] | None, typer.Option(metavar="NAME", help="The sheet to read, where several fit.")]
 OptionsAs = Annotated[
-    Literal["letter", "text", "index", "position"] | None,
+    Way | None,
     typer.Option(help="How the file names options. An index counts from 0, and a position from 1."),
 ]
 ItemColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of items.")]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from annotator.comparison.predictions import Prediction, Predictions
 from annotator.core import options
 from annotator.core.errors import UserError
-from annotator.core.records import Answer, DrawnItem, Item, ModelAnswer, field_text
+from annotator.core.records import Answer, DrawnItem, Item, ModelAnswer
 from annotator.core.text import cell_text, fold, shortened
 from annotator.kinds import Kind
 from annotator.replies.trimming import is_refusal, trimmed_reply
@@ -33,7 +33,7 @@ def answers_of(kind: Kind, predictions: Predictions, pairs: Pairs, way: options.
 
 def read_reply(kind: Kind, reply: str, item: Item, codes: Mapping[str, str]) -> tuple[Answer | None, bool]:
     """The answer, if there is one, and whether the reply is unclear. `codes` are the harness's names for choices."""
-    said = trimmed_reply(reply, "\n".join(map(field_text, item.fields.values())))
+    said = trimmed_reply(reply, item.text)
     found = kind.answer.answers_in_reply(said, item, codes) if said else {None}
     if len(found) == 1:
         return found.pop(), False
@@ -85,7 +85,7 @@ def _other_gold(record: Prediction) -> UserError:
 
 def _codes_of_options(pairs: Pairs, asked: options.Way | None) -> dict[str, str]:
     """Numbers stand for options only where the user or the harness's own golds say how they count."""
-    misfits: dict[options.Way, list[Prediction]] = {way: [] for way in ("letter", "text", "index", "position")}
+    misfits: dict[options.Way, list[Prediction]] = {way: [] for way in options.WAYS}
     has_golds = False
     for record, each in pairs:
         own = each.item.options
@@ -113,9 +113,8 @@ def _codes_of_labels(kind: Kind, pairs: Pairs) -> dict[str, str]:
     if not kind.answer.choices(()):
         return {}
     first, item = pairs[0][0], pairs[0][1].item
-    listed = {
-        fold(letter): read_reply(kind, name, item, {})[0] for letter, name in _LISTED_CHOICE.findall(first.content)
-    }
+    lines = _LISTED_CHOICE.findall(first.content)
+    listed = {fold(letter): read_reply(kind, name, item, {})[0] for letter, name in lines}
     found: dict[str, str] = {}
     for record, each in pairs:
         if record.gold is not None and len(each.gold) == 1:
@@ -124,6 +123,6 @@ def _codes_of_labels(kind: Kind, pairs: Pairs) -> dict[str, str]:
             if found.setdefault(fold(record.gold), named or each.gold[0]) != each.gold[0]:
                 raise _other_gold(record)
     is_same_list = all(listed.get(code, label) in (label, None) for code, label in found.items()) and all(
-        _LISTED_CHOICE.findall(record.content) == _LISTED_CHOICE.findall(first.content) for record, _ in pairs
+        _LISTED_CHOICE.findall(record.content) == lines for record, _ in pairs
     )
     return ({code: label for code, label in listed.items() if label} if is_same_list else {}) | found

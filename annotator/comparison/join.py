@@ -44,7 +44,7 @@ def _by_row(records: list[Prediction], drawn: dict[int, DrawnItem]) -> Joined:
         record = next((by_key[str(row)] for row, _ in each.origin.rows if str(row) in by_key), None)
         other = records[0] if record is not records[0] else records[-1]
         # What another record holds too may be only a worked example.
-        if record is None or not holds(record, each.item) or (_is_example(other, each) and other is not record):
+        if record is None or not holds(record, each.item) or _is_example(other, each):
             return {}
         joined[number] = record
     return joined

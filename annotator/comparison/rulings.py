@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from annotator.chinese.script import skeleton
 from annotator.core import options
 from annotator.core.errors import UserError, suggestion
-from annotator.core.records import Item, Logged, ModelAnswer, field_text
+from annotator.core.records import Item, Logged, ModelAnswer
 from annotator.core.text import cell_text, fold, shortened
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
@@ -74,7 +74,7 @@ def unclear_replies(store: Store, tasks: Sequence[str], model: str | None) -> li
                 task=task,
                 model=name,
                 item=item.id,
-                text="\n".join(map(field_text, item.fields.values())),
+                text=item.text,
                 choices=lettered or [label.shown("zh-Hans") for label in answer_type.choices(())],
                 reply=answer.reply,
                 means=means,

@@ -79,6 +79,11 @@ class Item(Struct, frozen=True, omit_defaults=True):
     analyses: dict[str, Analysis] = {}
 
     @property
+    def text(self) -> str:
+        """Its fields, one under another."""
+        return "\n".join(map(field_text, self.fields.values()))
+
+    @property
     def blanks(self) -> list[Blank]:
         return [each for each in self.highlights if isinstance(each, Blank)]
 

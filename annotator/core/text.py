@@ -18,6 +18,7 @@ _WHOLE_FLOAT = re.compile(r"([+-]?\d+)\.0+")
 # Controls drive the terminal, and direction overrides reorder what it shows.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+_NOT_A_LETTER = re.compile(r"[\W_]+")
 _SPACING = "\t\r\x0b\x0c\x85\u2028\u2029"
 
 
@@ -36,6 +37,11 @@ def fold(value: object) -> str:
     """What is left of a name or label once case, width, stray spaces and invisible characters are set aside."""
     text = unicodedata.normalize("NFKC", cell_text(value))
     return " ".join(cell_text(text if text.isascii() else _INVISIBLE.sub("", text)).casefold().split())
+
+
+def letters_in(text: str) -> str:
+    """Its letters and digits, without spaces or punctuation."""
+    return _NOT_A_LETTER.sub("", text)
 
 
 def label_form(value: object) -> str:

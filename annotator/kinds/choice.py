@@ -12,7 +12,7 @@ from annotator.core.errors import UserError, suggestion
 from annotator.core.languages import LANGUAGES
 from annotator.core.lazy import lazy_module
 from annotator.core.options import index_of, letter
-from annotator.core.records import Answer, Gold, Item, field_text
+from annotator.core.records import Answer, Gold, Item
 from annotator.core.spec import Label, Task
 from annotator.core.text import cell_text, fold, json_list, label_form, shortened
 from annotator.kinds import labels
@@ -171,7 +171,7 @@ class Choice(AnswerType[str]):
 
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[str | None]:
         choices = self._reply_choices(tuple(item.options), tuple(codes.items()))
-        found = choices.given_in(reply, "\n".join(map(field_text, item.fields.values())))
+        found = choices.given_in(reply, item.text)
         return {None if each == reply_choices.SEVERAL else each for each in found}
 
     def _choices_in_replies(self, options: tuple[str, ...], codes: tuple[tuple[str, str], ...]) -> Any:

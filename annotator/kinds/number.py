@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from annotator.core.errors import UserError
 from annotator.core.lazy import lazy_module
-from annotator.core.records import Item, field_text
+from annotator.core.records import Item
 from annotator.core.spec import Task
 from annotator.core.text import shortened
 from annotator.kinds.answer_type import AnswerType, trimmed
@@ -83,7 +83,7 @@ class Number(AnswerType[Ratio]):
         value_of = cache(partial(self.read_prediction, options=()))
         if (whole := value_of(reply)) is not None:
             return {whole}
-        return set(reply_numbers.given_in(reply, "\n".join(map(field_text, item.fields.values())), value_of))
+        return set(reply_numbers.given_in(reply, item.text, value_of))
 
     def cell(self, value: Ratio) -> str:
         """A decimal where that is exact, and otherwise a fraction."""

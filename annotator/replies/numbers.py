@@ -75,7 +75,8 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
         return set()
     sentences = [each for each in _SENTENCE_END.split(text[-10 * _SENTENCE :]) if each.strip("# ")]
     for sentence in reversed(sentences[-2:]):
-        clauses = _CLAUSE_END.split(_REASON.split(sentence)[0])
+        claim = _REASON.split(sentence)[0]
+        clauses, reason = _CLAUSE_END.split(claim), sentence[len(claim) :]
         for pattern in (_NUMBER, _IN_WORDS):
             if last := next((each for each in reversed(clauses) if pattern.search(each)), ""):
                 if sentence.endswith("?") or _GOES_ON.search(text[-12:]):
@@ -83,6 +84,5 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
                 found = in_clause(last, pattern)
                 if not _SUMS_UP.search(last) and (earlier := [each for each in clauses if _NUMBER.search(each)][:-1]):
                     found |= in_clause(earlier[-1], _NUMBER) - in_question
-                reason = sentence[len(_REASON.split(sentence)[0]) :]
                 return found | in_clause(reason, pattern) if _EQUALS.search(reason) else found
     return set()

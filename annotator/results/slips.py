@@ -7,12 +7,11 @@ import numpy as np
 
 from annotator.chinese.script import loose_form
 from annotator.core.errors import UserError
-from annotator.core.text import cell_text, fold, label_form, listed
+from annotator.core.text import cell_text, fold, label_form, letters_in, listed
 from annotator.readers import missing
 from annotator.readers.columns import Columns
 
 _ROUNDED = re.compile(r"\d\.\d+[Ee]\+\d\d")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 
 
 def without_missing_marks(
@@ -46,8 +45,6 @@ def on_ids(answers: Columns) -> list[str]:
         notes.append(f"Ids like {rounded[0]} were rounded by a spreadsheet, so different items may count as one.")
     alike: dict[str, dict[str, str]] = {}
     for name in answers.by_role["annotator"].cells:
-        alike.setdefault(loose_form(_NOT_A_LETTER.sub("", fold(name))), {}).setdefault(
-            label_form(name), cell_text(name)
-        )
+        alike.setdefault(loose_form(letters_in(fold(name))), {}).setdefault(label_form(name), cell_text(name))
     pairs = [" and ".join(f"'{name}'" for name in names.values()) for names in alike.values() if len(names) > 1]
     return notes + ([f"Counted as different people: {listed(pairs, 3)}."] if pairs else [])

@@ -10,13 +10,12 @@ from annotator.chinese import traits
 from annotator.core.errors import UserError
 from annotator.core.records import Blank, Dropped, Gold, Item, MarkedWords, Row, field_text
 from annotator.core.spec import Field, Task
-from annotator.core.text import cell_text, json_list, listed
+from annotator.core.text import cell_text, json_list, letters_in, listed
 from annotator.kinds import kind_of
 
 MAX_ITEM_CHARACTERS = 50_000
 MAX_OPTIONS = 500
 _encode = msgspec.json.Encoder().encode
-_SIGNS = re.compile(r"[\W_]+")
 _ABSENT: Any = object()
 _TRAITS = {"code-switched": traits.is_code_switched, "particles": traits.has_particles}
 
@@ -43,7 +42,7 @@ def _hashed_role(highlight: Blank | MarkedWords) -> str:
 
 def likeness(item: Item) -> int:
     """The same, within one run, for items that differ only in case, spacing or punctuation."""
-    texts = (_SIGNS.sub("", text).casefold() or text for text in map(field_text, item.fields.values()))
+    texts = (letters_in(text).casefold() or text for text in map(field_text, item.fields.values()))
     return hash((*texts, *item.options, *item.highlights))
 
 

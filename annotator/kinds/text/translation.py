@@ -6,7 +6,7 @@ from typing import Any
 
 from annotator.chinese.script import one_script
 from annotator.core.lazy import lazy_module
-from annotator.core.records import Gold, Item, field_text
+from annotator.core.records import Gold, Item
 from annotator.core.spec import Task
 from annotator.kinds.answer_type import reply_texts
 from annotator.kinds.kind import Kind, headline_first
@@ -23,8 +23,7 @@ class Translation(Text):
         return " ".join(value.split())
 
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[str | None]:
-        source = "\n".join(map(field_text, item.fields.values()))
-        return {self.read_prediction(text, ()) for text in reply_texts.long_answers(reply, source)}
+        return {self.read_prediction(text, ()) for text in reply_texts.long_answers(reply, item.text)}
 
 
 @cache
