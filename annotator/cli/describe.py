@@ -1,7 +1,7 @@
 """`annotate describe`."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -19,8 +19,12 @@ def command(
     variety: Annotated[str | None, Detail(help="The variety of Chinese that they speak.")] = None,
     recruitment: Annotated[str | None, Detail(help="How they were found.")] = None,
     pay: Annotated[str | None, Detail(help="What they were paid.")] = None,
-    consent: Annotated[str | None, Detail(help="How they consented; any ethics review.")] = None,
+    consent: Annotated[str | None, Detail(help="How they consented.")] = None,
+    ethics: Annotated[str | None, Detail(help="Which body reviewed the study, or why none did.")] = None,
+    exposure: Annotated[str | None, Detail(help="Whether they could have seen the items before.")] = None,
+    book: Annotated[Literal["open", "closed"] | None, typer.Option(help="Whether they could look things up.")] = None,
     tools: Annotated[str | None, Detail(help="What they were allowed to consult.")] = None,
+    instructions: Annotated[str | None, Detail(help="Whether models got the same instructions and examples.")] = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     given = {
@@ -29,7 +33,11 @@ def command(
         "recruitment": recruitment,
         "pay": pay,
         "consent": consent,
+        "ethics": ethics,
+        "exposure": exposure,
+        "book": book,
         "tools": tools,
+        "instructions": instructions,
     }
     with open_study(study) as store:
         known = describe(store, given)

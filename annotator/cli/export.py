@@ -30,14 +30,21 @@ else:
 def command(
     form: Annotated[Format, typer.Option("--format", help="What to write; docs/exports.md describes each.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="A leaderboard's ending picks .md, .csv, .json or .tex.")
+        Path | None, typer.Option(metavar="PATH", help="Its ending picks the form of a leaderboard or details.")
     ] = None,
     task: Tasks = None,
     allow_incomplete: Annotated[
-        bool, typer.Option("--allow-incomplete", help="Write a leaderboard row marked as incomplete.")
+        bool, typer.Option("--allow-incomplete", help="Write a leaderboard or release marked as incomplete.")
     ] = False,
     real_names: Annotated[
         bool, typer.Option("--real-names", help="Put names, notes, flags, reasons and backgrounds in the report.")
+    ] = False,
+    no_published: Annotated[
+        bool, typer.Option("--no-published", help="Leave out rows measured on other items.")
+    ] = False,
+    no_items: Annotated[bool, typer.Option("--no-items", help="For the report: quote no item and no gold.")] = False,
+    with_excluded: Annotated[
+        bool, typer.Option("--with-excluded", help="For answers: add those of excluded people, and mark them.")
     ] = False,
     version: Annotated[
         str | None, typer.Option("--clue-version", metavar="1.0|1.1", help="For a submission.  [default: 1.1]")
@@ -47,7 +54,7 @@ def command(
     with_training: Annotated[
         bool, typer.Option("--with-training", help="For prompts: show the training examples first.")
     ] = False,
-    lang: Annotated[Language | None, typer.Option(help="For prompts.  [default: Chinese]")] = None,
+    lang: Annotated[Language | None, typer.Option(help="For prompts, and the Chinese methods paragraph.")] = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     with open_study(study) as store, working("Exporting"):
@@ -63,16 +70,16 @@ def command(
             model=model,
             with_training=with_training,
             language=lang,
+            with_published=not no_published,
+            with_items=not no_items,
+            with_excluded=with_excluded,
         )
         made = exports.export(form, request)
     content = made.content
     if isinstance(content, str) and out is None:
         _print(content, made.is_csv)
     elif content is not None and out is not None:
-        # The byte-order mark is how Excel knows that a CSV file is UTF-8.
-        files.write_whole(
-            out, content.encode("utf-8-sig" if made.is_csv else "utf-8") if isinstance(content, str) else content
-        )
+        files.write_whole(out, made.encoded())
         tell(f"Wrote {out}.")
     for remark in made.remarks:
         tell(remark)

@@ -57,6 +57,7 @@ def command(
     gap: Annotated[
         float, typer.Option(min=0.1, max=100, metavar="POINTS", help="Say how many items this gap to a model needs.")
     ] = 5,
+    models: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Plan for so many models.")] = 1,
     text: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Your table: a column to show. May be repeated.")
     ] = None,
@@ -140,7 +141,7 @@ def command(
         made = create(study, plan, names)
     heading = f"Made {study} for {listed(names)}, with seed {seed}."
     show([plain(heading, "bold"), *(() if loaded.built_in else read_view(made)), *map(plain, remarks)])
-    show([*draw_view(made), *filter(None, [plain(plan_text(made, gap))])])
+    show([*draw_view(made), *filter(None, [plain(plan_text(made, gap, models))])])
     if not (made.drawn[0].task.question or made.drawn[0].task.guidelines or protocol):
         tell("Annotators will see no instructions. To give some, make the study with --question or --guidelines.")
     if write_protocol:

@@ -1,4 +1,4 @@
-"""Adding a model to a study, and taking it out."""
+"""Adding models to a study, and taking them out."""
 
 import hashlib
 import re
@@ -9,60 +9,115 @@ from annotator.comparison.answers import answers_of
 from annotator.comparison.files import read_predictions
 from annotator.comparison.files.tables import Asked
 from annotator.comparison.join import join
+from annotator.comparison.runs import Part, as_one, sort_into_runs
 from annotator.core.errors import UserError
 from annotator.core.options import Way
-from annotator.core.records import Logged, ModelAnswer
-from annotator.core.text import fold, listed, printable
+from annotator.core.records import DrawnItem, Logged, ModelAnswer
+from annotator.core.text import fold, listed, printable, shortened
 from annotator.readers.sources import Source
 from annotator.store import events, golds, predictions
 from annotator.store.study_file import Store
 from annotator.study import sources
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Added:
+    """One model's answers on one task, by item."""
+
+    model: str
+    task: str
+    files: list[Source]
     form: str
-    records: int
-    answers: list[ModelAnswer]
+    answers: dict[int, ModelAnswer]
+    replaces: bool
 
 
-def add_model(
-    store: Store, files: Sequence[Source], task_name: str, model: str, columns: Asked, way: Way | None = None
-) -> Added:
-    """Store an answer for every validation item, in place of any earlier ones under this name.
-
-    A ruling stays for as long as the item's reply does.
-    """
-    if not model.strip() or printable(model) != model or "\n" in model or len(model) > 80:
-        raise UserError("A model's name is one line of up to 80 characters.", "Change --name.")
-    if re.match(r"(human|人类|人類)\b", fold(model)):
-        raise UserError(f"'{model}' would read as the human row.", "Change --name.")
-    task, model = store.task(task_name).name, model.strip()
-    report = golds.provenance(store).draws[task]
-    if not report.labelled:
-        raise UserError(f"The items of {task} have no gold to score a model on.", "Use a labelled split.")
-    drawn = golds.drawn_items(store, task, "validation")
-    read = read_predictions(files, columns)
-    joined = join(store, read, drawn, task, report, listed((each.name for each in files), 3, longest=200))
-    pairs = [(joined[number], each) for number, each in drawn.items()]
-    answers = dict(zip(drawn, answers_of(store.kinds[task], read, pairs, way), strict=True))
-    hashes = [each.sha256 for each in files]
-    digest = hashes[0] if len(files) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
+def add_models(
+    store: Store,
+    files: Sequence[Source],
+    columns: Asked,
+    *,
+    tasks: Sequence[str] = (),
+    name: str | None = None,
+    way: Way | None = None,
+) -> tuple[list[Added], list[str]]:
+    """Store every run in the files, or none, in place of earlier ones. Also returns remarks on what was skipped."""
+    draws, chosen = golds.provenance(store).draws, [task.name for task in store.chosen_tasks(tasks)]
+    unlabelled = [task for task in chosen if not draws[task].labelled]
+    if unlabelled and (tasks or unlabelled == chosen):
+        raise UserError(f"The items of {unlabelled[0]} have no gold to score a model on.", "Use a labelled split.")
+    drawn = {task: golds.drawn_items(store, task, "validation") for task in store.tasks}
+    chosen = [task for task in chosen if task not in unlabelled]
+    found = sort_into_runs(
+        read_predictions(files, columns), store.tasks, drawn, chosen, None if name is None else _checked(name)
+    )
+    added = [
+        _read(store, _checked(model), task, parts, drawn[task], way) for (model, task), parts in found.runs.items()
+    ]
+    _refuse_lookalikes([each.model for each in added])
     with store.writing():
-        for number, earlier in predictions.doubtful(store, task).get(model, {}).items():
-            if earlier.ruled and earlier.reply == answers[number].reply:
-                answers[number] = earlier
-        predictions.put(store, model, answers)
-        names = listed(each.file_name for each in files) if len(files) > 1 else files[0].file_name
-        events.log(store, Logged("compared", task=task, model=model, file=names, sha256=digest))
+        for each in added:
+            _keep(store, each)
         sources.record(store, [each.path for each in files])
-    return Added(read.form, len(read.records), list(answers.values()))
+    return added, found.remarks
 
 
-def remove_model(store: Store, task_name: str, model: str) -> None:
-    task = golds.require_study(store).task(task_name).name
+def _checked(model: str) -> str:
+    if not model.strip() or printable(model) != model or "\n" in model or len(model) > 80:
+        raise UserError(
+            f"A model's name is one line of up to 80 characters, unlike '{shortened(model)}'.", "Change it."
+        )
+    if re.match(r"(human|人类|人類)\b", fold(model)):
+        raise UserError(f"'{model}' would read as the human row.", "Give the model another name.")
+    return model.strip()
+
+
+def _refuse_lookalikes(models: list[str]) -> None:
+    first: dict[str, str] = {}
+    for model in models:
+        if first.setdefault(fold(model), model) != model:
+            raise UserError(f"'{first[fold(model)]}' and '{model}' may be one model.", "Spell its name in one way.")
+
+
+def _read(
+    store: Store, model: str, task: str, parts: list[Part], drawn: dict[int, DrawnItem], way: Way | None
+) -> Added:
+    read, files = as_one(parts, drawn), [source for source, _ in parts]
+    called = listed((each.name for each in files), 3, longest=200)
+    if read.records[0].model or len(store.tasks) > 1:
+        called += f" ({model} on {task})"
+    joined = join(store, read, drawn, task, golds.provenance(store).draws[task], called)
+    answers = answers_of(store.kinds[task], read, [(joined[number], each) for number, each in drawn.items()], way)
+    return Added(
+        model=model,
+        task=task,
+        files=files,
+        form=read.form,
+        answers=dict(zip(drawn, answers, strict=True)),
+        replaces=model in predictions.models(store, task),
+    )
+
+
+def _keep(store: Store, run: Added) -> None:
+    """A ruling stays for as long as the item's reply does."""
+    for number, earlier in predictions.doubtful(store, run.task).get(run.model, {}).items():
+        if earlier.ruled and earlier.reply == run.answers[number].reply:
+            run.answers[number] = earlier
+    predictions.put(store, run.model, run.answers)
+    hashes = [each.sha256 for each in run.files]
+    digest = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
+    names = listed(each.file_name for each in run.files) if len(hashes) > 1 else run.files[0].file_name
+    events.log(store, Logged("compared", task=run.task, model=run.model, file=names, sha256=digest))
+
+
+def remove_model(store: Store, tasks: Sequence[str], model: str) -> list[str]:
+    """Returns the tasks that it was taken out of."""
+    chosen = [task.name for task in golds.require_study(store).chosen_tasks(tasks)]
     with store.writing():
-        if model not in predictions.models(store, task):
-            raise UserError(f"No model '{model}' was compared on {task}.", "See `annotate aggregate`.")
-        predictions.forget(store, model, task)
-        events.log(store, Logged("removed", task=task, model=model))
+        having = [task for task in chosen if model in predictions.models(store, task)]
+        if not having:
+            raise UserError(f"No model '{model}' was compared on {listed(chosen, 3)}.", "See `annotate compare`.")
+        for task in having:
+            predictions.forget(store, model, task)
+            events.log(store, Logged("removed", task=task, model=model))
+    return having

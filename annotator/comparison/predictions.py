@@ -19,6 +19,7 @@ class Prediction:
     content: str = ""
     gold: str | None = None
     task: str = ""
+    model: str = ""
     choices: tuple[str, ...] = ()
     own_score: float | None = None
 
@@ -35,6 +36,7 @@ class Predictions:
     records: list[Prediction]
     are_replies: bool = False
     is_benchmarks_own: bool = False
+    is_filed_by_model: bool = False  # its program names files by task, in a folder for each model
 
 
 def all_text(value: Any) -> str:

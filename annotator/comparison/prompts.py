@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
+from annotator.core.item_text import BRACKETS, segments
 from annotator.core.languages import Language
 from annotator.core.options import letter
-from annotator.core.records import Blank, DrawnItem, Item, field_text
+from annotator.core.records import DrawnItem, Item
 from annotator.core.spec import Field, Label
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
-
-_BRACKETS = ("【】", "〖〗")
 
 
 class Message(TypedDict):
@@ -21,7 +20,7 @@ class Message(TypedDict):
 class Prompter:
     def __init__(self, kind: Kind, language: Language | None) -> None:
         self._task, self._answer = kind.task, kind.answer
-        self._say = Texts(language or ("zh-Hant" if kind.task.variety == "cantonese" else "zh-Hans"))
+        self._say = Texts(language or kind.task.language)
 
     def lead(self, examples: Iterable[DrawnItem]) -> list[Message]:
         """The guidelines, and then each training example as a turn of the chat."""
@@ -52,15 +51,10 @@ class Prompter:
         return Message(role="user", content="\n".join(filter(None, lines)))
 
     def _field(self, field: Field, item: Item) -> str:
-        text = field_text(item.fields[field.name])
-        for each in sorted((h for h in item.highlights if h.field == field.name), key=lambda h: h.start, reverse=True):
-            if isinstance(each, Blank):
-                shown = "【____】" if each.current else "(…)"
-            else:
-                shown = item.text_of(each).join(_BRACKETS[each.number % 2])
-            text = text[: each.start] + shown + text[each.end :]
+        blanks = {"blank": "【____】", "other-blank": "(…)"}
+        text = "".join(blanks.get(each.role, each.text) for each in segments(item, field.name))
         marks = [
-            self._say.wording(mark.title).join(_BRACKETS[n % 2]) for n, mark in enumerate(field.marks) if mark.title
+            self._say.wording(mark.title).join(BRACKETS[n % 2]) for n, mark in enumerate(field.marks) if mark.title
         ]
         title = " ".join(filter(None, [self._say.wording(field.title), *marks]))
         return f"{title}: {text}" if title else text

@@ -12,7 +12,12 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 def is_ours(header: Sequence[str]) -> bool:
     """Whether we wrote a table with this header, and so guarded its cells."""
-    return list(header[:3]) in (["task", "phase", "item"], ["task", "item", "answer"], ["task", "model", "item"])
+    return list(header[:3]) in (
+        ["task", "phase", "item"],
+        ["task", "item", "answer"],
+        ["task", "model", "item"],
+        ["task", "item", "source_id"],
+    )
 
 
 def unguarded(cell: str) -> str:

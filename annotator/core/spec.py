@@ -108,6 +108,11 @@ class Task(Spec, frozen=True):
     optional: bool = False
     submission: Submission | None = None
 
+    @property
+    def language(self) -> Language:
+        """The Chinese that its annotators most likely read."""
+        return "zh-Hant" if self.variety == "cantonese" else "zh-Hans"
+
 
 def columns_of(task: Task) -> list[str]:
     data = task.data

@@ -9,7 +9,7 @@ from annotator.study import sources
 
 FORMATS = (
     "items", "answers", "leaderboard", "model-index", "submission", "report", "plots", "dataset", "rows", "timesheet",
-    "prompts",
+    "prompts", "details", "release",
 )  # fmt: skip
 
 

@@ -4,27 +4,47 @@ from collections.abc import Iterator
 
 from annotator.core.csv_text import write_csv
 from annotator.core.records import PHASES
+from annotator.core.text import counted
 from annotator.exports.format import Export, Format, Request
 from annotator.store import golds, panel, slots
-from annotator.store.study_file import Store
 
 _COLUMNS = ("task", "phase", "item", "annotator", "answer", "seconds")
 
 
-def _rows(store: Store, tasks: list[str]) -> Iterator[tuple[object, ...]]:
-    ids = [None, *slots.item_ids(store)]
-    for task in tasks:
+def _rows(request: Request, tags: dict[int, dict[str, str]], tag_names: list[str]) -> Iterator[tuple[object, ...]]:
+    store = request.store
+    ids, own_tags = [None, *slots.item_ids(store)], {item: tuple(map(own.get, tag_names)) for item, own in tags.items()}
+    no_tags = (None,) * len(tag_names)
+    for task in request.task_names:
         for phase in PHASES:
             given, cell = golds.counted_answers(store, task, phase), store.kinds[task].answer.cell
-            names = {member.id: member.name for member in panel.members(store)}
+            members = {each.id: each for each in panel.members(store) if request.with_excluded or not each.excluded}
             cells = {content: content and cell(store.answer(task, content)) for content in set(given.contents)}
             columns = given.items, given.annotators, given.contents, given.seconds
             for item, annotator, content, seconds in sorted(zip(*columns, strict=True)):
-                yield task, phase, ids[item], names[annotator], cells[content], seconds
+                if member := members.get(annotator):
+                    mark = (bool(member.excluded),) if request.with_excluded else ()
+                    yield (
+                        task,
+                        phase,
+                        ids[item],
+                        member.name,
+                        cells[content],
+                        seconds,
+                        *mark,
+                        *own_tags.get(item, no_tags),
+                    )
 
 
 def write(request: Request) -> Export:
-    return Export(write_csv(_COLUMNS, _rows(request.store, request.task_names)), is_csv=True)
+    tags = {item: own for task in request.task_names for item, own in golds.tags(request.store, task).items()}
+    tag_names = list(dict.fromkeys(name for own in tags.values() for name in own))
+    header = [*_COLUMNS, *(["excluded"] if request.with_excluded else []), *(f"tag:{name}" for name in tag_names)]
+    made = Export(write_csv(header, _rows(request, tags, tag_names)), is_csv=True)
+    excluded = sum(bool(member.excluded) for member in panel.members(request.store))
+    if excluded and not request.with_excluded:
+        made.remarks.append(f"Left out {counted(excluded, 'excluded annotator')}. --with-excluded adds and marks them.")
+    return made
 
 
 FORMAT = Format(write, (".csv",))

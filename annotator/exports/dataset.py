@@ -11,9 +11,9 @@ from annotator.results.settled import Settled, SettledItem, settle
 from annotator.store import panel
 
 
-def _row(kind: Kind, settled: SettledItem, simulated: bool) -> dict[str, Any]:
+def _row(kind: Kind, settled: SettledItem, simulated: bool, tags: list[str]) -> dict[str, Any]:
     item, source_id, cell = settled.drawn.item, settled.drawn.origin.source_id, kind.answer.cell
-    ours = {
+    ours: dict[str, Any] = {
         "task": kind.task.name,
         "item": item.id,
         "source_id": None if source_id is None else str(source_id),
@@ -23,6 +23,8 @@ def _row(kind: Kind, settled: SettledItem, simulated: bool) -> dict[str, Any]:
         "votes": [{"answer": cell(each), "count": count} for each, count in Counter(settled.votes).most_common()],
         "simulated": simulated,
     }
+    if tags:
+        ours["tags"] = {name: settled.drawn.origin.tags.get(name) for name in tags}
     fields = shown_fields(kind.task, item).items()
     return {f"source_{name}" if name in ours else name: value for name, value in fields} | ours
 
@@ -44,7 +46,10 @@ def write(request: Request) -> Export:
     store = request.store
     simulated = any(member.simulated for member in panel.members(store))
     settled = {task.name: settle(store, task) for task in request.tasks}
-    rows = [_row(store.kinds[name], each, simulated) for name, task in settled.items() for each in task.items]
+    tags = list(
+        dict.fromkeys(tag for task in settled.values() for each in task.items for tag in each.drawn.origin.tags)
+    )
+    rows = [_row(store.kinds[name], each, simulated, tags) for name, task in settled.items() for each in task.items]
     # Loaders take the columns from the first rows, so every row has them all.
     columns = dict.fromkeys(name for row in rows for name in row)
     places = {vote["answer"]: row["item"] for row in rows for vote in row["votes"]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 from msgspec import Struct
@@ -12,6 +12,9 @@ from annotator.core.languages import Language
 from annotator.core.spec import Task
 from annotator.exports.names import Mention
 from annotator.store.study_file import Store
+
+if TYPE_CHECKING:
+    from annotator.results.record import Result
 
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 
@@ -27,10 +30,20 @@ class Request(Struct, frozen=True, kw_only=True):
     model: str | None = None
     with_training: bool = False
     language: Language | None = None
+    with_published: bool = True
+    with_items: bool = True
+    with_excluded: bool = False
 
     @property
     def task_names(self) -> list[str]:
         return [task.name for task in self.tasks]
+
+    def as_asked(self, result: "Result") -> "Result":
+        if not self.with_published:
+            result.published = []
+            for task in result.tasks:
+                task.published_human = None
+        return result
 
     def destination(self, example: str) -> Path:
         if self.out is None:
@@ -45,6 +58,11 @@ class Export(Struct):
     remarks: list[str] = []
     is_csv: bool = False
     names_in: list[Mention] = []
+
+    def encoded(self) -> bytes:
+        """The byte-order mark is how Excel knows that a CSV file is UTF-8."""
+        content = self.content or b""
+        return content.encode("utf-8-sig" if self.is_csv else "utf-8") if isinstance(content, str) else content
 
 
 class Format(NamedTuple):

@@ -33,6 +33,7 @@ def write(request: Request) -> Export:
             "source_id": each.origin.source_id,
             "fields": shown_fields(task, each.item),
             "gold": request.store.kinds[task.name].answer.exported_gold(each.gold),
+            "tags": each.origin.tags,
         }
         for task in request.tasks
         for phase in PHASES

@@ -1,144 +1,76 @@
-"""Our row among the others, as Markdown, CSV, JSON or LaTeX."""
+"""The leaderboard as Markdown, CSV, JSON or LaTeX."""
 
 import re
 from collections.abc import Callable
-from typing import Literal
 
 import msgspec
-from msgspec import Struct
 
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
 from annotator.core.text import listed, printable
 from annotator.exports.format import Export, Format, Request
-from annotator.exports.numbers import count_range, interval, points
-from annotator.exports.sections import panel_name, what_is_scored
+from annotator.exports.model_sections import against_person
+from annotator.exports.ranking import Entry, Leaderboard, leaderboard, overall_columns, task_columns
 from annotator.results.baseline import analyse
-from annotator.results.record import Interval, Result
+from annotator.results.record import Result
 
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
 _LATEX |= {sign: f"\\{sign}" for sign in "&%$#_{}"}
 
 
-class Entry(Struct, frozen=True):
-    name: str
-    items: Literal["this study's", "other"]
-    score: float | None
-    scores: dict[str, float]
-    ours: bool = False
-    ci: Interval | None = None
-    task_cis: dict[str, Interval] = {}
-
-
-class Leaderboard(Struct, frozen=True):
-    protocol: str
-    complete: bool
-    simulated: bool
-    tasks: list[str]
-    rows: list[Entry]
-    notes: list[str]
-
-
-def own_name(result: Result) -> str:
-    return f"{panel_name(result)} (this study{'' if result.complete else ', incomplete'})"
-
-
-def leaderboard(result: Result) -> Leaderboard:
-    scored = [task for task in result.tasks if task.score is not None]
-    scores = {task.task: task.score for task in scored if task.score is not None}
-    rows = [
-        Entry(
-            name=own_name(result),
-            items="this study's",
-            score=result.score,
-            scores=scores,
-            ours=True,
-            ci=result.ci,
-            task_cis={t.task: t.ci for t in scored if t.ci},
-        )
+def _cells(table: Leaderboard, escaped: Callable[[str], str]) -> tuple[list[bool], list[str], list[list[str]]]:
+    """Which columns hold numbers, the header, and the rows."""
+    score, *tests = overall_columns(table.rows)
+    columns = [
+        ("Model", [row.name for row in table.rows]),
+        score,
+        *task_columns(table.rows, table.tasks),
+        *tests,
+        ("Items", [row.items for row in table.rows]),
     ]
-    rows += [
-        Entry(f"{row.name} (at least)" if row.at_least else row.name, "this study's", row.score, row.scores)
-        for row in result.models
-    ]
-    rows += [
-        Entry(f"{row.name} (published)" if row.human else row.name, "other", row.score, row.scores)
-        for row in result.published
-    ]
-    rows.sort(key=lambda row: (row.score is None, -(row.score or 0)))
-
-    notes = [
-        f"This study: {what_is_scored(result)} of "
-        f"{count_range([count for task in scored for count in task.responses])} annotators on "
-        f"{count_range([task.items for task in scored])} items a task. Score is the mean over the tasks shown; "
-        f"its 95% interval is {interval(result.ci)}."
-    ]
-    if others := [
-        f"{t.task} {t.metric}{'' if t.headline == 'vote' else f' ({t.headline})'}"
-        for t in scored
-        if (t.metric, t.headline) != ("accuracy", "vote")
-    ]:
-        notes.append(f"Scores are accuracies, except: {listed(others, len(others))}.")
-    if any(row.at_least for row in result.models):
-        notes.append("At least: some of the model's replies were unclear, and are counted as wrong.")
-    if result.published:
-        source = f" (from {result.published_source})" if result.published_source else ""
-        notes.append(f"Published rows{source} were measured on other items, and are averaged here over the same tasks.")
-    return Leaderboard(
-        protocol=result.protocol,
-        complete=result.complete,
-        simulated=result.simulated,
-        tasks=list(scores),
-        rows=rows,
-        notes=notes + result.notes,
-    )
-
-
-def cells(table: Leaderboard) -> list[list[str]]:
-    """The header, then each row."""
-    body = (
-        [row.name, points(row.score, 2), *(points(row.scores.get(t)) for t in table.tasks), row.items]
-        for row in table.rows
-    )
-    return [["Model", "Score", *table.tasks, "Items"], *body]
+    body = [list(map(escaped, row)) for row in zip(*(cells for _, cells in columns), strict=True)]
+    return [name.startswith(">") for name, _ in columns], [escaped(name.removeprefix(">")) for name, _ in columns], body
 
 
 def _one_line(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def markdown(table: Leaderboard) -> str:
-    def escaped(text: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|&~$#!]|:(?=//))", r"\\\1", _one_line(text))
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$#!]|:(?=//))", r"\\\1", _one_line(text))
 
-    header, *body = ([escaped(cell) for cell in row] for row in cells(table))
-    rule = [":--", *["--:"] * (len(header) - 2), ":--"]
+
+def markdown(table: Leaderboard) -> str:
+    numbers, header, body = _cells(table, markdown_text)
+    rule = ["--:" if is_number else ":--" for is_number in numbers]
     body = [[f"**{row[0]}**", *row[1:]] if entry.ours else row for row, entry in zip(body, table.rows, strict=True)]
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *body)]
-    return "\n".join([*lines, "", *(f"- {escaped(note)}" for note in table.notes), ""])
+    return "\n".join([*lines, "", *(f"- {markdown_text(note)}" for note in table.notes), ""])
 
 
 def latex(table: Leaderboard) -> str:
     def escaped(text: str) -> str:
         return "".join(_LATEX.get(sign, sign) for sign in _one_line(text))
 
-    header, *body = ([escaped(cell) for cell in row] for row in cells(table))
-    body = [
-        [rf"\textbf{{{cell}}}" for cell in row] if entry.ours else row
+    numbers, header, body = _cells(table, escaped)
+    lines = [
+        " & ".join(rf"\textbf{{{cell}}}" if entry.ours else cell for cell in row) + r" \\"
         for row, entry in zip(body, table.rows, strict=True)
     ]
+    if (ours := sum(row.items != "other" for row in table.rows)) < len(lines):
+        lines.insert(ours, r"\midrule")
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs,graphicx}; with Chinese names, also XeLaTeX and \usepackage{ctex}.",
             r"\begin{table*}",
             r"\centering",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{l{'r' * (len(header) - 2)}l}}",
+            rf"\begin{{tabular}}{{{''.join('r' if is_number else 'l' for is_number in numbers)}}}",
             r"\toprule",
             rf"{' & '.join(header)} \\",
             r"\midrule",
-            *(rf"{' & '.join(row)} \\" for row in body),
+            *lines,
             r"\bottomrule",
             r"\end{tabular}}",
             rf"\caption{{{escaped(' '.join(table.notes))}}}",
@@ -149,19 +81,23 @@ def latex(table: Leaderboard) -> str:
 
 
 def csv(table: Leaderboard) -> str:
-    def rounded(score: float | None) -> float | None:
-        return None if score is None else round(score, 2)
+    def rounded(*scores: float | None) -> list[float | None]:
+        return [None if score is None else round(score, 2) for score in scores]
 
-    rows = (
-        [
+    def cells(row: Entry) -> list[object]:
+        gap = row.against_individual
+        return [
             row.name,
-            *map(rounded, (row.score, *map(row.scores.get, table.tasks), *(row.ci or (None, None)))),
+            *rounded(row.score, *map(row.scores.get, table.tasks), *(row.ci or (None, None))),
             row.items,
             " ".join(table.notes) if row.ours else "Measured on other items." if row.items == "other" else "",
+            row.rank,
+            *((round(each, 6) for each in (gap.difference, *gap.ci)) if gap else [None] * 3),
+            gap and against_person(gap),
         ]
-        for row in table.rows
-    )
-    return write_csv(["model", "score", *table.tasks, "ci_low", "ci_high", "items", "notes"], rows)
+
+    header = ["model", "score", *table.tasks, "ci_low", "ci_high", "items", "notes", "rank"]
+    return write_csv([*header, "gap", "gap_low", "gap_high", "verdict"], map(cells, table.rows))
 
 
 def json(table: Leaderboard) -> str:
@@ -171,14 +107,18 @@ def json(table: Leaderboard) -> str:
 _WRITERS: dict[str, Callable[[Leaderboard], str]] = {".md": markdown, ".csv": csv, ".json": json, ".tex": latex}
 
 
-def publishable(request: Request) -> Result:
-    result = analyse(request.store, tasks=request.task_names)
+def require_complete(result: Result, request: Request) -> None:
     if not (result.complete or request.allow_incomplete):
         raise UserError(
             "The study is incomplete: "
             f"{listed((task.task for task in result.tasks if not task.complete), 4)} lack answers.",
-            "Finish it (see `annotate status`), or pass --allow-incomplete for a row that is marked as such.",
+            "Finish it (see `annotate status`), or pass --allow-incomplete for a result that is marked as such.",
         )
+
+
+def publishable(request: Request) -> Result:
+    result = request.as_asked(analyse(request.store, tasks=request.task_names))
+    require_complete(result, request)
     if result.score is None:
         raise UserError(f"There is no score: {result.tasks[0].undefined['score']}.", "Try --format dataset or answers.")
     return result

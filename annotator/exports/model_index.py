@@ -3,7 +3,8 @@
 import yaml
 
 from annotator.exports.format import Export, Format, Request
-from annotator.exports.leaderboard import own_name, publishable
+from annotator.exports.leaderboard import publishable
+from annotator.exports.ranking import own_name
 from annotator.store import golds
 
 

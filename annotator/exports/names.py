@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.chinese import script
 from annotator.core.languages import Wording, worded
@@ -12,6 +12,9 @@ from annotator.core.text import fold, listed
 from annotator.protocol.load import built_in_names, load_protocol
 from annotator.store import events, golds, panel, predictions
 from annotator.store.study_file import Store
+
+if TYPE_CHECKING:
+    from annotator.results.item_table import ItemTable
 
 
 class Mention(NamedTuple):
@@ -72,6 +75,18 @@ def in_descriptions(store: Store, tasks: Sequence[Task]) -> list[Mention]:
             if original is None or worded(getattr(original, part)) != worded(getattr(task, part)):
                 texts.append((f"the {part} of {task.name}", getattr(task, part)))
     return mentions(store, texts)
+
+
+def in_answers(store: Store, tables: "Iterable[ItemTable]") -> list[Mention]:
+    """In answers that were typed, not picked."""
+    places = {
+        given.text: row.drawn.item.id
+        for table in tables
+        if not (table.task.labels or table.task.data.options)
+        for row in table.rows
+        for given in row.people.values()
+    }
+    return mentions(store, ((f"an answer to {item}", text) for text, item in places.items()))
 
 
 def warnings(found: Iterable[Mention]) -> list[str]:

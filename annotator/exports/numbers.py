@@ -16,7 +16,13 @@ def signed(difference: float) -> str:
 
 
 def signed_interval(bounds: Interval) -> str:
-    return " to ".join(map(signed, bounds))
+    """An end that is close to zero keeps enough digits to show on which side it lies."""
+
+    def end(value: float) -> str:
+        digits = next((digits for digits in range(1, 7) if round(value, digits)), 1)
+        return f"{value:+.{digits}f}"
+
+    return " to ".join(map(end, bounds))
 
 
 def interval(bounds: Interval | None, digits: int = 1) -> str:
@@ -32,4 +38,5 @@ def count_range(counts: Iterable[int]) -> str:
 
 
 def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else f"{p:.3f}"
+    """One that is under 0.05 is never rounded up to it."""
+    return "<0.001" if p < 0.001 else f"{min(p, 0.049) if p < 0.05 else p:.3f}"

@@ -1,16 +1,15 @@
 """The result as titled tables of text, for the terminal and the HTML report alike."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from msgspec import structs
-
-from annotator.core.text import counted, listed
-from annotator.exports.numbers import NONE, interval, p_value, points, signed, signed_interval
-from annotator.results.record import Comparison, Result, TaskResult
+from annotator.core.text import listed
+from annotator.exports.numbers import NONE, interval, points
+from annotator.results.record import Result, TaskResult
 from annotator.scoring.distances import NOMINAL
 from annotator.scoring.reducers import MEAN_INDIVIDUAL
 
+ONE_PERSON = "one person"
 _MOST_DISPUTED = 50
 
 
@@ -35,6 +34,23 @@ def what_is_scored(result: Result) -> str:
     if headlines == {MEAN_INDIVIDUAL}:
         return "the mean individual score"
     return "the vote" if headlines == {"vote"} else "the combined answer"
+
+
+def panel_answer_name(tasks: Sequence[TaskResult]) -> str | None:
+    """A word for the panel's combined answer, or None where its score is one person's anyway."""
+    names = {task.headline for task in tasks if task.headline != MEAN_INDIVIDUAL and task.responses[1] > 1}
+    return None if not names else names.pop() if len(names) == 1 else "panel"
+
+
+def on_population(result: Result | TaskResult) -> list[str]:
+    if not (result.population_ci and result.narrowing):
+        return []
+    narrowing = result.narrowing
+    return [
+        f"For people like these, one person's interval is {interval(result.population_ci)}. "
+        f"More {narrowing.better} would narrow it most: twice the people to {interval(narrowing.twice_the_people)}, "
+        f"and twice the items to {interval(narrowing.twice_the_items)}."
+    ]
 
 
 def summary(result: Result) -> Section:
@@ -66,7 +82,7 @@ def summary(result: Result) -> Section:
         list(shown),
         [list(row) for row in zip(*(cells for cells, _ in shown.values()), strict=True)],
         [total for _, total in shown.values()] if scored else None,
-        (*_legend(result, scored, ">Publ." in shown), *_task_notes(result), *result.notes),
+        (*_legend(result, scored, ">Publ." in shown), *on_population(result), *_task_notes(result), *result.notes),
     )
 
 
@@ -101,67 +117,10 @@ def _task_notes(result: Result) -> list[str]:
     return notes + [f"Agreement is undefined in {listed(tasks, 3)}: {reason}." for reason, tasks in undefined.items()]
 
 
-def comparisons(result: Result) -> list[Section]:
-    sections = []
-    for task in result.tasks:
-        rows = []
-        for model in task.models:
-            sides = {} if task.headline == MEAN_INDIVIDUAL else {task.headline: model.against_headline}
-            sides["indiv."] = model.against_individual
-            for number, (side, gap) in enumerate(sides.items()):
-                own = ["", ""] if number else [model.name, f"{'≥' if model.unclear else ''}{points(model.score)}"]
-                rows.append(
-                    [*own, side, signed(gap.difference), signed_interval(gap.ci), p_value(gap.p_holm), gap.verdict]
-                )
-        if rows:
-            tests = dict.fromkeys(gap.test for m in task.models for gap in (m.against_headline, m.against_individual))
-            corrected = ", with Holm" if len(task.models) > 1 else ""
-            notes = [f"Gap: the panel minus the model. p: {' or '.join(tests)}{corrected}."]
-            notes += [f"{model.name}: {note}" for model in task.models for note in _on_replies(model)]
-            headers = ["Model", ">Score", "Panel", ">Gap", ">95% interval", ">p", "Verdict"]
-            title = f"{task.task}: models on the same {counted(task.items, 'item')}"
-            sections.append(Section(title, headers, rows, notes=tuple(notes)))
-    return sections
-
-
-def _on_replies(model: Comparison) -> Iterator[str]:
-    if blank := model.unreadable - model.unclear:
-        yield f"{counted(blank, 'prediction')} with no answer, counted as wrong."
-    if model.unclear:
-        low, high = map(points, model.bounds)
-        yield f"unclear on {counted(model.unclear, 'item')}. It scores {low} if those are wrong, and {high} if right."
-    if model.ruled:
-        yield f"the coordinator ruled on its unclear reply to {counted(model.ruled, 'item')}."
-    if model.harness:
-        others = model.harness.differs_on
-        marks = (
-            f"marks {counted(len(others), 'item')} otherwise: {listed(others, 5)}"
-            if others
-            else "agrees on every clear reply"
-        )
-        yield f"its harness scored {points(model.harness.score)} on these items, and {marks}."
-
-
-def comparison_record(result: Result, name: str) -> dict[str, object]:
-    """One model's comparisons, as `compare --json` prints them."""
-    tasks = []
-    for task in result.tasks:
-        figures: dict[str, object] = dict.fromkeys(("human", "model", "difference", "p"))
-        for model in task.models:
-            if model.name == name:
-                figures = structs.asdict(model.against_headline) | {
-                    "model": model.score,
-                    "model_ci": model.ci,
-                    "metrics": model.metrics,
-                    "unreadable": model.unreadable,
-                    "unclear": model.unclear,
-                    "ruled": model.ruled,
-                    "model_bounds": model.bounds,
-                    "harness": model.harness,
-                    "against_individual": model.against_individual,
-                }
-        tasks.append({"task": task.task, "metric": task.metric, "items": task.items} | figures)
-    return {"name": name, "complete": result.complete, "simulated": result.simulated, "tasks": tasks}
+def panel_sizes(task: TaskResult) -> dict[int, float]:
+    """Not two, who tie whenever they differ and so score as one does."""
+    scores = task.detail.by_panel_size if task.detail else []
+    return {size: score for size, score in enumerate(scores, 1) if size != 2} if len(scores) > 2 else {}
 
 
 def details(task: TaskResult) -> list[Section]:
@@ -171,12 +130,13 @@ def details(task: TaskResult) -> list[Section]:
     figures = {
         "Mean individual": task.mean_individual is not None
         and f"{points(task.mean_individual)} ({interval(task.mean_individual_ci)})",
+        "For people like these": task.population_ci is not None and interval(task.population_ci),
         "Alpha": task.alpha is not None and f"{points(task.alpha, 2)} ({interval(task.alpha_ci, 2)})",
         "Effective items": task.effective_items is not None and points(task.effective_items, 0),
         "Chance": detail.chance is not None and points(detail.chance),
         "Majority class": detail.majority_class is not None and points(detail.majority_class),
         "Macro-F1": detail.macro_f1 is not None and points(detail.macro_f1),
-        "By panel size": ", ".join(f"{size}: {points(score)}" for size, score in enumerate(detail.by_panel_size, 1)),
+        "By panel size": ", ".join(f"{size}: {points(score)}" for size, score in panel_sizes(task).items()),
         "With the excluded": task.with_excluded
         and f"{points(task.with_excluded.score)} on {task.with_excluded.items:,} items",
         "Against corrected gold": task.corrected
@@ -210,16 +170,25 @@ def details(task: TaskResult) -> list[Section]:
             ["Tag", "Value", ">Items", ">Score", ">95% interval"],
             [[each.tag, each.value, f"{each.items:,}", points(each.score), interval(each.ci)] for each in detail.tags],
         ),
-        Section(
-            f"The whole panel against the gold ({len(detail.against_gold):,})",
-            ["Item", "Gold", "Panel"],
-            [[each.item, each.gold, each.answer] for each in detail.against_gold[:_MOST_DISPUTED]],
-        ),
     ]
     return [section for section in sections if section.rows]
 
 
-def confusions(task: TaskResult) -> list[Section]:
-    found = task.detail.confusions if task.detail else []
-    rows = [[each.aspect, each.gold, each.answer, f"{each.count:,}"] for each in found]
-    return [Section("Most confused", ["Mix-up of", "Gold", "Answer", ">Answers"], rows)] if rows else []
+def mistakes(task: TaskResult) -> list[Section]:
+    """For the terminal. The report has its item table and plots for these."""
+    if task.detail is None:
+        return []
+    disputed, confusions = task.detail.against_gold, task.detail.confusions
+    sections = [
+        Section(
+            f"The whole panel against the gold ({len(disputed):,})",
+            ["Item", "Gold", "Panel"],
+            [[f"{each.item}\n{each.text}".strip(), each.gold, each.answer] for each in disputed[:_MOST_DISPUTED]],
+        ),
+        Section(
+            "Most confused",
+            ["Mix-up of", "Gold", "Answer", ">Answers"],
+            [[each.aspect, each.gold, each.answer, f"{each.count:,}"] for each in confusions],
+        ),
+    ]
+    return [section for section in sections if section.rows]

@@ -20,19 +20,21 @@ class Catalogue(NamedTuple):
 
 
 @cache
-def catalogue(language: Language) -> Catalogue:
-    entries = polib.pofile(str(Path(__file__).with_name(f"{language}.po")), encoding="utf-8")
+def catalogue(language: Language, folder: str = "") -> Catalogue:
+    entries = polib.pofile(str(Path(__file__).parent / folder / f"{language}.po"), encoding="utf-8")
     rule = entries.metadata["Plural-Forms"].partition("plural=")[2].rstrip("; ")
     forms = {each.msgid: list(each.msgstr_plural.values()) or [each.msgstr] for each in entries}
     return Catalogue(forms, gettext.c2py(rule))
 
 
 class Texts:
-    def __init__(self, language: Language) -> None:
-        self.language = language
+    """Those of the screens, unless `folder` names other catalogues."""
+
+    def __init__(self, language: Language, folder: str = "") -> None:
+        self.language, self._folder = language, folder
 
     def __call__(self, name: str, /, **values: object) -> str:
-        texts, plural = catalogue(self.language)
+        texts, plural = catalogue(self.language, self._folder)
         forms, count = texts[name], values.get("count")
         return forms[plural(count) if len(forms) > 1 and isinstance(count, int) else 0].format(**values)
 

@@ -14,7 +14,7 @@ from annotator.readers.table import Table
 from annotator.readers.tables import open_table
 
 _ANSWER_ROLES = ["item", "annotator", "answer"]
-_OTHER_ROLES = ["task", "phase", "seconds"]
+_OTHER_ROLES = ["task", "phase", "seconds", "excluded"]
 
 
 @dataclass(frozen=True)

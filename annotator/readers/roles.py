@@ -21,6 +21,7 @@ HEADERS = {
     "gold": ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案", "label", "answer", "标签", "標籤"),
     "task": ("task",),
     "phase": ("phase",),
+    "excluded": ("excluded",),
     "seconds": ("seconds", "lead_time"),
 }  # fmt: skip
 Found = dict[str, str | None]

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec import structs
 
 from annotator.core.records import Decision
 from annotator.kinds import Kind
-from annotator.results import caveats
+from annotator.results import caveats, models
 from annotator.results.annotators import annotator_results
 from annotator.results.diagnosis import diagnose
-from annotator.results.models import compare_models
+from annotator.results.models import Run
 from annotator.results.record import Exclusion, Method, OtherRow, Result, TaskResult, Variant
 from annotator.results.snapshot import TaskSnapshot, take_snapshot, training_scores
-from annotator.results.task_scores import add_overall, headline_sheet, mean_of, score_task
+from annotator.results.task_scores import ScoredTask, add_scores, headline_sheet, mean_of, score_task
 from annotator.scoring.ballots import Ballots
-from annotator.store import golds, panel, predictions
+from annotator.store import golds, panel
 from annotator.store.study_file import Store
 
 
@@ -31,24 +30,36 @@ def analyse(store: Store, *, tasks: Sequence[str] = (), method: Method = "vote",
         published_source=protocol.published_source,
         rounds=provenance.rounds,
     )
+    scored: list[ScoredTask] = []
+    runs: dict[str, list[Run]] = {}
     for spec in store.chosen_tasks(tasks):
         snapshot = take_snapshot(store, spec)
-        task = _task_result(store, snapshot, provenance.seed, method)
+        task, with_score = _task_result(store, snapshot, provenance.seed, method)
+        if with_score:
+            scored.append(with_score)
+            given = snapshot.model_answers(store)
+            own = {name: models.run_of(with_score, answers, provenance.seed) for name, answers in given.items()}
+            task.models = models.on_task(own, provenance.seed)
+            for name, run in own.items():
+                runs.setdefault(name, []).append(run)
         if detail:
             training, excluded = training_scores(store, spec), {each.name for each in result.excluded}
             people = annotator_results(snapshot.kind, snapshot.everyone, training, protocol.pass_mark, excluded)
             task.detail = diagnose(snapshot.kind, snapshot.votes, provenance.seed, people, snapshot.counted_items)
         result.tasks.append(task)
-    add_overall(result)
+    add_scores(result, scored)
+    _add_models(result, runs, provenance.seed)
     _add_other_rows(result, store)
     result.complete = all(task.complete for task in result.tasks)
     result.notes = caveats.on_the_panel(result, store) + caveats.on_the_overall_score(result, store)
     return result
 
 
-def _task_result(store: Store, snapshot: TaskSnapshot, seed: int, method: Method) -> TaskResult:
+def _task_result(
+    store: Store, snapshot: TaskSnapshot, seed: int, method: Method
+) -> tuple[TaskResult, ScoredTask | None]:
     kind, votes, name = snapshot.kind, snapshot.votes, snapshot.kind.task.name
-    result = score_task(kind, votes, seed, method)
+    result, scored = score_task(kind, votes, seed, method)
     result.left_out = len(snapshot.drawn) - result.items
     result.complete = not result.left_out
     result.labelled = snapshot.everyone.items.has_gold
@@ -59,12 +70,9 @@ def _task_result(store: Store, snapshot: TaskSnapshot, seed: int, method: Method
         result.with_excluded = _variant(kind, ballots.of_items(keep))
     if votes.items.has_gold and (rulings := golds.decisions(store, name)):
         result.corrected = _variant(kind, _corrected(votes, rulings))
-    numbers = np.array(snapshot.numbers)[snapshot.has_quorum].tolist()
-    models = {model: [given[n] for n in numbers] for model, given in predictions.of_task(store, name).items()}
-    result.models = compare_models(kind, votes, models, seed)
     human_rows = (row for row in store.setup.protocol.published if row.human and name in row.scores)
     result.published_human = next((row.scores[name] for row in human_rows), None)
-    return result
+    return result, scored
 
 
 def _variant(kind: Kind, ballots: Ballots) -> Variant:
@@ -81,6 +89,17 @@ def _corrected(ballots: Ballots, rulings: dict[str, Decision]) -> Ballots:
     return ballots.with_golds(corrected).of_items(np.array([not (r and r.action == "drop") for r in ruled]))
 
 
+def _add_models(result: Result, runs: dict[str, list[Run]], seed: int) -> None:
+    """The best first, and those that lack a task last."""
+    tasks = sum(task.score is not None for task in result.tasks)
+    for name, overall in models.overall(runs, seed).items():
+        scores = {run.task.result.task: 100 * run.scored.estimate.value for run in runs[name]}
+        score = overall.score if len(scores) == tasks else None
+        result.models.append(OtherRow(name, False, scores, score, at_least=overall.unclear > 0, overall=overall))
+    result.models.sort(key=lambda row: (row.score is None, -(row.score or 0), row.name))
+    result.pairs = models.pairs({row.name: runs[row.name] for row in result.models}, seed)
+
+
 def _add_other_rows(result: Result, store: Store) -> None:
     scored = [task for task in result.tasks if task.score is not None]
     names = [task.task for task in result.tasks]
@@ -89,12 +108,6 @@ def _add_other_rows(result: Result, store: Store) -> None:
         shown = {task: scores[task] for task in names if task in scores}
         return OtherRow(name, human, shown, mean_of(scores.get(task.task) for task in scored))
 
-    models: dict[str, dict[str, float]] = {}
-    for task in scored:
-        for model in task.models:
-            models.setdefault(model.name, {})[task.task] = model.score
-    unclear = {model.name for task in scored for model in task.models if model.unclear}
-    result.models = [structs.replace(row(name, False, own), at_least=name in unclear) for name, own in models.items()]
     published = (row(each.name, each.human, each.scores) for each in store.setup.protocol.published)
     result.published = [each for each in published if each.scores]
     result.whole_benchmark = {task.task for task in scored} == set(store.setup.protocol.tasks)

@@ -6,6 +6,7 @@ from itertools import chain, repeat
 
 import numpy as np
 
+from annotator.core.item_text import excerpt
 from annotator.core.records import Answer, DrawnItem
 from annotator.kinds import Kind
 from annotator.results.record import AnnotatorResult, Confusion, Detail, Disputed, TagScore, percent
@@ -43,7 +44,10 @@ def diagnose(
         confusions=_confusions(kind, ballots),
         against_gold=[
             Disputed(
-                items.ids[item], _shown(kind, items.golds[item], options[item]), _shown(kind, [answer], options[item])
+                items.ids[item],
+                _shown(kind, items.golds[item], options[item]),
+                _shown(kind, [answer], options[item]),
+                excerpt(drawn[item].item) if drawn else "",
             )
             for item, answer in against_gold(kind, ballots).items()
         ],

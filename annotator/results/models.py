@@ -1,67 +1,141 @@
-"""Models against people, on the same items and with the same scorer."""
+"""Models against people and against each other, on the same items and with the same scorer."""
 
 from collections.abc import Mapping, Sequence
-from operator import is_
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import structs
 
 from annotator.core.records import ModelAnswer
 from annotator.kinds import Kind
-from annotator.results.record import Comparison, Difference, OwnScore, Verdict, percent
-from annotator.results.task_scores import every_metric, headline_sheet, score
-from annotator.scoring import paired, sheets
-from annotator.scoring.arrays import Floats, Ints
-from annotator.scoring.ballots import Ballots, Items
-from annotator.scoring.sheets import Sheet
+from annotator.results.record import Comparison, Difference, Overall, OwnScore, Pair, Verdict, percent
+from annotator.results.task_scores import Scored, ScoredTask, every_metric, score
+from annotator.scoring import intervals, sheets
+from annotator.scoring.ballots import Items
+from annotator.scoring.verdicts import Outcome, Side, judge
 
-_LEVEL = 0.05
 _SAME_SCORE = 0.01
+_AGAINST_PEOPLE: dict[Outcome, Verdict] = {
+    "first ahead": "panel ahead",
+    "second ahead": "model ahead",
+    "not distinguishable": "not distinguishable",
+    "depends on unclear replies": "depends on unclear replies",
+}
 
 
-def compare_models(
-    kind: Kind, ballots: Ballots, models: Mapping[str, Sequence[ModelAnswer]], seed: int
-) -> list[Comparison]:
-    """Each model has an answer for each of the items. No answer is wrong."""
-    items = ballots.items
-    if not (models and items.has_gold):
-        return []
-    worst = [_sheet(items, answers, unclear_is_right=False) for answers in models.values()]
-    scored = [score(kind, sheet, seed) for sheet in worst]
-    at_best = [
-        kind.headline.item_scores(_sheet(items, answers, unclear_is_right=True))
-        if any(each.unclear for each in answers)
-        else own.item_scores
-        for answers, own in zip(models.values(), scored, strict=True)
-    ]
-    against_headline, against_individual = (
-        _at_both_bounds(
-            kind.headline.item_scores(people), [each.item_scores for each in scored], at_best, ballots, seed
-        )
-        for people in (headline_sheet(kind, ballots), sheets.of_individuals(ballots))
-    )
-    return [
-        Comparison(
-            name=name,
-            score=(lowest := 100 * scored[index].estimate.value),
-            ci=percent(scored[index].estimate.interval),
-            metrics=every_metric(kind, worst[index]),
-            unreadable=sum(each.value is None for each in answers),
-            unclear=(unclear := sum(each.unclear for each in answers)),
-            ruled=sum(each.ruled for each in answers),
-            bounds=(lowest, 100 * float(at_best[index].mean()) if unclear else lowest),
-            harness=_own_score(kind, items, answers),
-            against_headline=against_headline[index],
-            against_individual=against_individual[index],
-        )
-        for index, (name, answers) in enumerate(models.items())
-    ]
+class Run(NamedTuple):
+    """One model on one task, with its answer to each item. No answer is wrong."""
+
+    task: ScoredTask
+    answers: Sequence[ModelAnswer]
+    sheet: sheets.Sheet
+    scored: Scored
+    side: Side
+
+    @property
+    def unclear(self) -> int:
+        return sum(each.unclear for each in self.answers)
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        lowest = self.scored.estimate.value
+        return lowest, lowest if self.side.at_best is None else float(self.side.at_best.mean())
 
 
-def _sheet(items: Items, answers: Sequence[ModelAnswer], *, unclear_is_right: bool) -> Sheet:
+def run_of(task: ScoredTask, answers: Sequence[ModelAnswer], seed: int) -> Run:
+    items = task.ballots.items
+    sheet, at_best = _sheet(items, answers, unclear_is_right=False), None
+    if any(each.unclear for each in answers):
+        at_best = task.kind.headline.item_scores(_sheet(items, answers, unclear_is_right=True))
+    scored = score(task.kind, sheet, seed)
+    return Run(task, answers, sheet, scored, Side(scored.item_scores, items.passages, at_best))
+
+
+def _sheet(items: Items, answers: Sequence[ModelAnswer], *, unclear_is_right: bool) -> sheets.Sheet:
     pairs = zip(answers, items.golds, strict=True)
     values = (gold[0] if each.unclear and unclear_is_right else each.value for each, gold in pairs)
     return sheets.of_lists(items, ([] if value is None else [value] for value in values))
+
+
+def on_task(runs: Mapping[str, Run], seed: int) -> list[Comparison]:
+    against = _against_people([[run] for run in runs.values()], seed)
+    return [
+        Comparison(
+            name=name,
+            score=100 * run.scored.estimate.value,
+            ci=percent(run.scored.estimate.interval),
+            metrics=every_metric(run.task.kind, run.sheet),
+            unreadable=sum(each.value is None for each in run.answers),
+            unclear=run.unclear,
+            ruled=sum(each.ruled for each in run.answers),
+            bounds=percent(run.bounds),
+            harness=_own_score(run.task.kind, run.sheet.items, run.answers),
+            against_headline=headline,
+            against_individual=individual,
+        )
+        for (name, run), (headline, individual) in zip(runs.items(), against, strict=True)
+    ]
+
+
+def overall(models: Mapping[str, Sequence[Run]], seed: int) -> dict[str, Overall]:
+    """Each model's mean over the tasks that it was run on, against people's mean over the same."""
+    found = {}
+    for (name, runs), against in zip(models.items(), _against_people(list(models.values()), seed), strict=True):
+        estimate = intervals.overall([run.scored.estimate for run in runs])
+        found[name] = Overall(
+            tasks=[run.task.result.task for run in runs],
+            score=100 * estimate.value,
+            ci=percent(estimate.interval),
+            unclear=sum(run.unclear for run in runs),
+            bounds=percent((estimate.value, float(np.mean([run.bounds[1] for run in runs])))),
+            against_headline=against[0],
+            against_individual=against[1],
+        )
+    return found
+
+
+def pairs(models: Mapping[str, Sequence[Run]], seed: int) -> list[Pair]:
+    """Every two models, on the tasks that both were run on."""
+    sides = {name: {run.task.result.task: run.side for run in runs} for name, runs in models.items()}
+    shared = {(a, b): [task for task in sides[a] if task in sides[b]] for a, b in combinations(models, 2)}
+    shared = {names: tasks for names, tasks in shared.items() if tasks}
+    findings = judge([[(sides[a][task], sides[b][task]) for task in tasks] for (a, b), tasks in shared.items()], seed)
+    return [
+        Pair(
+            first=first,
+            second=second,
+            tasks=tasks,
+            difference=100 * found.difference,
+            ci=percent(found.interval),
+            test=found.test,
+            p=found.p,
+            p_holm=found.p_holm,
+            verdict=found.outcome,
+        )
+        for ((first, second), tasks), found in zip(shared.items(), findings, strict=True)
+    ]
+
+
+def _against_people(models: Sequence[Sequence[Run]], seed: int) -> list[tuple[Difference, Difference]]:
+    headlines = [[(run.task.headline, run.side) for run in runs] for runs in models]
+    individuals = [[(run.task.individual, run.side) for run in runs] for runs in models]
+    return list(zip(_differences(headlines, seed), _differences(individuals, seed), strict=True))
+
+
+def _differences(models: list[list[tuple[Scored, Side]]], seed: int) -> list[Difference]:
+    contests = [[(Side(people.item_scores, side.passages), side) for people, side in tasks] for tasks in models]
+    return [
+        Difference(
+            human=100 * float(np.mean([people.estimate.value for people, _ in tasks])),
+            difference=100 * found.difference,
+            ci=percent(found.interval),
+            test=found.test,
+            p=found.p,
+            p_holm=found.p_holm,
+            verdict=_AGAINST_PEOPLE[found.outcome],
+        )
+        for tasks, found in zip(models, judge(contests, seed), strict=True)
+    ]
 
 
 def _own_score(kind: Kind, items: Items, answers: Sequence[ModelAnswer]) -> OwnScore | None:
@@ -74,51 +148,3 @@ def _own_score(kind: Kind, items: Items, answers: Sequence[ModelAnswer]) -> OwnS
         if not each.unclear and abs(kind.item_metric.score(each.value, gold) - own) > _SAME_SCORE
     ]
     return OwnScore(100 * float(np.mean(theirs)), differs_on)
-
-
-def _at_both_bounds(
-    human: Floats, worst: list[Floats], best: list[Floats], ballots: Ballots, seed: int
-) -> list[Difference]:
-    """A verdict is given only if it holds at both."""
-    found = _differences(human, worst, ballots, seed)
-    if all(map(is_, worst, best)):
-        return found
-    return [
-        low
-        if own is other or low.verdict == high.verdict
-        else structs.replace(low, verdict="depends on unclear replies")
-        for low, high, own, other in zip(found, _differences(human, best, ballots, seed), worst, best, strict=True)
-    ]
-
-
-def _differences(human: Floats, models: list[Floats], ballots: Ballots, seed: int) -> list[Difference]:
-    passages = ballots.items.passages
-    tests = [_test(human, model, passages, seed) for model in models]
-    adjusted = paired.holm([cautious for _, _, cautious in tests])
-    return [
-        Difference(
-            human=100 * float(human.mean()),
-            difference=100 * float((human - model).mean()),
-            ci=percent(paired.difference_interval(human - model, passages)),
-            test=test,
-            p=p,
-            p_holm=p_holm,
-            verdict=_verdict(float((human - model).mean()), p_holm),
-        )
-        for model, (test, p, _), p_holm in zip(models, tests, adjusted, strict=True)
-    ]
-
-
-def _verdict(gap: float, p: float) -> Verdict:
-    if p >= _LEVEL:
-        return "not distinguishable"
-    return "panel ahead" if gap > 0 else "model ahead"
-
-
-def _test(human: Floats, model: Floats, passages: Ints, seed: int) -> tuple[str, float, float]:
-    """The test, its p, and the p that the verdict rests on: McNemar alone would not allow for shared passages."""
-    by_passage = paired.sign_flip(human - model, passages, seed)
-    if not np.isin(np.concatenate([human, model]), (0, 1)).all():
-        return "sign-flip", by_passage, by_passage
-    p = paired.mcnemar(int((human > model).sum()), int((human < model).sum()))
-    return "exact McNemar", p, max(p, by_passage)

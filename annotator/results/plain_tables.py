@@ -19,8 +19,8 @@ from annotator.results.annotators import annotator_results
 from annotator.results.coding import code_answers
 from annotator.results.diagnosis import diagnose
 from annotator.results.record import Method, Result
-from annotator.results.table_columns import by_task, coded, each, item_ids, required
-from annotator.results.task_scores import add_overall, score_task
+from annotator.results.table_columns import by_task, coded, each, item_ids, marked_excluded, required
+from annotator.results.task_scores import ScoredTask, add_scores, score_task
 from annotator.scoring.arrays import Ints, distinct
 from annotator.scoring.ballots import Ballots, Items
 from annotator.scoring.ties import pick
@@ -78,7 +78,10 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     notes = [each.account() for each in (answers, gold) if each] + slips.on_ids(answers)
     if gold and any(isinstance(cell, tuple) for cell in gold.by_role["gold"].cells):
         notes.append(f"Where a gold is a list, any one of its answers counts. They are read as --kind {rules.kind}.")
+    if excluded := int(marked_excluded(answers).sum()):
+        notes.append(f"Skipped {counted(excluded, 'row')} marked as excluded.")
     skipping = empty_means(answers, rules.empty) == "skip"
+    with_scores: list[ScoredTask] = []
     for task, rows in by_task(answers, name):
         if skipping:
             texts, text = coded(answers.by_role["answer"], rows, each(cell_text))
@@ -86,7 +89,7 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
         if not len(rows):
             continue
         kind, ballots, remarks = _read_task(answers, rows, gold, task, rules)
-        result = score_task(kind, ballots, SEED, rules.method)
+        result, with_score = score_task(kind, ballots, SEED, rules.method)
         if result.abstentions:
             remarks.append(f"{counted(result.abstentions, 'empty answer')} counted as abstaining")
         if rules.detail:
@@ -94,11 +97,12 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
         notes += [f"{task}: {remark[0].lower()}{remark[1:].removesuffix('.')}." for remark in remarks]
         scored.result.tasks.append(result)
         scored.tasks.append((kind, ballots))
+        with_scores += filter(None, [with_score])
     if not scored.tasks:
         raise UserError(f"{answers.name} has no answers, training apart.", "Give validation answers.")
     scored.result.simulated = any(is_simulated(name) for _, ballots in scored.tasks for name in ballots.names)
     scored.result.notes = caveats.on_simulation(scored.result) + notes
-    add_overall(scored.result)
+    add_scores(scored.result, with_scores)
     return scored
 
 

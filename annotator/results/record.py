@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from annotator.core.records import Round
 from annotator.scoring.distances import NOMINAL
+from annotator.scoring.verdicts import Outcome
 
 Interval = tuple[float, float]
 Verdict = Literal["panel ahead", "model ahead", "not distinguishable", "depends on unclear replies"]
@@ -13,7 +14,7 @@ Method = Literal["vote", "dawid-skene"]
 
 
 class Difference(Struct, frozen=True, kw_only=True):
-    """People minus the model. `p_holm` allows for shared passages and for the task's other models."""
+    """People minus the model. `ci`, `p_holm` and the verdict allow for passages, other models and unclear replies."""
 
     human: float
     difference: float
@@ -22,6 +23,20 @@ class Difference(Struct, frozen=True, kw_only=True):
     p: float
     p_holm: float
     verdict: Verdict
+
+
+class Pair(Struct, frozen=True, kw_only=True):
+    """The first model minus the second, over the tasks that both were run on."""
+
+    first: str
+    second: str
+    tasks: list[str]
+    difference: float
+    ci: Interval
+    test: str
+    p: float
+    p_holm: float
+    verdict: Outcome
 
 
 class OwnScore(Struct, frozen=True):
@@ -48,6 +63,26 @@ class Comparison(Struct, frozen=True, kw_only=True):
     harness: OwnScore | None
     against_headline: Difference
     against_individual: Difference
+
+
+class Overall(Struct, frozen=True, kw_only=True):
+    """A model's mean over the tasks that it was run on."""
+
+    tasks: list[str]
+    score: float
+    ci: Interval
+    unclear: int
+    bounds: Interval
+    against_headline: Difference
+    against_individual: Difference
+
+
+class Narrowing(Struct, frozen=True, kw_only=True):
+    """What `population_ci` would be for twice the work, and which way of spending it narrows it more."""
+
+    twice_the_people: Interval
+    twice_the_items: Interval
+    better: Literal["people", "items"]
 
 
 class AnnotatorResult(Struct, frozen=True, kw_only=True):
@@ -81,6 +116,7 @@ class Disputed(Struct, frozen=True):
     item: str
     gold: str
     answer: str
+    text: str = ""
 
 
 class Detail(Struct, frozen=True):
@@ -121,6 +157,8 @@ class TaskResult(Struct, kw_only=True):
     vote: float | None = None
     mean_individual: float | None = None
     mean_individual_ci: Interval | None = None
+    population_ci: Interval | None = None  # the mean individual's, over people as well as items
+    narrowing: Narrowing | None = None
     distance: str = NOMINAL  # the one that alpha uses
     alpha: float | None = None
     alpha_ci: Interval | None = None
@@ -153,6 +191,7 @@ class OtherRow(Struct, frozen=True):
     scores: dict[str, float]
     score: float | None
     at_least: bool = False  # unclear replies were counted as wrong
+    overall: Overall | None = None  # of a model that was compared
 
 
 class Exclusion(Struct, frozen=True):
@@ -170,11 +209,14 @@ class Result(Struct, kw_only=True):
     ci: Interval | None = None
     mean_individual: float | None = None
     mean_individual_ci: Interval | None = None
+    population_ci: Interval | None = None  # the mean individual's, over people as well as items
+    narrowing: Narrowing | None = None
     with_excluded: float | None = None
     corrected: float | None = None
     whole_benchmark: bool = True
     tasks: list[TaskResult] = []
     models: list[OtherRow] = []
+    pairs: list[Pair] = []
     published: list[OtherRow] = []
     published_source: str = ""
     excluded: list[Exclusion] = []

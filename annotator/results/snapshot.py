@@ -7,7 +7,7 @@ from itertools import compress, count
 
 import numpy as np
 
-from annotator.core.records import Answer, DrawnItem, Phase
+from annotator.core.records import Answer, DrawnItem, ModelAnswer, Phase
 from annotator.core.spec import Task
 from annotator.kinds import Kind
 from annotator.results.coding import code_answers
@@ -15,7 +15,7 @@ from annotator.scoring import sheets
 from annotator.scoring.arrays import Mask
 from annotator.scoring.ballots import Ballots, Items
 from annotator.scoring.ties import pick
-from annotator.store import golds, panel
+from annotator.store import golds, panel, predictions
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 
@@ -68,6 +68,12 @@ class TaskSnapshot:
     @cached_property
     def counted_items(self) -> list[DrawnItem]:
         return list(compress(self.drawn, self.has_quorum))
+
+    def model_answers(self, store: Store) -> dict[str, list[ModelAnswer]]:
+        """Each model's, on the counted items."""
+        numbers = list(compress(self.numbers, self.has_quorum))
+        stored = predictions.of_task(store, self.kind.task.name)
+        return {model: [given[number] for number in numbers] for model, given in stored.items()}
 
     def panel_answers(self, seed: int) -> list[tuple[Answer | None, bool]]:
         """For each counted item, the one answer to write out, and whether a hash had to choose it."""

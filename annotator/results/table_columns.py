@@ -12,7 +12,7 @@ import numpy as np
 from annotator.core.errors import UserError
 from annotator.core.text import cell_text, fold
 from annotator.readers.columns import Column, Columns
-from annotator.scoring.arrays import Ints
+from annotator.scoring.arrays import Ints, Mask
 
 Forms = Callable[[list[Any]], list[str]]
 
@@ -44,12 +44,20 @@ def coded(column: Column, rows: Ints, forms_of: Forms) -> tuple[list[str], Ints]
     return list(compress(ordered, is_new)), recoded[codes]
 
 
+def marked_excluded(table: Columns) -> Mask:
+    column = table.by_role.get("excluded")
+    if column is None:
+        return np.zeros(len(table.lines), bool)
+    return np.isin(column.codes, [n for n, cell in enumerate(column.cells) if fold(cell) in ("true", "1", "yes", "是")])
+
+
 def by_task(table: Columns, name: str) -> Iterator[tuple[str, Ints]]:
-    """Each task's rows. Those of the training phase, as our own exports have them, are skipped."""
+    """Each task's rows. Those of training and of excluded people, as our own exports mark them, are skipped."""
     rows = np.arange(len(table.lines))
     if "phase" in table.by_role:
         phases, phase = coded(table.by_role["phase"], rows, each(fold))
         rows = rows[phase != phases.index("training")] if "training" in phases else rows
+    rows = rows[~marked_excluded(table)[rows]]
     if "task" not in table.by_role:
         if len(rows):
             yield name, rows

@@ -1,19 +1,21 @@
 """The figures of one task, and of all tasks together. A study and a plain table both come this way."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from annotator.core.languages import worded
 from annotator.kinds import Kind
-from annotator.results.record import Method, Result, TaskResult, percent
-from annotator.scoring import intervals, sheets
+from annotator.results.record import Method, Narrowing, Result, TaskResult, percent
+from annotator.scoring import intervals, population, sheets
 from annotator.scoring.agreement import agreement
 from annotator.scoring.arrays import Floats
 from annotator.scoring.ballots import ABSTAINED, Ballots
 from annotator.scoring.distances import NOMINAL, Undefined
 from annotator.scoring.intervals import Estimate
+from annotator.scoring.population import Spread
 from annotator.scoring.sheets import Sheet
 
 
@@ -37,14 +39,27 @@ def headline_sheet(kind: Kind, ballots: Ballots) -> Sheet:
     return kind.reducer.scored(ballots, kind.reducer.answers(ballots))
 
 
-def score_task(kind: Kind, ballots: Ballots, seed: int, method: Method = "vote") -> TaskResult:
+class ScoredTask(NamedTuple):
+    """A task that has a score, with what the overall figures and the tests of models need of it."""
+
+    kind: Kind
+    ballots: Ballots
+    result: TaskResult
+    headline: Scored
+    individual: Scored
+    spread: Spread | None
+
+
+def score_task(
+    kind: Kind, ballots: Ballots, seed: int, method: Method = "vote"
+) -> tuple[TaskResult, ScoredTask | None]:
     reducer = kind.reducer_for(method)
     answers = reducer.answers(ballots)
     result = TaskResult(
         task=kind.task.name,
         metric=kind.headline.name,
         headline=reducer.name,
-        panel_answer=reducer.sentence,
+        panel_answer=worded(reducer.sentence),
         items=len(ballots.items),
         annotators=int(np.count_nonzero(np.bincount(ballots.annotator))),
         answers=len(ballots.answer),
@@ -64,17 +79,20 @@ def score_task(kind: Kind, ballots: Ballots, seed: int, method: Method = "vote")
         result.fleiss_kappa, result.undefined["fleiss_kappa"] = None, "it is for answers that are the same or not"
     if not ballots.items.has_gold:
         result.undefined["score"] = "the items have no gold" if result.items else "no item has enough answers yet"
-        return result
-    sheet = reducer.scored(ballots, answers)
-    headline, individual = (score(kind, each, seed).estimate for each in (sheet, sheets.of_individuals(ballots)))
-    result.score, result.ci = 100 * headline.value, percent(headline.interval)
-    result.mean_individual, result.mean_individual_ci = 100 * individual.value, percent(individual.interval)
-    result.effective_items = float(headline.effective_items)
-    result.individual_effective_items = float(individual.effective_items)
+        return result, None
+    sheet, people = reducer.scored(ballots, answers), sheets.of_individuals(ballots)
+    marks = kind.item_metric.entry_scores(people)
+    spread = population.spread(people, ballots.names, kind.headline.by_person(people), marks)
+    scored = ScoredTask(kind, ballots, result, score(kind, sheet, seed), score(kind, people, seed), spread)
+    add_scores(result, [scored])
+    if spread is None:
+        result.undefined["population_ci"] = "one person cannot show how people differ"
+    result.effective_items = float(scored.headline.estimate.effective_items)
+    result.individual_effective_items = float(scored.individual.estimate.effective_items)
     result.vote = 100 * kind.headline.value(answers if reducer is kind.reducer else kind.reducer.answers(ballots))
     result.tie_bounds = _tie_bounds(kind, answers)
     result.metrics = every_metric(kind, sheet)
-    return result
+    return result, scored
 
 
 def _tie_bounds(kind: Kind, answers: Sheet) -> tuple[float, float]:
@@ -83,20 +101,24 @@ def _tie_bounds(kind: Kind, answers: Sheet) -> tuple[float, float]:
     return 100 * kind.headline.value(answers.untied(-scores)), 100 * kind.headline.value(answers.untied(scores))
 
 
-def add_overall(result: Result) -> None:
-    scored = [task for task in result.tasks if task.score is not None]
-    headlines = [_estimate(task, task.score, task.effective_items) for task in scored]
-    individuals = [_estimate(task, task.mean_individual, task.individual_effective_items) for task in scored]
-    if scored:
-        result.score = mean_of(task.score for task in scored)
-        result.ci = percent(intervals.overall(headlines).interval)
-        result.mean_individual = mean_of(task.mean_individual for task in scored)
-        result.mean_individual_ci = percent(intervals.overall(individuals).interval)
-
-
-def _estimate(task: TaskResult, points: float | None, effective_items: float | None) -> Estimate:
-    assert points is not None and effective_items is not None
-    return Estimate(points / 100, effective_items, task.worst / 100)
+def add_scores(result: Result | TaskResult, tasks: Sequence[ScoredTask]) -> None:
+    """The mean over these tasks."""
+    if not tasks:
+        return
+    headline = intervals.overall([task.headline.estimate for task in tasks])
+    individual = intervals.overall([task.individual.estimate for task in tasks])
+    result.score, result.ci = 100 * headline.value, percent(headline.interval)
+    result.mean_individual, result.mean_individual_ci = 100 * individual.value, percent(individual.interval)
+    spreads = [task.spread for task in tasks if task.spread]
+    if len(spreads) == len(tasks):
+        result.population_ci = percent(population.interval(individual, spreads))
+        people = percent(population.interval(individual, spreads, people=2))
+        items = percent(population.interval(individual, spreads, items=2))
+        result.narrowing = Narrowing(
+            twice_the_people=people,
+            twice_the_items=items,
+            better="people" if people[1] - people[0] < items[1] - items[0] else "items",
+        )
 
 
 def mean_of(scores: Iterable[float | None]) -> float | None:

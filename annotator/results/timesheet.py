@@ -18,6 +18,7 @@ class TimeSpent(NamedTuple):
     other_minutes: float
     total_minutes: float
     imported_minutes: float
+    excluded: bool
 
 
 def timesheet(store: Store, tasks: Collection[str] = ()) -> list[TimeSpent]:
@@ -35,5 +36,5 @@ def timesheet(store: Store, tasks: Collection[str] = ()) -> list[TimeSpent]:
     for member in panel.members(store):
         parts = [seconds[member.id, "training"], seconds[member.id, "validation"], seconds[member.name, "other"]]
         minutes = (round(each / 60, 1) for each in (*parts, sum(parts), seconds[member.id, "imported"]))
-        rows.append(TimeSpent(member.name, answered[member.id], *minutes))
+        rows.append(TimeSpent._make((member.name, answered[member.id], *minutes, bool(member.excluded))))
     return rows

@@ -91,6 +91,8 @@ def bootstrapped(values: Floats, passages: Ints, seed: int) -> Estimate:
 
 def overall(tasks: Sequence[Estimate]) -> Estimate:
     """The plain mean of independent tasks."""
+    if len(tasks) == 1:
+        return tasks[0]
     value, worst = (math.fsum(each) / len(tasks) for each in zip(*((t.value, t.worst) for t in tasks), strict=True))
     variance = math.fsum((task.value - task.worst) * (1 - task.value) / task.effective_items for task in tasks)
     if variance < 1e-12:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
+from annotator.core.languages import Wording
 from annotator.core.records import Answer
 from annotator.scoring import dawid_skene, panel_size, sheets
 from annotator.scoring.arrays import Mask, np
@@ -17,12 +18,13 @@ Closeness = Callable[[Answer, Answer], float]
 MEAN_INDIVIDUAL = "mean individual"
 _SAME = 1e-9
 _TIES = "tied answers share the item's score, and an abstention casts no vote."
+_TIES_IN_CHINESE = "若有并列，并列的答案平分该题得分；弃答不计票。"
 
 
 class Reducer:
     """`sentence` says how it works, for a methods paragraph. `choose` is never given an item with no answer."""
 
-    def __init__(self, name: str, sentence: str, choose: Choose) -> None:
+    def __init__(self, name: str, sentence: Wording, choose: Choose) -> None:
         self.name, self.sentence, self.choose = name, sentence, choose
 
     def answers(self, ballots: Ballots) -> Sheet:
@@ -56,7 +58,11 @@ class Vote(Reducer):
     """`commonest`, on whole arrays."""
 
     def __init__(self) -> None:
-        super().__init__("vote", f"The panel's answer is the majority vote; {_TIES}", commonest)
+        sentence: Wording = {
+            "en": f"The panel's answer is the majority vote; {_TIES}",
+            "zh-Hans": f"小组答案由多数票决定；{_TIES_IN_CHINESE}",
+        }
+        super().__init__("vote", sentence, commonest)
 
     def answers(self, ballots: Ballots) -> Sheet:
         tally = ballots.tally
@@ -101,7 +107,10 @@ def _pooling(choose: Choose, same: Same) -> Choose:
 
 def vote_else_closest(closeness: Closeness, same: Same | None = None) -> Reducer:
     choose = _commonest_else_closest(closeness)
-    sentence = f"The panel's answer is the commonest, or where all differ the one closest to the others; {_TIES}"
+    sentence: Wording = {
+        "en": f"The panel's answer is the commonest, or where all differ the one closest to the others; {_TIES}",
+        "zh-Hans": f"小组答案取出现最多的答案，各不相同时取与其他答案最接近的一个；{_TIES_IN_CHINESE}",
+    }
     return Reducer("vote", sentence, _pooling(choose, cache(same)) if same else choose)
 
 
@@ -109,7 +118,10 @@ class EachAlone(Reducer):
     """For answers that people do not give word for word. One is still chosen where one must be written out."""
 
     def __init__(self, closeness: Closeness) -> None:
-        sentence = "There is no vote: the score is that of one annotator, on average."
+        sentence: Wording = {
+            "en": "There is no vote: the score is that of one annotator, on average.",
+            "zh-Hans": "不作投票，得分是单个标注员的平均得分。",
+        }
         super().__init__(MEAN_INDIVIDUAL, sentence, _commonest_else_closest(closeness))
 
     def scored(self, ballots: Ballots, answers: Sheet) -> Sheet:
@@ -127,7 +139,10 @@ class EachAlone(Reducer):
 
 class DawidSkene(Reducer):
     def __init__(self) -> None:
-        sentence = "The panel's answer is the likeliest label by Dawid and Skene's model, fitted without the gold."
+        sentence: Wording = {
+            "en": "The panel's answer is the likeliest label by Dawid and Skene's model, fitted without the gold.",
+            "zh-Hans": "小组答案取 Dawid-Skene 模型下最可能的标签，拟合时不使用标准答案。",
+        }
         super().__init__("dawid-skene", sentence, commonest)
 
     def answers(self, ballots: Ballots) -> Sheet:

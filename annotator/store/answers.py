@@ -5,6 +5,7 @@ from itertools import chain, islice
 from typing import Literal, NamedTuple
 
 from annotator.core.records import Response
+from annotator.store import slots
 from annotator.store.checksum import checksum
 from annotator.store.study_file import Store, encode_answer, now
 
@@ -72,6 +73,15 @@ def given_by(store: Store, annotator: int, *, training_only: bool = False) -> It
         training = "SELECT id FROM items WHERE task IN (SELECT id FROM tasks) AND phase = 'training'"
         return map(AnswerRow._make, store.rows(f"{sql} IN ({training})", annotator))
     parts = (store.rows(f"{sql} BETWEEN ? AND ?", annotator, *part) for part in store.item_ranges())
+    return map(AnswerRow._make, chain.from_iterable(parts))
+
+
+def counting(store: Store, owner: slots.ListId) -> Iterator[AnswerRow]:
+    """Those of a list that count."""
+    sql = f"""SELECT {_COLUMNS} FROM answers WHERE id IN (
+                  SELECT answer FROM slots WHERE (task, phase, annotator) = (?, ?, ?) AND position BETWEEN ? AND ?
+              )"""
+    parts = (store.rows(sql, *owner, *part) for part in slots.position_ranges(store, owner))
     return map(AnswerRow._make, chain.from_iterable(parts))
 
 

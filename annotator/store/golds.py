@@ -10,6 +10,7 @@ from annotator.core.errors import UserError
 from annotator.core.records import Decision, DrawnItem, Item, Origin, Phase, Provenance
 from annotator.core.spec import Task
 from annotator.store import batches, events, slots
+from annotator.store.answers import Source
 from annotator.store.study_file import Store, encode, encode_answer
 
 
@@ -69,6 +70,14 @@ def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:
     }
 
 
+def tags(store: Store, task: str) -> dict[int, dict[str, str]]:
+    """Of each item that has any."""
+    sql = """SELECT id, origin FROM items JOIN origins ON item = id
+             WHERE +task = ? AND id BETWEEN ? AND ? AND json_extract(origin, '$.tags') != '{}'"""
+    rows = (row for part in store.item_ranges() for row in store.rows(sql, require_study(store).task_ids[task], *part))
+    return {number: store.decode(origin, Origin).tags for number, origin in rows}
+
+
 def item_numbers(store: Store, task: str, phase: Phase) -> list[int]:
     sql = "SELECT id FROM items WHERE task = ? AND phase = ? ORDER BY id"
     return [number for (number,) in store.rows(sql, store.task_ids[task], phase)]
@@ -92,6 +101,14 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     )
     aids = Counter(aid for *_, used in parts if used for aid in used.split(","))
     return CountedAnswers(items, annotators, contents, seconds, int(sum(part[4] for part in parts)), dict(aids))
+
+
+def ways_of_answering(store: Store, task: str, phase: Phase) -> list[tuple[int, Source, int, int]]:
+    """For each annotator and each source, how many of the answers that count came that way, and how many had aids."""
+    sql = """SELECT slots.annotator, source, count(*), sum(aids != '') FROM slots JOIN answers ON answers.id = answer
+             WHERE task = ? AND phase = ? AND slots.annotator = ? GROUP BY source"""
+    people = store.rows("SELECT id FROM annotators")
+    return [row for (person,) in people for row in store.rows(sql, store.task_ids[task], phase, person)]
 
 
 def decisions(store: Store, task: str) -> dict[str, Decision]:

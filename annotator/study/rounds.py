@@ -2,19 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
 from annotator.chinese.script import skeleton
-from annotator.core.errors import UserError
 from annotator.core.languages import Wording
 from annotator.core.records import PHASES, Item, Round, field_text
 from annotator.core.spec import Task
 from annotator.core.text import digest
 from annotator.results.baseline import analyse
-from annotator.results.rounds import round_of
+from annotator.results.rounds import open_round, round_of
 from annotator.store import events, golds, panel
 from annotator.store.study_file import Store
 
@@ -83,8 +81,9 @@ def read_past(paths: Sequence[Path]) -> Past:
             past.shown |= _shown_in(store)
             past.names |= {*provenance.earlier_panels, *(member.name for member in panel.members(store))}
             for earlier in provenance.rounds:  # a study of format 1 kept their items, but not their passages
-                with suppress(UserError), Store.copy_of(Path(earlier.path)) as older:
-                    past.shown |= _shown_in(older) if older.setup.id == earlier.id else set()
+                if older := open_round(earlier, path):
+                    with older:
+                        past.shown |= _shown_in(older)
             this_round = round_of(store, analyse(store))
             rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: this_round}
             for name, task in store.tasks.items():

@@ -5,37 +5,17 @@ from collections.abc import Mapping, Sequence
 from rich.cells import cached_cell_len
 
 from annotator.chinese.breaks import graphemes
-from annotator.core.records import Analysis, Blank, Item, field_text
+from annotator.core.item_text import BLANK, BRACKETS, OTHER_BLANK
+from annotator.core.records import Analysis, Item, field_text
 from annotator.core.spec import Aid, Field, Task
-from annotator.core.text import printable, shortened
+from annotator.core.text import printable
 from annotator.i18n.texts import Texts
 from annotator.tui.toolkit.scrolling import Window
 from annotator.tui.toolkit.typeset import Line, Piece, break_lines, clipped, glyphs, spread
 
-_BRACKETS = (("【", "】"), ("〖", "〗"))
 _ROOM_FOR_TITLES = 5
-_BLANK = "（＿？＿）"
-_OTHER_BLANK = "（＿＿）"
 # A stretch of the first field, and its style.
 Overlay = tuple[int, int, str]
-
-
-def excerpt(item: Item) -> str:
-    """What tells this item from others in a list."""
-    texts = {name: field_text(value) for name, value in item.fields.items()}
-    for each in sorted(item.highlights, key=lambda each: -each.start):
-        text, marked = texts[each.field], f"【{item.text_of(each)}】"
-        if isinstance(each, Blank):
-            marked = _BLANK if each.current else "＿"
-        texts[each.field] = text[: each.start] + marked + text[each.end :]
-    starts = [each.start for each in item.asked]
-    if starts and min(starts) > 12 and len(texts) == 1:
-        [text] = texts.values()
-        return "…" + shortened(
-            text[max(min(text.find(sign) for sign in ("【", _BLANK) if sign in text) - 10, 0) :], 120
-        )
-    ordered = list(texts.values())
-    return shortened(" / ".join(ordered[::-1] if len(ordered[0]) > 60 else ordered), 120)
 
 
 class ItemLayout:
@@ -85,7 +65,7 @@ class ItemLayout:
         title = [Piece(say.wording(field.title) + "  ", "accent")] if field.title else []
         for number, mark in enumerate(field.marks):
             if mark.title:
-                title.append(Piece(say.wording(mark.title).join(_BRACKETS[number % 2]), "faint"))
+                title.append(Piece(say.wording(mark.title).join(BRACKETS[number % 2]), "faint"))
         if first and self.aids:
             return [spread(title, [Piece(say("automatic"), "faint")], width)]
         return [clipped(title, width)] if title else []
@@ -147,12 +127,12 @@ class ItemLayout:
                 pieces.append(Piece("/", "faint"))
             if start in blanks:
                 current, skip_to = blanks[start].current, blanks[start].end
-                chosen = f"（{self._filled[start]}）" if start in self._filled else _BLANK if current else _OTHER_BLANK
+                chosen = f"（{self._filled[start]}）" if start in self._filled else BLANK if current else OTHER_BLANK
                 pieces += glyphs([Piece(chosen, "blank" if current else "filled", target)])
                 continue
             inside = [mark for mark in marks if mark[0] < offset and start < mark[1]]
-            pieces += [Piece(_BRACKETS[kind][0], f"mark-{kind}") for first, _, kind in inside if first >= start]
+            pieces += [Piece(BRACKETS[kind][0], f"mark-{kind}") for first, _, kind in inside if first >= start]
             style = f"mark-{inside[-1][2]}" if inside else ""
             pieces.append(Piece(glyph, style, target, readings[start] if readings else ""))
-            pieces += [Piece(_BRACKETS[kind][1], f"mark-{kind}") for _, last, kind in inside[::-1] if last <= offset]
+            pieces += [Piece(BRACKETS[kind][1], f"mark-{kind}") for _, last, kind in inside[::-1] if last <= offset]
         return pieces

@@ -6,6 +6,7 @@ from typing import Literal
 
 from textual.app import ComposeResult
 
+from annotator.core.item_text import excerpt
 from annotator.core.languages import Language
 from annotator.core.records import Answer, Decision
 from annotator.i18n.texts import Texts
@@ -15,7 +16,7 @@ from annotator.study.review import Case, Cause
 from annotator.tui.asking import ask
 from annotator.tui.inputs import input_for
 from annotator.tui.inputs.base import Question
-from annotator.tui.item_layout import ItemLayout, excerpt
+from annotator.tui.item_layout import ItemLayout
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.prompt import Prompt

@@ -2,10 +2,16 @@
 
 import json
 import random
+import sys
+import time
 from pathlib import Path
+from statistics import median
 
+from annotator.protocol.load import load_protocol
 from tests.benchmarks.measure import ANNOTATE, cost, data_folder, key_time, labelling, milliseconds, scratch
-from tests.support.project import read_lines, write_lines
+from tests.support.benchmark_study import MODELS, answer, nine_tasks
+from tests.support.project import PANEL, read_lines, write_lines
+from tests.support.serving import chromium
 from tests.support.terminal import DOWN, ENTER, RIGHT, SHIFT_RIGHT, Terminal, ctrl
 
 DATA = data_folder()
@@ -29,6 +35,51 @@ def fewclue(project):
     project.run("init", "--protocol", "fewclue", "--data", DATA / "fewclue", "--annotators", "a,b,c", "--training", 0)
     report_app("App, 2 labels (eprstmt)", *labelling("eprstmt", 100, keys=95))
     report_app("App, 119 labels (iflytek)", *labelling("iflytek", 100, keys=95, typed="dc"))
+
+
+def five_models(project):
+    nine_tasks(project, DATA)
+    print("| `compare`, five models on nine tasks |", cost([*ANNOTATE, "compare", "runs"], 5), "|")
+    for task in load_protocol("fewclue").tasks:
+        rows = read_lines(DATA / f"fewclue/{task.name}/dev_few_all.json")
+        texts = [
+            "\n".join(str(row[field.name]) for field in task.fields) + str(row.get("candidates", "")) for row in rows
+        ]
+        for model in MODELS:
+            replies = {
+                n: {"origin_prompt": f"请回答：{text}\n答案：", "prediction": "A"} for n, text in enumerate(texts)
+            }
+            write_lines(f"predictions/{model}/{task.name}-dev.json", [replies])
+    print("| The same from OpenCompass's files of whole splits |", cost([*ANNOTATE, "compare", "predictions"], 3), "|")
+
+
+def large_report(project):
+    options = ("--task", "iflytek", "--task", "csl", "--task", "ocnli", "--task", "tnews", "--task", "chid")
+    split = ("--split", "test_public", "--validation", "all", "--training", 0, "--annotators", ",".join(PANEL))
+    project.run("init", "--protocol", "fewclue", "--data", DATA / "fewclue", *options, *split)
+    dice, items = random.Random(0), project.items()
+    project.give(lambda item, n, name: answer(dice, item, 0.8), way="index")
+    rows = [
+        {"model": m, "item": i["item"], "prediction": answer(dice, i, skill)}
+        for m, skill in MODELS.items()
+        for i in items
+    ]
+    project.run("compare", write_lines("models.jsonl", rows))
+    for form, out in (("report", "report.html"), ("details", "details.csv"), ("details", "details.xlsx")):
+        print(
+            f"| Writing {out} for {len(items):,} items |",
+            cost([*ANNOTATE, "export", "--format", form, "--out", out], 3),
+            "|",
+        )
+    times = []
+    with chromium() as browser:
+        for _ in range(5):
+            page, began = browser.new_page(), time.perf_counter()
+            page.goto(Path("report.html").resolve().as_uri())
+            page.evaluate("new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+            times.append(time.perf_counter() - began)
+            assert page.locator("#item-table tbody tr").count()
+    print(f"| Opening that report in Chromium | {median(times):.2f} s |")
 
 
 def cantonese(project):
@@ -89,6 +140,7 @@ def large_file(project):
 
 
 if __name__ == "__main__":
-    for benchmark in (fewclue, cantonese, longest_passage, large_file):
-        with scratch() as folder:
-            benchmark(folder)
+    for benchmark in (fewclue, five_models, large_report, cantonese, longest_passage, large_file):
+        if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
+            with scratch() as folder:
+                benchmark(folder)

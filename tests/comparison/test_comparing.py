@@ -39,7 +39,7 @@ def test_a_model_is_tested_against_the_panel_and_joins_the_leaderboard(project):
     assert "not distinguishable" in said and "equal" not in said and max(map(len, said.splitlines())) <= 80
     models = {model["name"]: model for model in project.json("aggregate")["tasks"][0]["models"]}
     assert models["weak"]["against_headline"]["p_holm"] == pytest.approx(2 * weak["p"])
-    assert "| weak | 76.00 | 76.0 | this study's |" in project.run("export", "--format", "leaderboard")
+    assert "| weak | 76.00 | 76.0 | 62.6–85.7 | 3 | +18.0 (" in project.run("export", "--format", "leaderboard")
     project.run("compare", "--remove", "--task", "reviews", "--name", "weak")
     assert "weak" not in project.run("export", "--format", "leaderboard")
 

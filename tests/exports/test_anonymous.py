@@ -72,7 +72,7 @@ def test_no_marker_is_in_any_export_meant_for_publishing(marked):
     assert len(written) > 15
     assert {path.name: found for path in written if (found := re.findall(rb"(?i)\bzq[a-z]+", path.read_bytes()))} == {}
     report = Path("out/report.html").read_text(encoding="utf-8")
-    assert all(text in report for text in ("Annotator 3 withdrew.", ">Flagged<", "Discussion notes: 3."))
+    assert all(text in report for text in ("Annotator 3 withdrew.", ">Flagged<", "Discussion notes: 2."))
 
 
 def test_with_real_names_the_coordinator_gets_all_of_it_verbatim(marked):

@@ -28,14 +28,17 @@ def fewclue(project, made_up):
 
 def test_published_rows_are_averaged_over_the_same_tasks_and_said_to_be_on_other_items(fewclue):
     text = fewclue.run("export", "--format", "leaderboard")
-    assert text.splitlines()[:4] == [
-        "| Model | Score | eprstmt | tnews | Items |",
-        "| :-- | --: | --: | --: | :-- |",
-        "| **Human (this study)** | 100.00 | 100.0 | 100.0 | this study's |",
-        "| Human (published) | 80.50 | 90.0 | 71.0 | other |",
+    assert text.splitlines()[:6] == [
+        "| Model | Score | eprstmt | tnews | Score's 95% interval | Items |",
+        "| :-- | --: | --: | --: | --: | :-- |",
+        "| **Human (this study)** | 100.00 | 100.0 | 100.0 | 83.9–100.0 | this study's |",
+        "| Human, one person (this study) | 100.00 | 100.0 | 100.0 | 83.9–100.0 | this study's |",
+        r"| =a\|b\_c \& 50% \\input{x} \<script\>\[\$1\] | – | – | 0.0 (0.0–27.8) | – | this study's |",
+        "| Human (published) | 80.50 | 90.0 | 71.0 | – | other |",
     ]
+    for form in ("leaderboard", "report"):
+        assert "published" not in fewclue.run("export", "--format", form, "--no-published").replace(".published", "")
     assert "measured on other items" in text and "2 of the benchmark's 9 tasks" in text
-    assert r"| =a\|b\_c \& 50% \\input{x} \<script\>\[\$1\] | – | – | 0.0 |" in text
 
 
 def test_the_protocols_published_rows_are_the_papers(project, shared):
@@ -64,7 +67,7 @@ def test_csv_json_and_model_index_hold_the_same_row(fewclue):
     for ending in ("csv", "json"):
         fewclue.run("export", "--format", "leaderboard", "--out", f"board.{ending}")
     rows = list(csv.DictReader(Path("board.csv").read_text(encoding="utf-8-sig").splitlines()))
-    assert (rows[0]["model"], rows[0]["tnews"], rows[-1]["model"]) == ("Human (this study)", "100.0", f"'{AWKWARD}")
+    assert (rows[0]["model"], rows[0]["tnews"], rows[2]["model"]) == ("Human (this study)", "100.0", f"'{AWKWARD}")
     assert json.loads(Path("board.json").read_bytes())["rows"][0]["scores"] == {"eprstmt": 100, "tnews": 100}
     [entry] = yaml.safe_load(fewclue.run("export", "--format", "model-index"))["model-index"]
     assert entry["results"][1]["dataset"] == {
@@ -114,12 +117,12 @@ def test_the_report_is_one_file_with_users_text_as_text(project):
     parser = HTMLParser()
     parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
     parser.feed(report)
-    assert not {"script", "i", "link", "img"} & {tag for tag, _ in tags} and [tag for tag, _ in tags].count("svg") == 3
+    assert not {"i", "link", "img"} & {tag for tag, _ in tags} and [tag for tag, _ in tags].count("script") == 2
     assert all(
         value.startswith("#") for _, own in tags for name, value in own.items() if name.endswith(("href", "src"))
     )
     assert "&lt;script&gt;alert(1)&lt;/script&gt; 我同意Jun的看法" in report and "$差评$ → 好评" in report
-    assert "HK$100 an hour" in report and report.count(">not reported<") == 5
+    assert "HK$100 an hour" in report and report.count(">not reported<") == 8
     assert ">mei<" in report
 
 
@@ -228,5 +231,5 @@ def test_the_timesheet_follows_task_and_keeps_imported_time_apart(project, made_
         for each in project.items()
     ]
     project.run("import", write_csv("a.csv", rows))
-    assert project.run("export", "--format", "timesheet").split()[-1] == "a,0,0.0,0.0,0.0,0.0,5.0"
-    assert project.run("export", "--format", "timesheet", "--task", "ocnli").split()[-1].endswith(",2.5")
+    assert project.run("export", "--format", "timesheet").split()[-1] == "a,0,0.0,0.0,0.0,0.0,5.0,False"
+    assert project.run("export", "--format", "timesheet", "--task", "ocnli").split()[-1].endswith(",2.5,False")

@@ -13,19 +13,23 @@ from annotator.labelling.refusals import Reason
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(annotator.__file__).parent.rglob("*.py"))
 
 
+@pytest.mark.parametrize("folder", ["", "methods"])
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_each_catalogue_has_every_text_with_the_same_placeholders(language):
+def test_each_catalogue_has_every_text_with_the_same_placeholders(language, folder):
     def placeholders(texts):
         return {name: set(re.findall(r"{\w+}", forms[-1])) for name, forms in texts.forms.items() if all(forms)}
 
-    assert placeholders(catalogue(language)) == placeholders(catalogue("en"))
+    assert placeholders(catalogue(language, folder)) == placeholders(catalogue("en", folder))
 
 
 def test_every_text_that_the_code_names_is_there():
     named = re.findall(r"""(?:(?<!role.)say|not_taken)\(["'](\w+)["']""", SOURCE) + re.findall(
         r'Key\("[^"]*", "(\w+)"', SOURCE
     )
-    assert len(named) > 100 and {*named, *get_args(Reason)} <= catalogue("en").forms.keys()
+    assert len(named) > 100 and {*named, *get_args(Reason)} <= {
+        *catalogue("en").forms,
+        *catalogue("en", "methods").forms,
+    }
 
 
 def test_a_count_picks_the_form():

@@ -36,7 +36,7 @@ RESULTS = {
     "pandas-to-json": ["a 2 3 0 "],
     "r-na-missing": [r"a 6 3 0 1\.00", "Read NA as empty"],
     "repeated-answers-option": [PERFECT, r"mei\.csv, jun\.csv, lan\.csv \(UTF-8\): 6 rows"],
-    "reply-think": [r"m 100\.0 vote"],
+    "reply-think": [r"m 100\.0 person"],
     "simp-trad": [r"a 4 3 0 1\.00", "'好評' as '好评'"],
     "totals-data": ["0 of 2 4 ", "skipped the totals on row 6"],
 }

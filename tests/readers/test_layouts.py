@@ -134,7 +134,7 @@ def test_an_option_given_twice_and_a_tag_that_is_no_column_are_refused(project):
     project.init_task(
         'fields = "评论"\nlabels = ["好评", "差评", "中评"]\n[data]\ngold = "标签"\nid = "id"', reviews(3)
     )
-    assert "given 2 times" in project.refusal("compare", "p.csv", "--task", "a", "--task", "b", "--name", "m")
+    assert "given 2 times" in project.refusal("compare", "p.csv", "--name", "a", "--name", "b")
     with Path("own.toml").open("a", encoding="utf-8") as toml:
         toml.write('tags = "topic"')
     assert "'topic', which is no column" in project.refusal("check", "own.toml", "--training", 0, "--validation", 1)

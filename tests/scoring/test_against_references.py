@@ -39,14 +39,14 @@ def test_sign_flip(count, tolerance):
     expected = scipy_stats.permutation_test(
         (differences,), np.mean, permutation_type="samples", n_resamples=20_000 if count < 99 else 2000, rng=0
     )
-    assert paired.sign_flip(differences, np.arange(count), 0) == pytest.approx(expected.pvalue, abs=tolerance)
+    assert paired.sign_flip(differences, 0) == pytest.approx(expected.pvalue, abs=tolerance)
 
 
 def test_the_difference_interval_is_bonett_and_prices_for_independent_items():
     differences = np.array([1.0] * 14 + [-1.0] * 3 + [0.0] * 83)
     first, second = 15 / 102, 4 / 102
     half = scipy_stats.norm.ppf(0.975) * ((first + second - (first - second) ** 2) / 102) ** 0.5
-    assert paired.difference_interval(differences, np.arange(100)) == pytest.approx(
+    assert paired.difference_interval(paired.gaps(differences, 0 * differences, np.arange(100))) == pytest.approx(
         (first - second - half, first - second + half)
     )
 
@@ -115,7 +115,7 @@ def test_a_paired_test_of_macro_f1_rarely_tells_equals_apart():
         human, other = (
             kind.headline.item_scores(sheets.of_lists(items, zip(each.tolist()))) for each in (people, model)
         )
-        alarms.append(paired.sign_flip(human - other, np.arange(100), 0) < 0.05)
+        alarms.append(paired.sign_flip(human - other, 0) < 0.05)
     assert np.mean(alarms) <= 0.07
 
 

@@ -17,7 +17,10 @@ def loads(project):
 
 def test_init_says_what_its_items_can_resolve(project):
     said = " ".join(project.init("--gap", 10, rows=reviews(140), validation=100).split())
-    assert "about 85 (a guess) on 100 items: The 95% interval will be about 77 to 91" in said
+    assert (
+        "(a guess) and you compare 1 model (try --models): On 100 items: The 95% interval will be about 77 to 91"
+        in said
+    )
     assert f"A gap of 10 points needs {items_for_gap(0.85, 0.1)} items" in said
 
 
@@ -106,7 +109,7 @@ def test_a_later_round_sees_through_spacing_punctuation_and_script_and_carries_n
         ]
         Path("model.jsonl").write_text("\n".join(lines), encoding="utf-8")
         project.run("compare", "model.jsonl", "--task", "reviews", "--name", "M", "--study", study)
-    across = project.run("export", "--format", "report", "--real-names").partition("Across rounds")[2]
+    across = project.run("export", "--format", "report", "--real-names").partition("<h2>Across rounds")[2]
     assert across.index("-10.0") < across.index("-30.0") and "小心反话，jun 也这么说" in across
 
 

@@ -13,10 +13,11 @@ from scipy.optimize import brentq
 from annotator.core.spec import Field, Label, Task
 from annotator.kinds import kind_of
 from annotator.results.task_scores import headline_sheet, score
-from annotator.scoring import intervals, paired
+from annotator.scoring import intervals
 from annotator.scoring.agreement import agreement
 from annotator.scoring.ballots import Ballots, Items
 from annotator.scoring.distances import Undefined
+from annotator.scoring.verdicts import Side, judge
 
 ACCURACIES = (0.6, 0.7, 0.8, 0.9, 0.95, 0.98)
 PASSAGE_SIZES = (1, 4)
@@ -81,7 +82,7 @@ def coverage(accuracy, passage_size, studies):
         count("mean individual", intervals.mean(individual, passages).interval, skill)
         count(
             "difference",
-            paired.difference_interval(vote - _task(dice, truths(0.8)[0], passages)[0], passages),
+            judge([[(Side(vote, passages), Side(_task(dice, truths(0.8)[0], passages)[0], passages))]], 0)[0].interval,
             accuracy - 0.8,
         )
         # The labels are alike, so that the true macro-F1 is the true accuracy.

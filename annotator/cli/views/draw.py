@@ -1,5 +1,6 @@
 """What `init` says about its draw, and what a study of that size can show."""
 
+import math
 from collections.abc import Iterator
 
 from rich.console import RenderableType
@@ -10,9 +11,9 @@ from annotator.core.spec import Task, columns_of
 from annotator.core.text import counted, listed
 from annotator.kinds import kind_of
 from annotator.sampling.dropped import in_words
-from annotator.scoring import planning
 from annotator.scoring.intervals import wilson
 from annotator.scoring.metrics import MeanMetric
+from annotator.scoring.planning import items_for_gap, items_overall, resolvable_gap
 from annotator.study.create import DrawnStudy
 
 _USUAL_HUMAN_SCORE = 85.0
@@ -60,30 +61,37 @@ def _is_right_or_wrong(task: Task) -> bool:
     return isinstance(headline, MeanMetric) and headline.right_or_wrong
 
 
-def plan_text(made: DrawnStudy, gap: float) -> str:
+def plan_text(made: DrawnStudy, gap: float, models: int) -> str:
     """For tasks that are scored right or wrong."""
-    scored = [each for each in made.drawn if each.report.labelled and _is_right_or_wrong(each.task)]
+    labelled = [each for each in made.drawn if each.report.labelled]
+    scored = [each for each in labelled if _is_right_or_wrong(each.task)]
     if not scored:
         return ""
-    items = min(each.report.pools[0].validation for each in scored)
-    published = [
-        row.scores[e.task.name]
-        for row in made.protocol.published
-        if row.human
-        for e in scored
-        if e.task.name in row.scores
-    ]
+    counts = [each.report.pools[0].validation for each in scored]
+    humans = [row.scores for row in made.protocol.published if row.human]
+    published = [scores[each.task.name] for scores in humans for each in scored if each.task.name in scores]
     human = min(round(sum(published) / len(published)) if published else _USUAL_HUMAN_SCORE, 99) / 100
-    low, high = wilson(human, items)
-    resolvable = planning.resolvable_gap(human, items)
     lines = [
-        f"Planning, if people score about {100 * human:.0f} "
-        f"({'as published' if published else 'a guess'}) on {counted(items, 'item')}:",
-        f"  The 95% interval will be about {100 * low:.0f} to {100 * high:.0f}.",
-        f"  A model must be {100 * resolvable:.0f} points behind for the gap to show (80% power)."
-        if resolvable
-        else "  That is too few to tell people from any model.",
+        f"Planning, if people score about {100 * human:.0f} ({'as published' if published else 'a guess'}) "
+        f"and you compare {counted(models, 'model')} (try --models):",
+        f"  On {'one task of ' if len(scored) > 1 else ''}{counted(min(counts), 'item')}:",
+        *_what_shows(human, min(counts), models),
     ]
+    if len(scored) > 1:
+        which = "tasks" if len(scored) == len(labelled) else "tasks that are scored right or wrong"
+        lines += [f"  Overall, on the {len(scored)} {which}:", *_what_shows(human, items_overall(counts), models)]
     if gap < 100 * human:
-        lines.append(f"  A gap of {gap:g} points needs {planning.items_for_gap(human, gap / 100):,} items (try --gap).")
+        needed = items_for_gap(human, gap / 100, models)
+        overall = f" in one task, or {math.ceil(needed / len(scored)):,} a task overall" if len(scored) > 1 else ""
+        lines.append(f"  A gap of {gap:g} points needs {needed:,} items{overall} (try --gap).")
     return "\n".join(lines)
+
+
+def _what_shows(human: float, items: float, models: int) -> list[str]:
+    (low, high), gap = wilson(human, items), resolvable_gap(human, items, models)
+    return [
+        f"    The 95% interval will be about {100 * low:.0f} to {100 * high:.0f}.",
+        f"    A model must be {100 * gap:.{0 if gap >= 0.1 else 1}f} points behind for the gap to show (80% power)."
+        if gap
+        else "    That is too few to tell people from any model.",
+    ]

@@ -1,26 +1,20 @@
 """Files of predictions. There is one module for each program that writes them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from annotator.comparison.files import batches, harness, inspect_logs, opencompass, tables
 from annotator.comparison.predictions import Prediction, Predictions
-from annotator.core.errors import UserError
+from annotator.core.errors import UserError as UserError
 from annotator.readers import jsontext
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 
 
-def read_predictions(sources: Sequence[Source], columns: tables.Asked) -> Predictions:
-    """Several files are the parts of one run."""
-    first, *others = parts = [_read(source, columns) for source in sources]
-    for source, other in zip(sources[1:], others, strict=True):
-        if (other.form, other.keyed_by) != (first.form, first.keyed_by):
-            raise UserError(
-                f"{sources[0].name} holds {first.form}, but {source.name} holds {other.form}.",
-                "Give the files of one run.",
-            )
-    return replace(first, records=[record for part in parts for record in part.records])
+def read_predictions(sources: Sequence[Source], columns: tables.Asked) -> list[tuple[Source, Predictions]]:
+    with_samples = {each.path.parent for each in sources if each.file_name.startswith("samples_")}
+    # Beside its samples, lm-evaluation-harness writes its scores.
+    wanted = (each for each in sources if not (each.path.parent in with_samples and each.path.match("results_*.json")))
+    return [(source, _read(source, columns)) for source in wanted]
 
 
 def _read(source: Source, columns: tables.Asked) -> Predictions:
@@ -35,7 +29,11 @@ def _read(source: Source, columns: tables.Asked) -> Predictions:
             if not any(isinstance(value, dict | list) for value in document.values()):
                 records = [Prediction(place=f"{source.name}, key {k}", key=k, value=v) for k, v in document.items()]
                 return Predictions(
-                    form="the benchmark's own form", keyed_by="id", records=records, is_benchmarks_own=True
+                    form="the benchmark's own form",
+                    keyed_by="id",
+                    records=records,
+                    is_benchmarks_own=True,
+                    is_filed_by_model=True,
                 )
     table = open_table(source, tables.needed(columns))
     if {"doc_id", "filtered_resps"} <= set(table.columns):

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotator.comparison.predictions import Prediction, Predictions
 from annotator.core.errors import UserError
-from annotator.core.text import counted, fold
+from annotator.core.text import cell_text, counted, fold
 from annotator.readers.sources import Source
 from annotator.readers.table import Table
 
@@ -18,13 +18,14 @@ def of_table(table: Table, source: Source) -> Predictions:
             if record.get("error") or response.get("status_code", 200) != 200:
                 failed += 1
                 continue
-            reply = _reply(response.get("body", response))
+            body = response.get("body", response)
+            reply, model = _reply(body), cell_text(body.get("model"))
         except (LookupError, TypeError, AttributeError):
             raise UserError(
                 f"{table.place(line)}: this is not a reply in OpenAI's batch form.",
                 "Give the batch's output file, or a table of `item` and `reply`.",
             ) from None
-        records.append(Prediction(place=table.place(line), key=fold(record.get("custom_id")), value=reply))
+        records.append(Prediction(place=table.place(line), key=fold(record.get("custom_id")), value=reply, model=model))
     if failed:
         source.note(f"skipped {counted(failed, 'request')} that failed")
     return Predictions(form="batch output", keyed_by="item", records=records, are_replies=True)

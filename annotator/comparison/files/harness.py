@@ -14,7 +14,13 @@ _METRICS = ("acc", "exact_match", "em")
 
 def of_table(table: Table) -> Predictions:
     records = _with_targets_as_choices(list(_samples(table)))
-    return Predictions(form="lm-evaluation-harness's samples", keyed_by="row", records=records, are_replies=True)
+    return Predictions(
+        form="lm-evaluation-harness's samples",
+        keyed_by="row",
+        records=records,
+        are_replies=True,
+        is_filed_by_model=True,
+    )
 
 
 def _samples(table: Table) -> Iterator[Prediction]:

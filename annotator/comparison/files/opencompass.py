@@ -32,7 +32,9 @@ def of_document(document: dict[str, Any], name: str) -> Predictions | None:
             )
             for key, record in document.items()
         ]
-        return Predictions(form="OpenCompass's predictions", keyed_by="row", records=records, are_replies=True)
+        return Predictions(
+            form="OpenCompass's predictions", keyed_by="row", records=records, are_replies=True, is_filed_by_model=True
+        )
     if "details" in document:
         return _of_details(document["details"], name)
     if document.keys() & {"accuracy", "score", "exact_match"} and all(isinstance(x, float) for x in document.values()):
@@ -72,4 +74,6 @@ def _of_details(details: Any, name: str) -> Predictions:
             )
     if not any(record.content for record in records):
         raise _without_details(name)
-    return Predictions(form="OpenCompass's results", keyed_by="row", records=records, are_replies=True)
+    return Predictions(
+        form="OpenCompass's results", keyed_by="row", records=records, are_replies=True, is_filed_by_model=True
+    )

@@ -1,5 +1,7 @@
 """Any table of predictions, or of replies in free text."""
 
+from collections import defaultdict
+from itertools import count
 from typing import NamedTuple
 
 from annotator.comparison.predictions import Prediction, Predictions, all_text, own_score
@@ -11,11 +13,13 @@ _PREDICTION = ("prediction", "pred", "predict", "predicted", "预测", "預測")
 _REPLY = ("reply", "llm_output", "model_output", "completion", "回复", "回覆")
 # In a benchmark's own file these are the prediction. Beside an item's text, they may be its gold.
 _LABEL = ("label", "answer")
-_KEYS = ("item", "custom_id", "id", "idx", "task", "model", "label_des", "label_desc")
+_TASK = ("task", "任务", "任務")
+_MODEL = ("model", "model_name", "模型")
+_KEYS = ("item", "custom_id", "id", "idx", *_TASK, *_MODEL, "label_des", "label_desc")
 _GOLD = ("correct_answer", "gold")
 _OWN_SCORE = ("is_correct", "correct")
 # Columns that say nothing of the item's text.
-_OTHERS = ("model_name", "dataset", "key_answer_type", "extracted_answer")
+_OTHERS = ("dataset", "key_answer_type", "extracted_answer")
 
 
 class Asked(NamedTuple):
@@ -31,8 +35,8 @@ def needed(asked: Asked) -> Needed:
 
 def of_table(table: Table, asked: Asked) -> Predictions:
     value, are_replies = _value_column(table, asked)
-    item, own_id, task = table.find("item", "custom_id"), table.find("id", "idx"), table.find("task") or ""
-    gold, score, model = table.find(*_GOLD), table.find(*_OWN_SCORE), table.find("model", "model_name")
+    item, own_id, task = table.find("item", "custom_id"), table.find("id", "idx"), table.find(*_TASK) or ""
+    gold, score, model = table.find(*_GOLD), table.find(*_OWN_SCORE), table.find(*_MODEL)
     not_text = {*_KEYS, *_PREDICTION, *_REPLY, *_LABEL, *_GOLD, *_OWN_SCORE, *_OTHERS, fold(value)}
     texts = [name for name in table.columns if fold(name) not in not_text]
     if not (item or own_id or texts):
@@ -41,24 +45,27 @@ def of_table(table: Table, asked: Asked) -> Predictions:
             'Give each row its "item" from `annotate export --format items`, or the text of its item.',
         )
     records: list[Prediction] = []
-    models = set()
+    rows_so_far: dict[tuple[str, str], count[int]] = defaultdict(count)
     for line, row in table.records():
         if value not in row:
             raise UserError(f"{table.place(line)}: the field '{value}' is missing.", "Use null for no prediction.")
-        models.add(cell_text(row.get(model)))
+        run = cell_text(row.get(model)), cell_text(row.get(task))
         records.append(
             Prediction(
                 place=table.place(line),
-                key=fold(row.get(item)) if item else cell_text(row.get(own_id)) if own_id else str(len(records)),
+                key=fold(row.get(item))
+                if item
+                else cell_text(row.get(own_id))
+                if own_id
+                else str(next(rows_so_far[run])),
                 value=row[value],
                 content="" if item else all_text([row.get(name) for name in texts]),
                 gold=cell_text(row.get(gold)) or None,
-                task=cell_text(row.get(task)),
+                model=run[0],
+                task=run[1],
                 own_score=own_score(row.get(score)),
             )
         )
-    if len(models - {""}) > 1:
-        raise UserError(f"{table.name} has rows of several models: {listed(sorted(models))}.", "Give one at a time.")
     return Predictions(
         form=f"the column '{value}'",
         keyed_by="item" if item else "line" if own_id else "row",

@@ -1,140 +1,229 @@
-"""The methods paragraph and the reporting checklist."""
+"""The methods paragraph. Every sentence rests on the study's record, and what that does not show is said to be so."""
 
-from annotator.core.text import counted, listed
-from annotator.exports.numbers import count_range, interval, points
-from annotator.results.record import Exclusion, Result
-from annotator.results.report_facts import SMALLEST_GROUP, ReportFacts
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
-QUESTIONS = {"language": "first language", "region": "grew up in", "age": "age", "education": "education"}
+from annotator.chinese.script import traditional
+from annotator.core.languages import Language, is_chinese, worded
+from annotator.exports.numbers import interval, points
+from annotator.exports.sections import panel_answer_name
+from annotator.i18n.texts import Texts, catalogue
+from annotator.results.record import Comparison, Overall
+from annotator.results.report_facts import ReportFacts
+
+_Case = TypeVar("_Case")
 
 
-def paragraph(facts: ReportFacts) -> str:
-    result, setup = facts.result, facts.setup
-    draws = [facts.draws[task.task] for task in result.tasks]
-    training = [sum(pool.training for pool in draw.pools) for draw in draws]
-    people = f"{count_range(task.annotators for task in result.tasks)} annotators"
-    splits = ", ".join(dict.fromkeys(draw.split for draw in draws if draw.split not in ("", "all")))
-    text = [f"We ran {counted(len(result.tasks), 'task')} of {result.title} with {people}."]
-    if result.simulated:
-        text.append("Some of the panel were simulated, so these figures are no human baseline.")
-    if max(training):
-        text.append(
-            f"For each task, the protocol had them answer {count_range(training)} "
-            f"training {'item' if max(training) == 1 else 'items'} with feedback and then share notes on those items."
+class Methods:
+    """Each part is a list of sentences. The checklist quotes the parts."""
+
+    def __init__(self, facts: ReportFacts, language: Language = "en") -> None:
+        self._facts, self._result, self._say = facts, facts.result, Texts(language, "methods")
+        self._answered = {name: task for name, task in facts.conduct.tasks.items() if task.people}
+        self._counted = {task.task: task for task in facts.result.tasks if task.items}
+
+    def sentences(self) -> list[str]:
+        opening = self._say("ran", count=len(self._result.tasks), title=self._result.title)
+        parts = [self.panel, self.draw, self.training, self.discussion, self.conditions, self.book, self.responses]
+        parts += [self.aggregation, self.metrics, self.scores, self.agreement, self.models]
+        closing = self._say("version", version=self._facts.version)
+        return [opening, *(sentence for part in parts for sentence in part()), closing]
+
+    def joined(self, sentences: Iterable[str]) -> str:
+        return ("" if is_chinese(self._say.language) else " ").join(sentences)
+
+    def panel(self) -> Iterator[str]:
+        conduct = self._facts.conduct
+        if self._result.simulated:
+            yield self._say("simulated")
+        if not conduct.answered:
+            yield self._say("nobody_answered")
+            return
+        counts = {
+            "took_part": conduct.answered,
+            "joined_later": conduct.joined_later,
+            "withdrew": conduct.withdrew,
+            "excluded": conduct.excluded,
+            "left_early": conduct.left_early,
+            "silent": conduct.silent,
+        }
+        yield from (self._say(name, count=count) for name, count in counts.items() if count)
+
+    def draw(self) -> Iterator[str]:
+        facts = self._facts
+        pools = {name: facts.draws[name].pools[0] for name in facts.tasks}
+
+        def how(task: str) -> tuple[str, str]:
+            pool, split = pools[task], facts.draws[task].split
+            is_all = pool.validation == pool.usable
+            took_training = facts.draws[task].labelled and pool.training
+            is_rest = facts.setup.protocol.validation == "all" or (
+                took_training and pool.validation + pool.training == pool.usable
+            )
+            return "took_all" if is_all else "took_rest" if is_rest else "drew", "" if split == "all" else split
+
+        def sentence(case: tuple[str, str], tasks: list[str]) -> str:
+            counts = [pools[task].validation for task in tasks]
+            source = self._say("from_split", split=case[1]) if case[1] else ""
+            name = "drew_each" if case[0] == "drew" and len(tasks) > 1 else case[0]
+            return self._say(name, count=max(counts), items=self._range(counts), source=source, seed=facts.seed)
+
+        yield from self._by_task(facts.tasks, how, sentence)
+        if rows := sum(count for pool in pools.values() for count in pool.dropped.values()):
+            yield self._count("dropped", "rows", rows)
+        yield from self.earlier_rounds()
+
+    def earlier_rounds(self) -> Iterator[str]:
+        if self._facts.rounds:
+            yield self._say("after_rounds", count=len(self._facts.rounds) - 1)
+
+    def training(self) -> Iterator[str]:
+        tasks = self._answered
+
+        def how(task: str) -> tuple[str, int, int]:
+            own = tasks[task]
+            if not own.training_items or not own.began_training:
+                return "none_trained" if own.training_items else "no_training", 0, 0
+            return ("all_trained", 0, 0) if own.trained == own.people else ("some_trained", own.trained, own.people)
+
+        def sentence(case: tuple[str, int, int], names: list[str]) -> str:
+            counts = [tasks[name].training_items for name in names]
+            return self._say(case[0], count=max(counts), items=self._range(counts), trained=case[1], people=case[2])
+
+        return self._by_task(tasks, how, sentence)
+
+    def discussion(self) -> Iterator[str]:
+        tasks = self._answered
+        notes = [task.notes for task in tasks.values() if task.notes]
+        if notes and len(notes) < len(tasks):
+            yield self._say("notes_in_some", tasks=len(notes), notes=f"{sum(notes):,}")
+        elif notes:
+            yield self._count("notes", "notes", sum(notes))
+        elif any(task.training_items for task in tasks.values()):
+            yield self._say("no_notes")
+        if carried := sum(task.carried_notes for task in tasks.values()):
+            yield self._count("carried_notes", "notes", carried)
+        yield from self._by_task(
+            tasks,
+            lambda task: tasks[task].unready,
+            lambda count, _: self._say("advanced", unready=count) if count else "",
         )
-    shared = (
-        f"Each item went to {setup.per_item} of them, who worked"
-        if setup.per_item
-        else "All were given the same items, and worked"
-    )
-    text.append(
-        f"We drew {count_range(draw.pools[0].validation for draw in draws)} items a task at random"
-        f"{f' from {splits}' if splits else ''} (seed {facts.seed}), counting repeated rows once. "
-        f"{shared} alone, in an order of their own, without feedback."
-    )
-    if result.score is not None:
-        text.append(
-            "Each scored item has "
-            f"{count_range(n for task in result.tasks if task.items for n in task.responses)} responses."
-        )
-    if imported := sum(task.imported for task in result.tasks):
-        text.append(
-            f"Of the answers, {imported:,} were collected outside the app, where these conditions were not enforced."
-        )
-    if result.score is not None:
-        metrics = dict.fromkeys(task.metric for task in result.tasks if task.score is not None)
-        text.append(
-            f"{_how_answers_were_made(result)} "
-            f"We scored by {listed(metrics, 10)}. "
-            f"The mean over tasks is {points(result.score)} (95% interval "
-            f"{interval(result.ci)}), and a single annotator "
-            f"averages {points(result.mean_individual)} ({interval(result.mean_individual_ci)}). "
-            "Intervals are Wilson's, on an effective number of items that allows for shared passages."
-        )
-    agreeing = [task for task in result.tasks if task.alpha is not None]
-    for distance in dict.fromkeys(task.distance for task in agreeing):
-        alphas = sorted({points(task.alpha, 2) for task in agreeing if task.distance == distance}, key=float)
-        text.append(f"Krippendorff's alpha ({distance}) is {' to '.join(dict.fromkeys([alphas[0], alphas[-1]]))}.")
-    if result.models:
-        text.append(
-            "Models were scored on the same items with the same scorer, and compared with the panel by exact McNemar "
-            "tests where scores are right or wrong and by sign-flip tests otherwise, "
-            "with Holm's correction within a task."
-        )
-    if result.excluded:
-        text.append(
-            f"We excluded {counted(len(result.excluded), 'annotator')}; "
-            f"with them the mean is {points(result.with_excluded)}."
-        )
-    if not result.complete:
-        text.append("The study is incomplete, and items with too few answers are left out.")
-    return " ".join([*text, f"The study was run with annotate {facts.version}."])
 
+    def conditions(self) -> Iterator[str]:
+        tasks, per_item = self._answered.values(), self._facts.setup.per_item
+        in_app, imported = sum(task.in_app for task in tasks), sum(task.imported for task in tasks)
+        if in_app and per_item:
+            yield self._say("shared_out", count=per_item)
+        if in_app:
+            yield self._say("in_app")
+        if imported:
+            counts = {"imported": f"{imported:,}", "total": f"{imported + in_app:,}"}
+            yield self._say("some_imported" if in_app else "all_imported", **counts)
+        if aided := sum(task.aided for task in tasks):
+            yield self._count("aids", "answers", aided)
 
-def _how_answers_were_made(result: Result) -> str:
-    tasks: dict[str, list[str]] = {}
-    for task in result.tasks:
-        tasks.setdefault(task.panel_answer, []).append(task.task)
-    if len(tasks) == 1:
-        return next(iter(tasks))
-    return " ".join(f"In {', '.join(names)}: {how[0].lower()}{how[1:]}" for how, names in tasks.items())
+    def book(self) -> Iterator[str]:
+        if self._answered:
+            yield self._say(f"book_{self._facts.details.get('book', 'unknown')}")
 
+    def responses(self) -> Iterator[str]:
+        tasks = self._result.tasks
+        if left_out := sum(task.left_out for task in tasks):
+            items = left_out + sum(task.items for task in tasks)
+            yield self._say("incomplete", left_out=f"{left_out:,}", items=f"{items:,}")
+        if counts := [count for task in self._counted.values() for count in task.responses]:
+            yield self._say("responses", count=max(counts), responses=self._range(counts))
+        if abstentions := sum(task.abstentions for task in tasks):
+            yield self._count("abstentions", "abstentions", abstentions)
 
-def _exclusion(excluded: Exclusion) -> str:
-    return f"{excluded.name}: {excluded.reason}" if excluded.reason else excluded.name
+    def aggregation(self) -> Iterator[str]:
+        def how(task: str) -> str:
+            if self._counted[task].responses[1] == 1:
+                return self._say("one_response")
+            sentence = worded(self._facts.panel_answers[task], self._say.language)
+            return traditional(sentence) if self._say.language == "zh-Hant" else sentence
 
+        return self._by_task(self._counted, how, lambda sentence, _: sentence)
 
-def checklist(facts: ReportFacts) -> list[tuple[str, str | None]]:
-    """Each entry with its text, or None where the coordinator has not said."""
-    result, details = facts.result, facts.details
+    def metrics(self) -> Iterator[str]:
+        def how(task: str) -> str:
+            own = self._counted[task]
+            return (
+                self._say("metric", metric=self._term("metric", own.metric)) if own.labelled else self._say("no_gold")
+            )
 
-    def told(key: str, known: str = "") -> str | None:
-        return " ".join(filter(None, [details.get(key), known])) or None
+        return self._by_task(self._counted, how, lambda sentence, _: sentence)
 
-    def answered(*questions: str) -> str:
-        given = [
-            f"{QUESTIONS[question]}: "
-            f"{', '.join(f'{value} ({count})' for value, count in facts.background[question].items())}"
-            for question in questions
-            if question in facts.background
-        ]
-        small = "" if facts.real_names else f" Answers that fewer than {SMALLEST_GROUP} people gave are left out."
-        return f"By their own account, {'; '.join(given)}.{small}" if given else ""
+    def scores(self) -> Iterator[str]:
+        result, say = self._result, self._say
+        scored = [task for task in result.tasks if task.score is not None]
+        if len(scored) > 1:
+            yield say("mean_of_tasks", count=len(scored))
+        if panel_answer_name(scored):
+            yield say("panel_score", score=points(result.score), interval=interval(result.ci))
+        if scored:
+            yield say(
+                "person_score", score=points(result.mean_individual), interval=interval(result.mean_individual_ci)
+            )
+            yield say("intervals")
+        if result.population_ci:
+            yield say("population", interval=interval(result.population_ci))
+        if self._facts.conduct.excluded and result.with_excluded is not None:
+            yield say("with_excluded", score=points(result.with_excluded))
 
-    timed = [f"{t.task} {points(t.detail.seconds[2])} s" for t in result.tasks if t.detail and t.detail.seconds]
-    aided = [f"{t.task}: {aid} in {count:,} answers" for t in result.tasks for aid, count in t.aids.items()]
-    marked = {each.name for t in result.tasks if t.detail for each in t.detail.annotators if each.marks}
-    pass_mark = facts.setup.protocol.pass_mark
-    return [
-        (
-            "Panel",
-            f"{counted(facts.panel, 'annotator')}, of whom {facts.withdrawn} withdrew"
-            + ("; some are simulated" if result.simulated else ""),
-        ),
-        ("Items", ", ".join(f"{task.task} {task.items:,}" for task in result.tasks)),
-        ("Sampling", f"A seeded uniform draw (seed {facts.seed}) from the files listed under Data"),
-        (
-            "Training",
-            f"Up to {facts.setup.protocol.training} items a task; "
-            f"pass mark: {'none' if pass_mark is None else pass_mark}",
-        ),
-        (
-            "Instructions",
-            "Given in full under each task" if any(t.guidelines for t in facts.tasks.values()) else "None were written",
-        ),
-        ("Aggregation", _how_answers_were_made(result)),
-        ("Uncertainty", "95% intervals over items, for this panel"),
-        ("Quality checks", f"{counted(len(marked), 'annotator')} marked as fast, constant or under the pass mark"),
-        ("Exclusions", "; ".join(map(_exclusion, result.excluded)) or "None"),
-        ("Median time per answer", ", ".join(timed) or "not recorded"),
-        ("Reading aids used", "; ".join(aided) or "None"),
-        ("Population", told("population", answered("age", "education", "region"))),
-        ("Language variety", told("variety", answered("language"))),
-        ("Recruitment", told("recruitment")),
-        ("Pay", told("pay")),
-        (
-            "Consent",
-            told("consent", f"{facts.consented} of {facts.panel} agreed in the app." if facts.consented else ""),
-        ),
-        ("Tools allowed", told("tools")),
-    ]
+    def agreement(self) -> Iterator[str]:
+        alphas = {name: task.alpha for name, task in self._counted.items() if task.alpha is not None}
+        for distance in dict.fromkeys(self._counted[name].distance for name in alphas):
+            own = {name: alpha for name, alpha in alphas.items() if self._counted[name].distance == distance}
+            yield self._say(
+                "alpha" if len(own) == len(self._counted) else "alpha_in_some",
+                distance=self._term("distance", distance),
+                alpha=self._between(points(min(own.values()), 2), points(max(own.values()), 2)),
+                tasks=self._say("comma").join(own),
+            )
+        if rulings := sum(task.rulings for task in self._facts.conduct.tasks.values()):
+            yield self._count("rulings", "rulings", rulings)
+
+    def models(self) -> Iterator[str]:
+        rows, runs = self._result.models, [model for task in self._result.tasks for model in task.models]
+        if not rows:
+            return
+        tested: list[Comparison | Overall] = [*runs, *(row.overall for row in rows if row.overall)]
+        tests = sorted({gap.test for each in tested for gap in (each.against_headline, each.against_individual)})
+        yield self._say("models", count=len(rows), tests=self._say("and").join(self._term("test", t) for t in tests))
+        if partial := sum(row.score is None for row in rows):
+            yield self._say("partial_models", count=partial)
+        if len(rows) > 1:
+            yield self._say("holm")
+        if unclear := sum(model.unclear for model in runs):
+            yield self._count("unclear", "replies", unclear)
+        if ruled := sum(model.ruled for model in runs):
+            yield self._count("ruled_replies", "replies", ruled)
+
+    def _by_task(
+        self, tasks: Iterable[str], case_of: Callable[[str], _Case], sentence: Callable[[_Case, list[str]], str]
+    ) -> Iterator[str]:
+        """A sentence for each case, which names its tasks unless it holds for all that the study has."""
+        cases: dict[_Case, list[str]] = {}
+        for task in tasks:
+            cases.setdefault(case_of(task), []).append(task)
+        for case, own in cases.items():
+            said = sentence(case, own)
+            if said and len(own) < len(self._facts.tasks):
+                said = self._say("in_tasks", tasks=self._say("comma").join(own), sentence=said[0].lower() + said[1:])
+            if said:
+                yield said
+
+    def _count(self, name: str, placeholder: str, count: int) -> str:
+        return self._say(name, count=count, **{placeholder: f"{count:,}"})
+
+    def _range(self, counts: Sequence[int]) -> str:
+        return self._between(f"{min(counts):,}", f"{max(counts):,}")
+
+    def _between(self, low: str, high: str) -> str:
+        return low if low == high else self._say("range", low=low, high=high)
+
+    def _term(self, sort: str, name: str) -> str:
+        """A name that the catalogue lacks, as that of a new kind's metric, is used as it is."""
+        key = f"{sort}_{name.lower().replace(' ', '_').replace('-', '_')}"
+        return self._say(key if key in catalogue("en", "methods").forms else f"{sort}_other", name=name)

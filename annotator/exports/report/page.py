@@ -1,123 +1,73 @@
-"""The report's facts and plots, laid out as a page."""
+"""The report's facts, plots and items, laid out as a page."""
 
+import base64
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from annotator.core.languages import worded
-from annotator.core.records import Pool
-from annotator.exports import leaderboard, sections
-from annotator.exports.numbers import points, signed
-from annotator.exports.report import methods
-from annotator.exports.report.charts import Plot, render
-from annotator.exports.sections import Section
-from annotator.results.report_facts import Remark, ReportFacts
-from annotator.sampling.dropped import in_words
+from annotator.core.languages import Language, is_chinese, worded
+from annotator.exports import model_sections, sections
+from annotator.exports.report import charts, tables
+from annotator.exports.report.checklist import checklist
+from annotator.exports.report.finding import finding
+from annotator.exports.report.items import item_data
+from annotator.exports.report.methods import Methods
+from annotator.results.item_table import ItemTable
+from annotator.results.report_facts import ReportFacts
 
-_MOST_FILES = 8
+_HERE = Path(__file__).parent
 
 
-def page(facts: ReportFacts, plots: list[Plot]) -> str:
-    result = facts.result
-    templates = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
+def page(facts: ReportFacts, items: Sequence[ItemTable] | None, language: Language | None) -> str:
+    """With `items` of None, no item is quoted."""
+    result, plots = facts.result, charts.plots(facts.result, facts.rounds)
+    templates = Environment(
+        loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    script, models = (_HERE / "items.js").read_text(encoding="utf-8"), [row.name for row in result.models]
+    has_items, quoting = any(table.rows for table in items or ()), items is not None
+    several = sum(task.score is not None for task in result.tasks) > 1
     return templates.get_template("page.html").render(
         facts=facts,
         result=result,
+        finding=finding(result),
+        plots={plot.name: plot for plot in plots},
         summary=sections.summary(result),
-        comparisons=sections.comparisons(result),
-        board=_board(facts),
-        rounds=_rounds(facts),
-        data=_data(facts),
-        backgrounds=_backgrounds(facts),
-        details={task.task: sections.details(task) for task in result.tasks},
-        notes={name: _remarks("Discussion notes", facts.notes, name) for name in facts.tasks},
-        feedback=_remarks("", facts.feedback),
-        plots=[(plot, _inline(plot)) for plot in plots],
-        methods=methods.paragraph(facts),
-        checklist=methods.checklist(facts),
+        comparisons=[*model_sections.overall(result), *model_sections.pairs(result), *model_sections.by_task(result)],
+        board=tables.leaderboard(facts),
+        rounds=tables.rounds(facts),
+        methods=paragraphs(facts, language),
+        checklist=checklist(facts),
+        task_tables={
+            task.task: [
+                *(model_sections.on_task(task) if several else ()),
+                *sections.details(task),
+                tables.remarks("Discussion notes", facts, facts.notes, task.task, quoting=quoting),
+            ]
+            for task in result.tasks
+        },
+        feedback=tables.remarks("", facts, facts.feedback, quoting=quoting),
+        data=tables.data(facts),
+        backgrounds=tables.backgrounds(facts),
+        item_data=_inert_json({"models": models, "tasks": item_data(items or (), models)}) if has_items else None,
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         worded=worded,
     )
 
 
-def _inline(plot: Plot) -> Markup:
-    """Matplotlib has escaped the text in it."""
-    svg = render(plot, "svg").decode()
-    return Markup(svg[svg.index("<svg") : svg.index("<metadata>")] + svg.partition("</metadata>")[2])
+def paragraphs(facts: ReportFacts, asked: Language | None) -> dict[Language, str]:
+    """In English, and in the Chinese that was asked for or that the tasks are in."""
+    scripts = {task.language for task in facts.tasks.values()}
+    chinese: Language = asked if asked and is_chinese(asked) else scripts.pop() if len(scripts) == 1 else "zh-Hans"
+    languages: list[Language] = ["en", chinese]
+    return {each: (methods := Methods(facts, each)).joined(methods.sentences()) for each in languages}
 
 
-def _board(facts: ReportFacts) -> Section | None:
-    if facts.result.score is None or not (facts.result.published or facts.result.models):
-        return None
-    board = leaderboard.leaderboard(facts.result)
-    (first, *numbers, last), *rows = leaderboard.cells(board)
-    notes = tuple(note for note in board.notes if note not in facts.result.notes)
-    return Section("Leaderboard", [first, *(f">{name}" for name in numbers), last], rows, notes=notes)
-
-
-def _rounds(facts: ReportFacts) -> Section:
-    rows = [
-        [
-            f"{number}{' (simulated)' if each.simulated else ''}{'' if each.complete else ' (incomplete)'}",
-            each.created[:10],
-            score.task,
-            points(score.human),
-            model,
-            points(own),
-            "" if own is None or score.human is None else signed(score.human - own),
-        ]
-        for number, each in enumerate(facts.rounds, 1)
-        for score in each.scores
-        for model, own in (score.models.items() or [("", None)])
-    ]
-    return Section("Across rounds", ["Round", "Study", "Task", ">Panel", "Model", ">Score", ">Gap"], rows)
-
-
-def _data(facts: ReportFacts) -> Section:
-    rows = [
-        [
-            name,
-            facts.draws[name].split if pool is facts.draws[name].pools[0] else "training",
-            _files(pool, named=facts.real_names),
-            f"{pool.rows:,}",
-            f"{pool.training:,}",
-            f"{pool.validation:,}",
-            "; ".join(in_words(pool.dropped, facts.tasks[name])),
-        ]
-        for name in facts.tasks
-        for pool in facts.draws[name].pools
-    ]
-    credits = tuple(
-        f"Credit: {credit}." for credit in dict.fromkeys(t.credit for t in facts.tasks.values() if t.credit)
-    )
-    return Section(
-        "Data",
-        ["Task", "Split", "Files (start of SHA-256)", ">Rows", ">Training", ">Validation", "Left out"],
-        rows,
-        notes=credits,
-    )
-
-
-def _files(pool: Pool, *, named: bool) -> str:
-    if len(pool.files) > _MOST_FILES:
-        return f"{len(pool.files)} files"
-    return "\n".join(f"{file} ({sha256[:12]})" if named else sha256[:12] for file, sha256 in pool.files.items())
-
-
-def _backgrounds(facts: ReportFacts) -> Section:
-    rows = [[each.name, methods.QUESTIONS.get(each.question, ""), each.answer] for each in facts.backgrounds]
-    return Section("Backgrounds", ["Name", "Question", "Answer"], sorted(rows))
-
-
-def _remarks(title: str, remarks: list[Remark], task: str | None = None) -> Section:
-    rows = [
-        [
-            f"{each.item}\nsource id {each.source_id}" if each.source_id else each.item,
-            each.excerpt or "The whole task",
-            each.author,
-            each.text,
-        ]
-        for each in remarks
-        if task in (None, each.task)
-    ]
-    return Section(title, ["Item", "Text", "By", "Remark"], rows)
+def _inert_json(data: object) -> Markup:
+    """With no < in it, nothing can end its element."""
+    return Markup(msgspec.json.encode(data).decode().replace("<", "\\u003c"))

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from annotator.core.item_text import excerpt
 from annotator.i18n.texts import Texts
 from annotator.labelling.flow import Flow, Text
 from annotator.labelling.views import Composing
 from annotator.tui.asking import ask
-from annotator.tui.item_layout import excerpt
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.prompt import Prompt
 from annotator.tui.toolkit.typeset import Piece

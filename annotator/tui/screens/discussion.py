@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from annotator.core.item_text import excerpt
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import DiscussionView, Topic
-from annotator.tui.item_layout import ItemLayout, excerpt
+from annotator.tui.item_layout import ItemLayout
 from annotator.tui.screens.base import POLL_SECONDS, FlowPage, note_lines, titled, waiting_text
 from annotator.tui.screens.composing import compose
 from annotator.tui.screens.guidelines import guidelines_key, show_guidelines

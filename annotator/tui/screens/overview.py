@@ -3,9 +3,9 @@
 from functools import partial
 
 from annotator.core.errors import UserError
+from annotator.core.item_text import excerpt
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import Card, OverviewView
-from annotator.tui.item_layout import excerpt
 from annotator.tui.screens.base import FlowPage, titled
 from annotator.tui.screens.guidelines import guidelines_key
 from annotator.tui.toolkit.keys import Key

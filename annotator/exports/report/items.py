@@ -1,0 +1,57 @@
+"""The item table's data, which the page's script filters and draws."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from annotator.core.item_text import segments
+from annotator.exports.shown import field_titles, question_of
+from annotator.results.item_table import Given, ItemRow, ItemTable, option_line
+
+# Where answers are graded, a side that leads by this much has the item.
+_CLEAR_LEAD = 0.2
+
+
+def item_data(tables: Sequence[ItemTable], models: Sequence[str]) -> list[dict[str, Any]]:
+    return [
+        {
+            "task": table.task.name,
+            "lang": table.task.language,
+            "titles": list(field_titles(table.task).values()),
+            "question": question_of(table.task),
+            "graded": table.graded,
+            "items": [_item(table, row, models) for row in table.rows],
+        }
+        for table in tables
+    ]
+
+
+def _item(table: ItemTable, row: ItemRow, models: Sequence[str]) -> dict[str, Any]:
+    item, source_id = row.drawn.item, row.drawn.origin.source_id
+    return {
+        "id": item.id,
+        "source": "" if source_id is None else str(source_id),
+        "fields": [segments(item, field.name) for field in table.task.fields],
+        "options": [option_line(index, text) for index, text in enumerate(item.options)],
+        "tags": row.drawn.origin.tags,
+        "gold": row.gold,
+        "votes": [(*_given(given), count) for given, count in row.votes],
+        "tied": row.tied,
+        "disputed": row.against_gold,
+        "missed": row.score is not None and row.score < (0.5 if table.graded else 1),
+        "models": [
+            (*_given(row.models[name]), _winner(table, row, row.models[name])) if name in row.models else None
+            for name in models
+        ],
+    }
+
+
+def _given(given: Given) -> tuple[str, float | None, str]:
+    return given.text, None if given.score is None else round(given.score, 3), given.state
+
+
+def _winner(table: ItemTable, row: ItemRow, model: Given) -> str:
+    """Neither side has an item on which the vote is tied, or the model's reply is unclear."""
+    if row.score is None or model.score is None or model.state == "unclear":
+        return ""
+    lead, needed = row.score - model.score, _CLEAR_LEAD if table.graded else 1
+    return "people" if lead >= needed else "model" if -lead >= needed else ""

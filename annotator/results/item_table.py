@@ -1,0 +1,101 @@
+"""Each validation item with its gold, everyone's answers and each model's."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Literal, NamedTuple
+
+from annotator.core import options
+from annotator.core.records import Answer, DrawnItem, ModelAnswer
+from annotator.core.spec import Task
+from annotator.results.diagnosis import against_gold
+from annotator.results.snapshot import TaskSnapshot, take_snapshot
+from annotator.scoring.ballots import ABSTAINED
+from annotator.store.study_file import Store
+
+
+class Given(NamedTuple):
+    """An answer as people are shown it, with its score on the item from 0 to 1, if there is a gold."""
+
+    text: str
+    score: float | None
+    state: Literal["answer", "no answer", "unclear"] = "answer"
+
+
+class ItemRow(NamedTuple):
+    """`panel` has the panel's answer, or several that are tied. `score` is what the item adds to the headline."""
+
+    drawn: DrawnItem
+    gold: list[str]
+    people: dict[str, Given]
+    panel: list[str]
+    tied: bool
+    against_gold: bool
+    score: float | None
+    models: dict[str, Given]
+
+    @property
+    def votes(self) -> list[tuple[Given, int]]:
+        return Counter(self.people.values()).most_common()
+
+
+class ItemTable(NamedTuple):
+    """Items without their quorum, and excluded people, are left out. Where `graded`, a score need not be 0 or 1."""
+
+    task: Task
+    rows: list[ItemRow]
+    graded: bool
+    left_out: int
+
+
+def item_table(store: Store, task: Task, called: Mapping[str, str]) -> ItemTable:
+    """`called` gives the name to use for each person."""
+    snapshot = take_snapshot(store, task)
+    rows = _rows(snapshot, snapshot.model_answers(store), called)
+    return ItemTable(task, rows, not snapshot.kind.item_metric.right_or_wrong, len(snapshot.drawn) - len(rows))
+
+
+def _rows(
+    snapshot: TaskSnapshot, models: Mapping[str, Sequence[ModelAnswer]], called: Mapping[str, str]
+) -> list[ItemRow]:
+    kind, votes, items = snapshot.kind, snapshot.votes, snapshot.counted_items
+
+    @cache
+    def shown(answer: Answer, own: tuple[str, ...]) -> str:
+        text = kind.answer.label(answer, own).shown(kind.task.language)
+        return option_line(int(answer), text) if own else text
+
+    @cache
+    def given(answer: Answer | None, gold: tuple[Answer, ...], own: tuple[str, ...], unclear: bool = False) -> Given:
+        score = kind.item_metric.score(answer, gold) if gold else None
+        if answer is None:
+            return Given("", score, "unclear" if unclear else "no answer")
+        return Given(shown(answer, own), score)
+
+    contexts = [(each.gold, tuple(each.item.options)) for each in items]
+    people: list[dict[str, Given]] = [{} for _ in items]
+    names = [called[name] for name in votes.names]
+    for item, person, code in zip(votes.item.tolist(), votes.annotator.tolist(), votes.answer.tolist(), strict=True):
+        people[item][names[person]] = given(None if code == ABSTAINED else votes.answers[code], *contexts[item])
+    answers, tied, disputed = kind.reducer.answers(votes), kind.reducer.tied(votes), against_gold(kind, votes)
+    scores: Sequence[float | None] = [None] * len(items)
+    if votes.items.has_gold:
+        scores = kind.item_metric.item_scores(kind.reducer.scored(votes, answers)).tolist()
+    winners = answers.by_item() if kind.reducer.scored(votes, answers) is answers else [[]] * len(items)
+    return [
+        ItemRow(
+            drawn=each,
+            gold=[shown(answer, own) for answer in gold],
+            people=people[index],
+            panel=[shown(answer, own) for answer in winners[index]],
+            tied=bool(tied[index]),
+            against_gold=index in disputed,
+            score=scores[index],
+            models={name: given(run[index].value, gold, own, run[index].unclear) for name, run in models.items()},
+        )
+        for index, (each, (gold, own)) in enumerate(zip(items, contexts, strict=True))
+    ]
+
+
+def option_line(index: int, text: str) -> str:
+    return f"{options.letter(index) or index + 1}. {text}"
