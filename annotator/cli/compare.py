@@ -73,7 +73,7 @@ def command(
             raise UserError(
                 f"{name or 'No model'} has {'not ' if name else ''}been compared yet.", "Give a file of predictions."
             )
-        result = analyse(store, tasks=[own for own in chosen if own in {each for _, each in runs}])
+        result = analyse(store, tasks=chosen)
         notes = caveats.on_the_panel(result, store)
     if as_json:
         show_json(comparison_json(result, list(dict.fromkeys(model for model, _ in runs))))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from annotator.comparison.answers import answers_of
+from annotator.comparison.file_names import FileNames
 from annotator.comparison.files import read_predictions
 from annotator.comparison.files.tables import Asked
 from annotator.comparison.join import join
@@ -13,7 +14,7 @@ from annotator.comparison.runs import Part, as_one, sort_into_runs
 from annotator.core.errors import UserError
 from annotator.core.options import Way
 from annotator.core.records import DrawnItem, Logged, ModelAnswer
-from annotator.core.text import fold, listed, printable, shortened
+from annotator.core.text import digest, fold, listed, printable, shortened
 from annotator.readers.sources import Source
 from annotator.store import events, golds, predictions
 from annotator.store.study_file import Store
@@ -48,16 +49,22 @@ def add_models(
         raise UserError(f"The items of {unlabelled[0]} have no gold to score a model on.", "Use a labelled split.")
     drawn = {task: golds.drawn_items(store, task, "validation") for task in store.tasks}
     chosen = [task for task in chosen if task not in unlabelled]
-    found = sort_into_runs(
-        read_predictions(files, columns), store.tasks, drawn, chosen, None if name is None else _checked(name)
-    )
+    parts = read_predictions(files, columns)
+    names = FileNames([source for source, _ in parts], store.tasks.values(), store.setup.protocol.name)
+    column = columns.prediction or columns.reply or ""
+    found = sort_into_runs(parts, names, drawn, chosen, None if name is None else _checked(name), column)
     added = [
         _read(store, _checked(model), task, parts, drawn[task], way) for (model, task), parts in found.runs.items()
     ]
     _refuse_lookalikes([each.model for each in added])
     with store.writing():
+        homes = {entry.model: entry.home for _, entry in events.logged(store) if entry.action == "compared"}
+        stored = {task: predictions.of_task(store, task) for task in store.tasks} if found.homes else {}
         for each in added:
-            _keep(store, each)
+            home = digest(found.homes[each.model].resolve(), column).hex() if each.model in found.homes else ""
+            if home and home != homes.get(each.model, home):
+                _refuse_namesake(each, {task: own[each.model] for task, own in stored.items() if each.model in own})
+            _keep(store, each, home)
         sources.record(store, [each.path for each in files])
     return added, found.remarks
 
@@ -79,10 +86,20 @@ def _refuse_lookalikes(models: list[str]) -> None:
             raise UserError(f"'{first[fold(model)]}' and '{model}' may be one model.", "Spell its name in one way.")
 
 
+def _refuse_namesake(run: Added, stored: dict[str, dict[int, ModelAnswer]]) -> None:
+    """A name that was only taken from a file must not change another model's predictions."""
+    earlier = stored.get(run.task, {})
+    if stored and any(item not in earlier or earlier[item].value != each.value for item, each in run.answers.items()):
+        raise UserError(
+            f"{run.files[0].name} would be taken as {run.model}'s, but the study has a {run.model} from other files.",
+            "Pass --name: the same name if it is that model, or else a new one.",
+        )
+
+
 def _read(
     store: Store, model: str, task: str, parts: list[Part], drawn: dict[int, DrawnItem], way: Way | None
 ) -> Added:
-    read, files = as_one(parts, drawn), [source for source, _ in parts]
+    read, files = as_one(model, parts, drawn), [source for source, _ in parts]
     called = listed((each.name for each in files), 3, longest=200)
     if read.records[0].model or len(store.tasks) > 1:
         called += f" ({model} on {task})"
@@ -98,16 +115,16 @@ def _read(
     )
 
 
-def _keep(store: Store, run: Added) -> None:
+def _keep(store: Store, run: Added, home: str) -> None:
     """A ruling stays for as long as the item's reply does."""
     for number, earlier in predictions.doubtful(store, run.task).get(run.model, {}).items():
         if earlier.ruled and earlier.reply == run.answers[number].reply:
             run.answers[number] = earlier
     predictions.put(store, run.model, run.answers)
     hashes = [each.sha256 for each in run.files]
-    digest = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
+    sha256 = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
     names = listed(each.file_name for each in run.files) if len(hashes) > 1 else run.files[0].file_name
-    events.log(store, Logged("compared", task=run.task, model=run.model, file=names, sha256=digest))
+    events.log(store, Logged("compared", task=run.task, model=run.model, file=names, sha256=sha256, home=home))
 
 
 def remove_model(store: Store, tasks: Sequence[str], model: str) -> list[str]:

@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from annotator.comparison.by_text import join_by_text
 from annotator.comparison.file_names import FileNames
 from annotator.comparison.predictions import Prediction, Predictions
 from annotator.core.errors import UserError
 from annotator.core.records import DrawnItem
-from annotator.core.spec import Task
 from annotator.core.text import fold, listed
 from annotator.readers.sources import Source
 
@@ -22,17 +22,18 @@ _MOST_REPEATED = 1.5
 
 @dataclass
 class Sorted:
-    """`runs` goes by model and task. `remarks` say what was skipped."""
+    """`runs` goes by model and task. `homes` has the folder of each model whose name was taken from its files."""
 
     runs: dict[tuple[str, str], list[Part]] = field(default_factory=lambda: defaultdict(list))
+    homes: dict[str, Path] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
 
 def sort_into_runs(
-    parts: Sequence[Part], tasks: Mapping[str, Task], drawn: Drawn, chosen: Sequence[str], name: str | None
+    parts: Sequence[Part], names: FileNames, drawn: Drawn, chosen: Sequence[str], name: str | None, column: str
 ) -> Sorted:
-    """`drawn` has the tasks that a file may be for. Rows for one that is not `chosen` are skipped."""
-    found, names, strays = Sorted(), FileNames([source for source, _ in parts], tasks.values()), []
+    """`drawn` has every task of the study. Rows for one that is not `chosen` are skipped."""
+    found, strays = Sorted(), []
     ids = {fold(each.item.id): task for task, items in drawn.items() for each in items.values()}
     only = chosen[0] if len(chosen) == 1 else None
     for source, read in _of_model(parts, name):
@@ -43,12 +44,13 @@ def sort_into_runs(
             raise UserError(f"{by_model[''][0].place}: the model is empty.", "Name the model on every row.")
         for model, records in by_model.items():
             own = _tasks_in_rows(records, ids, drawn) or (len(parts) == 1 and only and [only])
-            own = own or names.tasks(source) or ([only] if only and len(tasks) == 1 else _tasks_by_text(records, drawn))
+            own = own or names.tasks(source) or ([only] if only and len(drawn) == 1 else _tasks_by_text(records, drawn))
             if not (own or only):
                 strays.append(source)
             for task in own or filter(None, [only]):
                 if task in chosen:
-                    model = model or names.model(source, by_folder=read.is_filed_by_model)
+                    if not model:
+                        model, found.homes[model] = names.model(source, column, by_folder=read.is_filed_by_model)
                     found.runs[model, task].append((source, replace(read, records=records)))
     if not found.runs:
         raise _no_run(parts, chosen)
@@ -57,7 +59,7 @@ def sort_into_runs(
             f"Skipped, as no task of the study was found in them: {listed(each.name for each in strays)}."
         )
     named = {fold(record.task): record.task for _, read in parts for record in read.records if record.task}
-    known = set(map(fold, tasks))
+    known = set(map(fold, drawn))
     if named.keys() & known and (others := [named[each] for each in named if each not in known]):
         found.remarks.append(f"Skipped the rows of tasks that the study does not have: {listed(others)}.")
     return found
@@ -90,6 +92,11 @@ def _found(records: list[Prediction], items: dict[int, DrawnItem]) -> int:
     return len(join_by_text(records, {number: each.item for number, each in items.items()}))
 
 
+def _answered(read: Predictions, items: dict[int, DrawnItem]) -> int:
+    keys = {record.key for record in read.records}
+    return sum(fold(each.item.id) in keys for each in items.values()) or _found(read.records, items)
+
+
 def _names(parts: Sequence[Part]) -> str:
     return listed((source.name for source, _ in parts), 4, longest=200)
 
@@ -101,7 +108,7 @@ def _no_run(parts: Sequence[Part], chosen: Sequence[str]) -> UserError:
     )
 
 
-def as_one(parts: Sequence[Part], items: dict[int, DrawnItem]) -> Predictions:
+def as_one(model: str, parts: Sequence[Part], items: dict[int, DrawnItem]) -> Predictions:
     """The parts of one run, such as its shards."""
     (first_source, first), *others = parts
     for source, other in others:
@@ -110,9 +117,9 @@ def as_one(parts: Sequence[Part], items: dict[int, DrawnItem]) -> Predictions:
                 f"{first_source.name} holds {first.form}, but {source.name} holds {other.form}.",
                 "Give the files of one run.",
             )
-    if others and sum(_found(read.records, items) for _, read in parts) > _MOST_REPEATED * len(items):
+    if others and sum(_answered(read, items) for _, read in parts) > _MOST_REPEATED * len(items):
         raise UserError(
-            f"The same items are answered more than once in {_names(parts)}.",
+            f"The same items are answered more than once in {_names(parts)}, all taken to be {model}'s.",
             "Give each run a folder of its own, or compare them one by one with --name.",
         )
     return replace(first, records=[record for _, read in parts for record in read.records])

@@ -145,6 +145,7 @@ class RoundScore(Struct, frozen=True):
     task: str
     human: float | None
     models: dict[str, float]
+    individual: float | None = None
 
 
 class Round(Struct, frozen=True):
@@ -225,3 +226,4 @@ class Logged(Struct, frozen=True, omit_defaults=True):
     file: str = ""
     sha256: str = ""
     reason: str = ""
+    home: str = ""  # a hash of the folder, where a model's name was taken from its files

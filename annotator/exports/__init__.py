@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from annotator.core import files
+from annotator.core.errors import UserError
 from annotator.exports import names
 from annotator.exports.format import Export, Format, Request
 from annotator.study import sources
@@ -20,6 +21,10 @@ def format_named(name: str) -> Format:
 
 def export(name: str, request: Request) -> Export:
     form = format_named(name)
+    if not request.with_items and name != "report":
+        raise UserError("--no-items is for the report only.", "Leave it out.")
+    if request.with_excluded and name != "answers":
+        raise UserError("--with-excluded is for the answers only.", "Leave it out.")
     if request.out:
         sources.check_output(request.store, request.out)
         if form.endings:

@@ -26,7 +26,8 @@ def _of_model(result: Result, name: str) -> Record:
         if model:
             own |= {"metrics": model.metrics, "unreadable": model.unreadable}
             own |= {"ruled": model.ruled, "harness": model.harness}
-        tasks.append(own)
+        if model or task.score is None:
+            tasks.append(own)
     return {"overall": _figures(overall) | {"tasks": overall.tasks if overall else []}, "tasks": tasks}
 
 

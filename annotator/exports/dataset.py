@@ -56,7 +56,8 @@ def write(request: Request) -> Export:
     return Export(
         json_lines(columns | row for row in rows),
         _remarks(list(settled.values())),
-        names_in=names.mentions(store, ((f"an answer to {item}", answer) for answer, item in places.items())),
+        names_in=names.in_tags(store, request.tasks)
+        + names.mentions(store, ((f"an answer to {item}", answer) for answer, item in places.items())),
     )
 
 

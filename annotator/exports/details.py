@@ -63,7 +63,7 @@ def write(request: Request) -> Export:
     called = names_to_publish(store, real_names=request.real_names)
     tables = [item_table(store, task, called) for task in request.tasks]
     records = [_record(table, row) for table in tables for row in table.rows]
-    made = Export(None, names_in=names.in_answers(store, tables))
+    made = Export(None, names_in=names.in_tags(store, request.tasks) + names.in_answers(store, tables))
     if ending in JSON_LINES:
         made.content = json_lines(records)
     elif ending == ".xlsx":

@@ -63,11 +63,11 @@ def overall(result: Result) -> list[Section]:
         return on_task(scored[0])
     notes = [f"{name}: {note}" for name, model in models.items() for note in _on_bounds(model)]
     notes += [
-        f"{name}: only on {listed(model.tasks, 5)}, where people score {points(model.against_headline.human)}."
+        f"{name}: only on {listed(model.tasks, 5)}, where {ONE_PERSON} scores {points(model.against_individual.human)}."
         for name, model in models.items()
         if len(model.tasks) < len(scored)
     ]
-    title = f"Overall: models on the same {counted(sum(task.items for task in scored), 'item')} of {len(scored)} tasks"
+    title = f"Overall, on {len(scored)} tasks: each model and people on the same items"
     return [_against_people(title, dict(models), panel_answer_name(scored), *notes)]
 
 

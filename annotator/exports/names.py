@@ -61,6 +61,12 @@ def in_titles(store: Store, tasks: Sequence[Task]) -> list[Mention]:
     return mentions(store, texts)
 
 
+def in_tags(store: Store, tasks: Sequence[Task]) -> list[Mention]:
+    """The tag `file` holds the names of the data's files."""
+    tags = {pair for task in tasks for own in golds.tags(store, task.name).values() for pair in own.items()}
+    return mentions(store, ((f"the tag {name}", value) for name, value in sorted(tags)))
+
+
 def in_descriptions(store: Store, tasks: Sequence[Task]) -> list[Mention]:
     """In the coordinator's own text that the report quotes."""
     protocol = store.setup.protocol

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
-from annotator.core.text import counted, listed
+from annotator.core.text import counted
 from annotator.exports.model_sections import against_person
 from annotator.exports.numbers import NONE, count_range, interval, points, signed, signed_interval
-from annotator.exports.sections import ONE_PERSON, panel_answer_name, panel_name, what_is_scored
+from annotator.exports.sections import ONE_PERSON, how_scored, panel_answer_name, panel_name, what_is_scored
 from annotator.results.record import Comparison, Difference, Interval, Overall, Result, TaskResult
 
 
@@ -139,13 +139,13 @@ def _notes(result: Result, scored: list[TaskResult]) -> list[str]:
             f"Gap: that person minus the model, with the 95% interval of a paired test{allowing}."
         )
     if others := [
-        f"{t.task} {t.metric}{'' if t.headline == 'vote' else f' ({t.headline})'}"
-        for t in scored
-        if (t.metric, t.headline) != ("accuracy", "vote")
+        f"in {t.task} it is {how_scored(t)}" for t in scored if (t.metric, t.headline) != ("accuracy", "vote")
     ]:
-        notes.append(f"Scores are accuracies, except: {listed(others, len(others))}.")
+        notes.append(f"Not every score is an accuracy by majority: {'; '.join(others)}.")
     if any(row.at_least for row in result.models):
-        notes.append("At least: some of the model's replies were unclear, and are counted as wrong.")
+        notes.append(
+            "At least: some of the model's replies were unclear. Its score, interval and rank count them as wrong."
+        )
     if any(row.score is None for row in result.models):
         notes.append("A model that lacks a task has no overall score, and no rank.")
     if result.published:

@@ -25,13 +25,17 @@ def write(request: Request) -> Export:
         raise UserError(f"{request.out} is not empty, and is never overwritten.", "Name a new folder.")
     if not folder.parent.is_dir():
         raise UserError(f"The folder {folder.parent} does not exist.", "Make it first, or choose another path.")
-    if not request.with_items:
-        raise UserError("A release cannot go without its items.", "Leave out --no-items, or export the report.")
     leaderboard.require_complete(analyse(request.store, tasks=request.task_names), request)
     own_report = report.write(request)  # it alone has the counts of backgrounds, and can look for people's names
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}.") as temporary:
         (draft := Path(temporary, "release")).mkdir(0o700)
-        write_copy(request.store, draft / "study.db", request.tasks, real_names=request.real_names)
+        write_copy(
+            request.store,
+            draft / "study.db",
+            request.tasks,
+            real_names=request.real_names,
+            with_published=request.with_published,
+        )
         with Store.open(draft / "study.db") as copy:
             made = _files(structs.replace(request, store=copy, out=None, with_excluded=True))
         for name, export in (made | {"report.html": own_report}).items():

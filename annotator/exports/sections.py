@@ -39,7 +39,13 @@ def what_is_scored(result: Result) -> str:
 def panel_answer_name(tasks: Sequence[TaskResult]) -> str | None:
     """A word for the panel's combined answer, or None where its score is one person's anyway."""
     names = {task.headline for task in tasks if task.headline != MEAN_INDIVIDUAL and task.responses[1] > 1}
-    return None if not names else names.pop() if len(names) == 1 else "panel"
+    is_alike = len({task.headline for task in tasks}) == 1
+    return None if not names else names.pop() if is_alike else "panel"
+
+
+def how_scored(task: TaskResult) -> str:
+    whose = ONE_PERSON if task.headline == MEAN_INDIVIDUAL else f"the {task.headline}"
+    return f"that of {whose}, by the metric {task.metric}"
 
 
 def on_population(result: Result | TaskResult) -> list[str]:
@@ -106,7 +112,7 @@ def _task_notes(result: Result) -> list[str]:
         if task.alpha is not None and task.distance != NOMINAL:
             notes.append(f"{task.task}: alpha uses the {task.distance} distance.")
         if task.metrics and (task.metric != "accuracy" or task.headline not in ("vote", "dawid-skene")):
-            lead = f"the score is the {task.headline} {task.metric}"
+            lead = f"the score is {how_scored(task)}"
             notes.append(
                 f"{task.task}: {lead}; {', '.join(f'{name} {points(x)}' for name, x in task.metrics.items())}."
             )

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path, PurePosixPath
 
 from annotator.core.errors import UserError
+from annotator.core.text import listed
 from annotator.readers.options import FileOptions
 from annotator.readers.sources import Source, open_zip
 
@@ -28,7 +29,10 @@ def _sources(path: Path, options: FileOptions) -> list[Source]:
     if path.is_dir():
         inside = (each for each in path.rglob("*") if each.is_file())
         tables = [each for each in inside if _is_table(each.relative_to(path).as_posix())]
-        return [Source(each, options=options) for each in sorted(tables, key=Path.as_posix)]
+        sources = [Source(each, options=options) for each in sorted(tables, key=Path.as_posix)]
+        if sources and (skipped := _may_hold_tables(path)):
+            sources[0].note(f"skipped {listed(skipped, 4)}, which must be named to be read")
+        return sources
     if not path.exists() and set("*?[") & set(str(path)):
         matches = sorted(map(Path, glob.glob(str(path))), key=Path.as_posix)  # noqa: PTH207 - it may be absolute
         return [source for each in matches if not each.name.startswith("~$") for source in _sources(each, options)]
@@ -36,6 +40,15 @@ def _sources(path: Path, options: FileOptions) -> list[Source]:
         with open_zip(path) as archive:
             return [Source(path, name, options) for name in sorted(archive.namelist()) if _is_table(name)]
     return [Source(path, options=options)]
+
+
+def _may_hold_tables(folder: Path) -> list[str]:
+    """Text files, zips and linked folders."""
+    inside = (each for each in folder.rglob("[!.]*") if not each.stem.lower().startswith(("readme", "licen")))
+    others = (
+        each for each in inside if each.suffix.lower() in (".txt", ".zip") or (each.is_symlink() and each.is_dir())
+    )
+    return sorted(each.relative_to(folder).as_posix() for each in others)
 
 
 def _is_table(name: str) -> bool:

@@ -26,7 +26,7 @@ def on_the_panel(result: Result, store: Store) -> list[str]:
         )
     elif busy := _still_answering(result, store):
         notes.append(
-            f"Every item has its quorum, but answers still to come from {busy} of the panel may change the score."
+            f"Every item has its quorum, but answers still to come from {busy} of the panel may change the result."
         )
     if small := [task.task for task in result.tasks if 0 < task.responses[0] < protocol.minimum_panel]:
         notes.append(f"The panel is below the protocol's minimum of {protocol.minimum_panel} in {listed(small, 3)}.")

@@ -14,7 +14,8 @@ _DEEPEST = 4
 
 def round_of(store: Store, result: Result) -> Round:
     scores = [
-        RoundScore(task.task, task.score, {model.name: model.score for model in task.models}) for task in result.tasks
+        RoundScore(task.task, task.score, {model.name: model.score for model in task.models}, task.mean_individual)
+        for task in result.tasks
     ]
     setup = store.setup
     return Round(

@@ -94,7 +94,20 @@ def overall(tasks: Sequence[Estimate]) -> Estimate:
     if len(tasks) == 1:
         return tasks[0]
     value, worst = (math.fsum(each) / len(tasks) for each in zip(*((t.value, t.worst) for t in tasks), strict=True))
-    variance = math.fsum((task.value - task.worst) * (1 - task.value) / task.effective_items for task in tasks)
-    if variance < 1e-12:
-        return Estimate(value, len(tasks) ** 2 / math.fsum(1 / task.effective_items for task in tasks), worst)
-    return Estimate(value, (value - worst) * (1 - value) * len(tasks) ** 2 / variance, worst)
+    squared, spread = len(tasks) ** 2, (value - worst) * (1 - value)
+    if_alike = squared / math.fsum(1 / task.effective_items for task in tasks)
+    seen = math.fsum(map(_variance, tasks))
+    if seen < 1e-12:
+        return Estimate(value, if_alike, worst)
+    # A task that is much smaller than the rest is not known exactly just because it has no error.
+    most = max(task.effective_items for task in tasks)
+    cautious = math.fsum(
+        _variance(task, 2 / len(tasks) * max(1 - 2 * task.effective_items / most, 0)) for task in tasks
+    )
+    return Estimate(value, min(spread * squared / seen, max(spread * squared / cautious, if_alike)), worst)
+
+
+def _variance(task: Estimate, least_errors: float = 0) -> float:
+    least = least_errors / (task.effective_items + 2 * least_errors)
+    share = min(max(task.share, least), 1 - least)
+    return (1 - task.worst) ** 2 * share * (1 - share) / task.effective_items

@@ -25,13 +25,14 @@ _KEPT: tuple[EventKind, ...] = (
 )  # fmt: skip
 
 
-def write_copy(store: Store, path: Path, tasks: Sequence[Task], *, real_names: bool) -> None:
+def write_copy(store: Store, path: Path, tasks: Sequence[Task], *, real_names: bool, with_published: bool) -> None:
     """Only the answers that count are in it, those of excluded people too, and none has its time of day."""
     called, names = names_to_publish(store, real_names=real_names), [task.name for task in tasks]
     with Store.create(path) as copy:
         own_id = digest("public copy", store.setup.id).hex()  # so that no packet merges into it
         carried = {task: [_LEFT_OUT] * len(notes) for task, notes in store.setup.earlier_notes.items()}
-        copy.set_meta("setup", structs.replace(store.setup, id=own_id, earlier_notes=carried))
+        protocol = store.setup.protocol if with_published else structs.replace(store.setup.protocol, published=[])
+        copy.set_meta("setup", structs.replace(store.setup, id=own_id, protocol=protocol, earlier_notes=carried))
         copy.set_meta("provenance", _provenance(store, names))
         for member in panel.members(store):
             panel.add(copy, called[member.name], number=member.id)
@@ -89,7 +90,7 @@ def _events(store: Store, tasks: list[str], called: dict[str, str], *, real_name
 def _public_value(store: Store, event: Event, called: dict[str, str]) -> str:
     if event.kind == "log":
         entry = store.decode(event.value, Logged)
-        return encode(structs.replace(entry, person=called.get(entry.person, ""), file="a file", reason=""))
+        return encode(structs.replace(entry, person=called.get(entry.person, ""), file="a file", reason="", home=""))
     if event.kind == "decision":
         return encode(structs.replace(store.decode(event.value, Decision), reason=_LEFT_OUT))
     return event.value if event.kind in ("opened", "detail") else _LEFT_OUT

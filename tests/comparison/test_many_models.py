@@ -141,3 +141,38 @@ def test_init_plans_for_the_overall_score_and_the_number_of_models(project, made
 
     (one_task, overall), (_, among_five) = gaps(1), gaps(5)
     assert overall < among_five < one_task / 2
+
+
+@pytest.mark.parametrize(
+    ("files", "models"),
+    [
+        ("gpt4/tnews_0shot qwen/tnews_0shot", "gpt4 qwen"),
+        ("gpt4/seed1/tnews qwen/seed1/csl", "gpt4 qwen"),
+        ("gpt4/fewclue_tnews gpt4/csl_fixed", "gpt4"),
+        ("gpt4/2024-05-01/tnews gpt4/2024-05-02/csl", "gpt4"),
+        ("文心tnews 文心csl gpt4_0shot_tnews", "文心 gpt4_0shot"),
+        ("plain/gpt4/tnews cot/gpt4/tnews", "plain/gpt4 cot/gpt4"),
+    ],
+)
+def test_names_come_from_the_part_of_the_path_that_names_a_model(project, rows, files, models):
+    for file in files.split():
+        write_lines(f"out/{file}.jsonl", read_lines(f"runs/tiny/{'csl' if 'csl' in file else 'tnews'}.jsonl"))
+    project.run("compare", "out")
+    assert {each["name"] for each in project.json("aggregate")["models"]} == set(models.split())
+
+
+def test_a_name_taken_from_a_file_never_changes_a_model_from_elsewhere(project, rows):
+    for model in ("tiny", "frontier"):
+        write_lines(f"{model}/final.jsonl", read_lines(f"runs/{model}/csl.jsonl"))
+    project.run("compare", "tiny/final.jsonl")
+    assert "Pass --name" in project.refusal("compare", "frontier/final.jsonl")
+    shutil.copy("frontier/final.jsonl", "tiny")
+    assert "They replace its earlier ones" in project.attempt("compare", "tiny/final.jsonl").err
+
+
+def test_a_model_with_few_tasks_narrows_no_other_and_skipped_files_are_named(project, rows):
+    before = project.json("compare", "runs/frontier")["overall"]
+    write_lines("more/late.jsonl", read_lines("runs/tiny/csl.jsonl"))
+    Path("more/other.txt").touch()
+    _, printed, said = project.attempt("compare", "more")
+    assert re.search(rf"frontier +{before['model']:.1f} person", printed) and "skipped other.txt" in said

@@ -102,6 +102,14 @@ def test_no_text_is_rewritten_and_a_name_in_the_coordinators_own_is_pointed_out(
     ]
 
 
+def test_a_name_in_a_tag_is_pointed_out(project):
+    files = [write_csv(f"{name}.csv", rows) for name, rows in (("mei_batch", reviews(9)), ("other", reviews(20)[9:]))]
+    options = ("--text", "评论", "--gold", "标签", "--training", 0, "--validation", "all", "--annotators", "mei")
+    project.run("init", "--data", *files, *options)
+    for form in ("report", "details", "dataset"):
+        assert "the name mei is in the tag file" in project.attempt("export", "--format", form).err
+
+
 def test_a_name_is_found_in_the_other_script_in_an_address_and_from_an_earlier_round(project):
     Path("rules.txt").write_text("有問題請問陳大文。", encoding="utf-8")
     project.init("--study", "one.db", "--guidelines", "rules.txt", panel=["陈大文"])

@@ -73,7 +73,9 @@ def test_details_add_up_to_the_scores_in_each_form(unusual):
     assert {name for each in records for name in each["answers"]} == {"Annotator 1", "Annotator 3", "Annotator 4"}
     with Path("details.csv").open(encoding="utf-8-sig", newline="") as lines:
         header, *rows = csv.reader(lines)
-    names, *cells = CalamineWorkbook.from_path("details.xlsx").get_sheet_by_index(0).to_python()
+    names, *cells = (
+        CalamineWorkbook.from_path("details.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
+    )
     assert names == header and {"tag:来源", "answer:Annotator 1", "model:M", "score:M"} <= set(header)
     text, texts = header.index("text"), [each["text"] for each in records]
     assert [row[text] for row in rows] == [f"'{each}" for each in texts]
@@ -108,6 +110,8 @@ def test_a_release_of_some_tasks_gives_their_figures(project, benchmarks):
     project.run("export", "--format", "release", "--out", "release", *tasks)
     theirs = project.json("aggregate", "--detail", "--study", "release/study.db")
     assert without_names(theirs) == without_names(project.json("aggregate", "--detail", *tasks))
+    project.run("export", "--format", "release", "--out", "ours-only", "--no-published", *tasks)
+    assert theirs["published"] and not project.json("aggregate", "--study", "ours-only/study.db")["published"]
 
 
 def test_an_incomplete_study_is_not_released_unasked(project):
@@ -120,6 +124,7 @@ def test_an_incomplete_study_is_not_released_unasked(project):
 def test_a_report_can_go_without_items(unusual):
     assert "条评论" in unusual.run("export", "--format", "report")
     assert "条评论" not in unusual.run("export", "--format", "report", "--no-items")
+    assert "for the report only" in unusual.refusal("export", "--format", "details", "--no-items")
 
 
 def test_an_earlier_rounds_models_are_found_after_a_move_or_else_are_said_to_be_missing(project):

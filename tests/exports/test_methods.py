@@ -102,8 +102,9 @@ def advanced_and_partly_imported(project):
 
 
 @says(
-    RAN, THREE, "We excluded 1 of them, and the figures leave those answers out.", DREW, *UNTRAINED, IMPORTED, BOOK,
-    responses(2), VOTE, ACCURACY, *SCORES, "With the excluded answers, the panel scores 100.0.", ALPHA,
+    RAN, THREE, "We excluded 1 of the 3, and what follows is about the others and their answers.", DREW,
+    *UNTRAINED, IMPORTED, BOOK, responses(2), VOTE, ACCURACY, *SCORES,
+    "With the excluded answers, the panel scores 100.0.", ALPHA,
 )  # fmt: skip
 def excluded(project):
     imported(project)
@@ -111,7 +112,7 @@ def excluded(project):
 
 
 @says(
-    RAN, THREE, "Of them, 1 withdrew, and the answers that they had given still count.",
+    RAN, THREE, "Of the 3, 1 withdrew, and the answers that they had given still count.",
     "Another 1 left the panel before answering any validation item.", DREW, *UNTRAINED, IMPORTED, BOOK,
     responses("2 to 3"), *VOTED,
 )  # fmt: skip
@@ -123,7 +124,7 @@ def withdrawn(project):
 
 
 @says(
-    RAN, THREE, "Of them, 1 joined after the study was made.",
+    RAN, THREE, "Of the 3, 1 joined after the study was made.",
     "Another 1 is on the panel, but has answered no validation item.", DREW, *UNTRAINED, IMPORTED, BOOK,
     "The study is incomplete: 4 of the 10 items had too few responses, and the figures leave those out.", responses(3),
     "There was 1 abstention.", *VOTED,
@@ -157,7 +158,7 @@ def no_gold(project):
 
 @says(
     RAN, "1 annotator took part.", "We used every usable item that training left (57).",
-    "Before that, 2 rows were left out, as repeats or for reasons listed with the data.", *UNTRAINED, IMPORTED, BOOK,
+    "Before that, 2 rows were left out as repeated or unusable.", *UNTRAINED, IMPORTED, BOOK,
     "Each counted item has 1 response.", "With one response to an item, there is no vote.", ACCURACY, *ONE_PERSON,
 )  # fmt: skip
 def one_person_on_every_row(project):
@@ -167,7 +168,7 @@ def one_person_on_every_row(project):
 
 @says(
     RAN, "Simulated annotators took part, so these figures are not a human baseline.", "2 annotators took part.", DREW,
-    "Before that, 13 rows were left out, as repeats or for reasons listed with the data.",
+    "Before that, 13 rows were left out as repeated or unusable.",
     "No item of the earlier round was used again.", *UNTRAINED,
     "The guidelines came with 1 note from an earlier round.", IMPORTED, BOOK, responses(2), *VOTED,
     "The coordinator ruled on 1 item in review, which changes none of these figures.",

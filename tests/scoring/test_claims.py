@@ -11,7 +11,7 @@ from scipy import stats
 
 from annotator import api
 from annotator.exports.numbers import signed_interval
-from annotator.scoring import planning
+from annotator.scoring import intervals, planning
 from annotator.scoring.population import t_quantile
 from annotator.scoring.verdicts import Side, judge
 from tests.support.claims import false_alarms, population_coverage
@@ -47,6 +47,12 @@ def test_it_says_whether_more_people_or_more_items_would_narrow_it_more():
     assert panel([0.6, 0.75, 0.9], 1000).narrowing.better == "people"
     hard_or_easy = [(item, who, "ab"[item < 4]) for item in range(20) for who in range(10)]
     assert api.aggregate(hard_or_easy, dict.fromkeys(range(20), "a")).narrowing.better == "items"
+
+
+def test_a_small_task_with_no_error_still_widens_the_overall_interval():
+    dice = np.random.default_rng(0)
+    studies = ([intervals.Estimate(dice.binomial(n, 0.86) / n, n) for n in (400, 10)] for _ in range(1000))
+    assert np.mean([low <= 0.86 <= high for low, high in (intervals.overall(each).interval for each in studies)]) > 0.92
 
 
 def test_one_person_has_no_such_interval():

@@ -37,7 +37,11 @@ def write(request: Request) -> Export:
     return Export(
         page(facts, tables, request.language),
         remarks,
-        names_in=[*names.in_descriptions(store, request.tasks), *names.in_answers(store, tables or ())],
+        names_in=[
+            *names.in_descriptions(store, request.tasks),
+            *names.in_tags(store, request.tasks),
+            *names.in_answers(store, tables or ()),
+        ],
     )
 
 

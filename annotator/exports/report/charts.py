@@ -128,16 +128,16 @@ def _time(result: Result) -> Plot:
 
 def _rounds(rounds: list[Round]) -> Plot:
     gaps = [
-        (score.task, model, number, score.human - own)
+        (score.task, model, number, score.individual - own)
         for number, each in enumerate(rounds, 1)
         for score in each.scores
         for model, own in score.models.items()
-        if score.human is not None
+        if score.individual is not None
     ]
     marks = [
         Mark(f"{task}: {model}, round {n}", gap, signed(gap), role="model") for task, model, n, gap in sorted(gaps)
     ]
-    caption = "The panel's score minus each model's, by round. Each round has its own items."
+    caption = "One person's score minus each model's, by round. Each round has its own items."
     return Plot("rounds", caption, "Gap in points", marks, from_zero=True)
 
 

@@ -47,7 +47,7 @@ class Methods:
             "left_early": conduct.left_early,
             "silent": conduct.silent,
         }
-        yield from (self._say(name, count=count) for name, count in counts.items() if count)
+        yield from (self._say(name, count=count, total=conduct.answered) for name, count in counts.items() if count)
 
     def draw(self) -> Iterator[str]:
         facts = self._facts

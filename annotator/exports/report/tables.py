@@ -44,9 +44,13 @@ def rounds(facts: ReportFacts) -> Section:
             each.created[:10],
             score.task,
             points(score.human),
+            points(score.individual),
             model,
             points(own),
-            "" if own is None or score.human is None else signed(score.human - own),
+            *(
+                "" if own is None or people is None else signed(people - own)
+                for people in (score.individual, score.human)
+            ),
         ]
         for number, each in enumerate(facts.rounds, 1)
         for score in each.scores
@@ -56,7 +60,8 @@ def rounds(facts: ReportFacts) -> Section:
         f"The file of round {number} was not found. Its figures are those of the day on which this study was made."
         for number in facts.lost_rounds
     )
-    return Section("", ["Round", "Study", "Task", ">Panel", "Model", ">Score", ">Gap"], rows, notes=lost)
+    headers = ["Round", "Made on", "Task", ">Panel", ">Person", "Model", ">Score", ">Gap to person", ">Gap to panel"]
+    return Section("", headers, rows, notes=lost)
 
 
 def data(facts: ReportFacts) -> Section:
