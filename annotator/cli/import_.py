@@ -21,25 +21,12 @@ from annotator.cli.options import (
 )
 from annotator.cli.output import next_step, tell, working
 from annotator.cli.studies import open_study
-from annotator.core.text import counted, printable
+from annotator.cli.views.imported import fates
+from annotator.core.text import counted
 from annotator.readers.answer_tables import Headers
 from annotator.readers.sources import Source
-from annotator.study.import_table import Fate, HowToRead
+from annotator.study.import_table import HowToRead
 from annotator.study.importing import import_answers
-
-_FATES: dict[Fate, str] = {
-    "imported_before": "imported before (--again applies them anew)",
-    "training": "of the training phase, which is never imported",
-    "empty_skipped": "empty, and skipped",
-    "repeated": "repeating an item, of which the later row counts",
-    "known": "already in the study",
-    "empty_kept_earlier": "empty, where the earlier answer is kept",
-    "revised_since": "that {name} has since revised in the app, which stands (--again overrides)",
-    "set_aside": "kept but set aside, as {name} has handed in {task} (--again overrides)",
-    "overruled": "changing what {name} handed in",
-    "replaced": "replacing an earlier answer of {name}",
-    "abstained": "empty, stored as abstaining",
-}
 
 
 def command(
@@ -65,6 +52,6 @@ def command(
         imported = import_answers(store, Source(file, options=file_options(encoding, header, sheet)), how, again=again)
     tell(imported.read)
     print(f"Added {counted(imported.added, 'answer')}.")
-    for (fate, name, task), count in imported.outcomes.items():
-        print(printable(f"  {counted(count, 'row')} {_FATES[fate].format(name=name, task=task)}"))
+    for line in fates(imported):
+        print(line)
     next_step(study, "aggregate")

@@ -9,21 +9,35 @@ import typer
 from annotator.cli.for_annotators import for_an_annotator
 from annotator.cli.options import DEFAULT_STUDY, Study
 from annotator.cli.output import next_step, tell_of_wait, working
+from annotator.cli.views.imported import fates
 from annotator.core.text import counted, listed, printable
 from annotator.i18n.texts import Texts
+from annotator.readers.sources import Source, told_together
 from annotator.store.study_file import Store
+from annotator.study import workbooks
 from annotator.study.merging import Merged
 from annotator.study.merging import merge as merge_packets
+from annotator.study.workbooks.merging import merge_workbook
+from annotator.study.workbooks.reading import Returned, read_workbook
 
 
 def command(
-    packets: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Packets.")], study: Study = DEFAULT_STUDY
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Packets and workbooks.")],
+    study: Study = DEFAULT_STUDY,
 ) -> None:
     with for_an_annotator() as say:
         store = Store.open(study, tell_of_wait(study))
     is_packet = store.setup.owner is not None
-    with store, for_an_annotator(None if is_packet else "en") as say, working("Merging"):
-        merged = merge_packets(store, packets)
+    books = [each for each in files if each.suffix.lower() in workbooks.ENDINGS]
+    with store, for_an_annotator(None if is_packet else "en") as say:
+        with working("Merging"):
+            returned = [read_workbook(store, Source(each)) for each in books]
+            merged = merge_packets(store, [each for each in files if each not in books])
+        for each in returned:
+            _merge_workbook(store, each)
+    if len(books) == len(files):
+        next_step(study, "status")
+        return
     print(say("merged", answers=merged.answers, changes=merged.events, file=study))
     for line in _merge_report(merged, say):
         print(printable(f"  {line}"))
@@ -35,6 +49,19 @@ def command(
         next_step(study, "pack --as NAME --out FILE", lead="Send everyone a new packet")
     else:
         next_step(study, "status")
+
+
+def _merge_workbook(store: Store, returned: Returned) -> None:
+    merged, file = merge_workbook(store, returned), told_together([returned.source])
+    print(printable(f"Merged {counted(merged.added, 'answer')} of {returned.member.name} from {file}."))
+    for line in fates(merged, of_workbook=True):
+        print(line)
+    if returned.empty:
+        print(f"  {counted(returned.empty, 'row')} empty, and not done yet")
+    if comments := sum(map(len, returned.comments.values())):
+        print(f"  {counted(comments, 'comment')}, kept as flags")
+    if missing := [task for task in store.tasks if task not in returned.tasks]:
+        print(f"  No row for {listed(missing)}")
 
 
 def _merge_report(merged: Merged, say: Texts) -> Iterator[str]:

@@ -29,20 +29,21 @@ def command(
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Serve SSH only.")] = False,
     no_ssh: Annotated[bool, typer.Option("--no-ssh", help="Serve browsers only.")] = False,
-    max_connections: Annotated[int, typer.Option(min=1, metavar="N", help="The most annotators at once.")] = 60,
+    max_connections: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most annotators at once.  [default: 1000, 60 over SSH]")
+    ] = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     try:
         from annotator.server import server  # noqa: PLC0415 - it needs the serve extra
+        from annotator.web.site import Site  # noqa: PLC0415
     except ModuleNotFoundError as error:
-        raise UserError(
-            f"Serving needs {error.name}.", 'Install it with: pip install asyncssh "textual-serve<2"'
-        ) from None
+        raise UserError(f"Serving needs {error.name}.", "Install it with: pip install aiohttp asyncssh") from None
     ports = None if no_browser else port, None if no_ssh else ssh_port
     settings = server.Settings(host, *ports, max_connections, public_name, cert, key, proxy_url)
 
     def ready() -> None:
         next_step(study, "invite", lead="Ctrl+C stops the server. In another terminal, next")
 
-    with open_study(study) as store:
-        asyncio.run(server.serve(store, settings, tell, ready))
+    open_study(study).close()
+    asyncio.run(server.serve(study, settings, Site, tell, ready))

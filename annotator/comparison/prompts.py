@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
-from annotator.core.item_text import BRACKETS, segments
+from annotator.core.item_text import field_titles, segments
 from annotator.core.languages import Language
 from annotator.core.options import letter
 from annotator.core.records import DrawnItem, Item
@@ -52,11 +52,8 @@ class Prompter:
 
     def _field(self, field: Field, item: Item) -> str:
         blanks = {"blank": "【____】", "other-blank": "(…)"}
-        text = "".join(blanks.get(each.role, each.text) for each in segments(item, field.name))
-        marks = [
-            self._say.wording(mark.title).join(BRACKETS[n % 2]) for n, mark in enumerate(field.marks) if mark.title
-        ]
-        title = " ".join(filter(None, [self._say.wording(field.title), *marks]))
+        text = "".join(blanks.get(each.role, each.bracketed) for each in segments(item, field.name))
+        title = field_titles(self._task, self._say.language)[field.name]
         return f"{title}: {text}" if title else text
 
 

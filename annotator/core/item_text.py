@@ -3,7 +3,10 @@
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from annotator.core.languages import Language, worded
+from annotator.core.options import letter
 from annotator.core.records import Blank, Item, field_text
+from annotator.core.spec import Task
 from annotator.core.text import shortened
 
 # For a field's first and second marks.
@@ -12,12 +15,20 @@ BLANK, OTHER_BLANK = "（＿？＿）", "（＿＿）"
 
 
 class Segment(NamedTuple):
+    """`start` is its offset in the field. Marked words have brackets, which tell marks apart where they nest."""
+
     text: str
     role: Literal["", "blank", "other-blank", "mark-0", "mark-1"] = ""
+    start: int = 0
+    opening: str = ""
+    closing: str = ""
+
+    @property
+    def bracketed(self) -> str:
+        return self.opening + self.text + self.closing
 
 
 def segments(item: Item, field: str) -> list[Segment]:
-    """Marked words come with their brackets, which tell marks apart where they nest."""
     text = field_text(item.fields[field])
     own = [each for each in item.highlights if each.field == field]
     if not own:
@@ -27,17 +38,26 @@ def segments(item: Item, field: str) -> list[Segment]:
         blank = next((each for each in own if isinstance(each, Blank) and each.start <= start < each.end), None)
         inside = sorted((each for each in marks if each.start <= start < each.end), key=lambda m: (m.start, -m.end))
         if blank and blank.start == start:
-            found.append(Segment(BLANK, "blank") if blank.current else Segment(OTHER_BLANK, "other-blank"))
+            found.append(
+                Segment(BLANK, "blank", start) if blank.current else Segment(OTHER_BLANK, "other-blank", start)
+            )
         elif not blank:
             opening = "".join(BRACKETS[each.number % 2][0] for each in inside if each.start == start)
             closing = "".join(BRACKETS[each.number % 2][1] for each in reversed(inside) if each.end == end)
-            bracketed = opening + text[start:end] + closing
-            found.append(Segment(bracketed, ("mark-1" if inside[-1].number % 2 else "mark-0") if inside else ""))
+            found.append(
+                Segment(
+                    text[start:end],
+                    ("mark-1" if inside[-1].number % 2 else "mark-0") if inside else "",
+                    start,
+                    opening,
+                    closing,
+                )
+            )
     return found
 
 
 def marked_text(item: Item, field: str) -> str:
-    return "".join(each.text for each in segments(item, field))
+    return "".join(each.bracketed for each in segments(item, field))
 
 
 def excerpt(item: Item) -> str:
@@ -47,3 +67,29 @@ def excerpt(item: Item) -> str:
         first = min(texts[0].find(sign) for sign in ("【", "〖", BLANK) if sign in texts[0])
         return "…" + shortened(texts[0][max(first - 10, 0) :], 120)
     return shortened(" / ".join(texts[::-1] if len(texts[0]) > 60 else texts), 120)
+
+
+def field_titles(task: Task, language: Language) -> dict[str, str]:
+    """Each with the key to its marks."""
+    titles = {}
+    for field in task.fields:
+        marks = [worded(m.title, language).join(BRACKETS[n % 2]) for n, m in enumerate(field.marks) if m.title]
+        titles[field.name] = " ".join(filter(None, [worded(field.title, language), *marks]))
+    return titles
+
+
+def fields_text(task: Task, item: Item) -> str:
+    texts = ((title, marked_text(item, name)) for name, title in field_titles(task, task.language).items())
+    return "\n".join(f"{title}: {text}" if title else text for title, text in texts if text)
+
+
+def option_line(index: int, text: str) -> str:
+    return f"{letter(index) or index + 1}. {text}"
+
+
+def options_text(item: Item) -> str:
+    return "\n".join(option_line(index, text) for index, text in enumerate(item.options))
+
+
+def whole_text(task: Task, item: Item) -> str:
+    return "\n".join(filter(None, [fields_text(task, item), worded(task.question, task.language), options_text(item)]))

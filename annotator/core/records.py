@@ -215,7 +215,7 @@ class Logged(Struct, frozen=True, omit_defaults=True):
 
     action: Literal[
         "joined", "returned", "withdrew", "excluded", "advanced", "imported", "merged", "compared", "removed",
-        "ruled_on_reply", "other",
+        "ruled_on_reply", "merged_workbook", "other",
     ]  # fmt: skip
     person: str = ""
     task: str = ""

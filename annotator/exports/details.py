@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotator.core.csv_text import write_csv
+from annotator.core.item_text import fields_text, options_text
+from annotator.core.languages import worded
 from annotator.core.lazy import lazy_module
 from annotator.core.text import counted
 from annotator.exports import names
 from annotator.exports.format import JSON_LINES, Export, Format, Request, json_lines
-from annotator.exports.shown import fields_text, options_text, question_of
 from annotator.results.item_table import Given, ItemRow, ItemTable, item_table
 from annotator.results.report_facts import names_to_publish
 from annotator.store import panel
@@ -31,7 +32,7 @@ def _record(table: ItemTable, row: ItemRow) -> dict[str, Any]:
         "item": item.id,
         "source_id": None if origin.source_id is None else str(origin.source_id),
         "text": fields_text(table.task, item),
-        "question": question_of(table.task),
+        "question": worded(table.task.question, table.task.language),
         "options": options_text(item),
         "gold": row.gold,
         "panel": row.panel,

@@ -4,19 +4,16 @@ import io
 from collections.abc import Sequence
 
 from openpyxl import Workbook
-from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
-from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from rich.cells import cell_len
 
+from annotator.core.cells import LONGEST_CELL, text_cell
 from annotator.core.errors import UserError
 from annotator.core.text import counted
 
 # Excel's own limits.
-_LONGEST_CELL, _MOST_ROWS, _MOST_COLUMNS = 32_767, 1_048_575, 16_384
+_MOST_ROWS, _MOST_COLUMNS = 1_048_575, 16_384
 _WIDEST = 60
-_WRAPPED = Alignment(wrap_text=True, vertical="top")
 
 
 def of_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> tuple[bytes, list[str]]:
@@ -30,20 +27,14 @@ def of_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]
         sheet.column_dimensions[get_column_letter(index + 1)].width = min(max(widest, cell_len(name) + 2) + 2, _WIDEST)
     sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(header))}{len(rows) + 1}"
 
-    def cell(value: object, *, bold: bool = False) -> Cell | object:
+    def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        made = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
-        made.data_type = "s"  # or one that starts with = would be a formula
-        if bold:
-            made.font = Font(bold=True)
-        elif len(value) > _WIDEST // 2 or "\n" in value:
-            made.alignment = _WRAPPED
-        return made
+        return text_cell(sheet, value, wrapped=len(value) > _WIDEST // 2 or "\n" in value)
 
-    sheet.append([cell(name, bold=True) for name in header])
+    sheet.append([text_cell(sheet, name, bold=True, wrapped=False) for name in header])
     for row in rows:
         sheet.append(list(map(cell, row)))
     book.save(out := io.BytesIO())
-    cut = sum(isinstance(value, str) and len(value) > _LONGEST_CELL for row in rows for value in row)
+    cut = sum(isinstance(value, str) and len(value) > LONGEST_CELL for row in rows for value in row)
     return out.getvalue(), [f"Excel's limit cut {counted(cut, 'cell')} short. CSV has no such limit."] if cut else []

@@ -73,7 +73,7 @@ class Answering:
                 following = self._following() if phase == "validation" else None
         except Refused as refusal:
             if refusal.reason == "answered_elsewhere":
-                self._catch_up()
+                self.catch_up()
             raise
         self._count = Count(self._count.done + (card.response is None), self._count.total)
         if following:
@@ -91,7 +91,7 @@ class Answering:
         if self._phase == "training":
             self.feedback, self._score = self._work.feedback(card.position), self._work.running_score()
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Show the answer that came from elsewhere."""
         self._count = self._work.count(self._phase)
         self._show_answered(self._work.card(self._phase, self.card.position))

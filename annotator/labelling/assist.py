@@ -6,6 +6,7 @@ from functools import cached_property
 
 from annotator.chinese.search_keys import ONE_KEY, plain_sound
 from annotator.core.records import Analysis, Item, field_text
+from annotator.core.spec import Label
 from annotator.core.text import fold
 from annotator.kinds import Kind
 from annotator.kinds.inputs import Reading
@@ -56,6 +57,11 @@ class Assist:
     def literal(self, field: str, query: str) -> list[Place]:
         text = field_text(self._item.fields[field])
         return [found.span() for found in re.finditer(re.escape(query), text, re.IGNORECASE)] if query else []
+
+    def references(self, field: str, gold: Sequence[Label], marked: Place | None) -> list[Place]:
+        """Where each gold is in the passage. Of several places, the nearest to what was marked."""
+        near, found = marked[0] if marked else 0, filter(None, (self.literal(field, each.value) for each in gold))
+        return [min(own, key=lambda each: abs(each[0] - near)) for own in found]
 
     def places(self, field: str, query: str) -> list[Place]:
         """The text itself, then runs of characters that it spells in full, then those that it gives the initials of."""

@@ -59,7 +59,7 @@ class Flow:
         self.place = 0
         self._first_task, self._task = task, ""
         self._opened: Assignment | None = None
-        self._looked_over = 0
+        self.looked_over = 0
         if worklist.needs_consent():
             self._show(ConsentView(text=worklist.setup.protocol.consent, questions=list(BACKGROUND), agreed=False))
         else:
@@ -219,6 +219,15 @@ class Flow:
         self._require_meant(must_read=False)
         self._moved(self._answering.go_on())
 
+    def return_to_feedback(self, item: str) -> None:
+        """If this is the training item that they answered last, for a front end that was cut off while showing it."""
+        work = self._work
+        position = work.count("training").done - 1
+        if position >= 0 and not work.count("validation").done and work.card("training", position).item.id == item:
+            self._answering = Answering(work, "training", position)
+            self._answering.catch_up()
+            self._show(self._answering.view())
+
     def go_to(self, position: int) -> None:
         """In validation, from an item or the overview."""
         if isinstance(self.view, OverviewView):
@@ -297,7 +306,7 @@ class Flow:
         self._show_overview(view.card.position)
 
     def _show_overview(self, position: int | None) -> None:
-        self._looked_over = self._work.answers_mark()
+        self.looked_over = self._work.answers_mark()
         self._show(summaries.overview(self._work, position))
 
     def overview_cards(self, start: int, stop: int) -> list[Card]:
@@ -358,7 +367,7 @@ class Flow:
         step = self._on(ConfirmView).step
         self._require_meant()
         if step == "hand_in":
-            self._work.hand_in(self._looked_over, self._asking.drafts)
+            self._work.hand_in(self.looked_over, self._asking.drafts)
         else:
             self._work.say_ready(self._asking.drafts)
         if step == "hand_in" or (self.worklist.is_packet and self._work.stage() == "waiting"):

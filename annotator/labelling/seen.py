@@ -31,6 +31,11 @@ class Seen:
         self._same_key_at = self._pressed_at if key == self._key else None
         self._key, self._earliest, self._pressed_at = key, earliest, latest
 
+    def report(self, *, shown_for: float, since_same: float | None) -> None:
+        """For a front end that times a press where it is made."""
+        self.shown_at, self._earliest = 0.0, shown_for
+        self._same_key_at = None if since_same is None else shown_for - since_same
+
     def objection(self, *, must_read: bool = True) -> Objection | None:
         """To the press that was noted last."""
         if self._same_key_at is not None and self._earliest < self._same_key_at + self.repeat_seconds:

@@ -56,6 +56,10 @@ class Worklist:
     def remember(self, key: str, value: str) -> None:
         panel.remember(self._store, self._me.id, key, value)
 
+    def at_once(self) -> AbstractContextManager[None]:
+        """All that is done inside is saved, or none of it."""
+        return self._store.writing()
+
     def briefly(self) -> AbstractContextManager[None]:
         """For work that can be put off: it fails at once where it would have to wait for another program."""
         return self._store.waiting_at_most(_BRIEF_WAIT_SECONDS)

@@ -52,8 +52,9 @@ def sheets(source: Source) -> dict[str, Sheet]:
             "Save it again as .xlsx or .csv.",
         ) from None
     hidden = {each.name for each in book.sheets_metadata if each.visible != calamine.SheetVisibleEnum.Visible}
+    merged = {name: (can_merge and sheet.merged_cell_ranges) or [] for name, sheet in found.items()}
     return {
-        name: Sheet(partial(cells, grid), name not in hidden, _fill_merged(grid, found[name].merged_cell_ranges or []))
+        name: Sheet(partial(cells, grid), name not in hidden, _fill_merged(grid, merged[name]))
         for name, grid in grids.items()
     }
 

@@ -64,7 +64,7 @@ def _task_result(
     result.complete = not result.left_out
     result.labelled = snapshot.everyone.items.has_gold
     result.pending = len(snapshot.ballots.answer) - result.answers
-    result.imported, result.aids = snapshot.imported, snapshot.aids
+    result.imported, result.from_workbooks, result.aids = snapshot.imported, snapshot.from_workbooks, snapshot.aids
     if any(member.excluded for member in snapshot.members):
         ballots, keep = snapshot.counted(with_excluded=True)
         result.with_excluded = _variant(kind, ballots.of_items(keep))

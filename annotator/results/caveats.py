@@ -32,6 +32,8 @@ def on_the_panel(result: Result, store: Store) -> list[str]:
         notes.append(f"The panel is below the protocol's minimum of {protocol.minimum_panel} in {listed(small, 3)}.")
     if imported := sum(task.imported for task in result.tasks):
         notes.append(f"Imported from elsewhere: {counted(imported, 'answer')}.")
+    if filled := sum(task.from_workbooks for task in result.tasks):
+        notes.append(f"From workbooks, which enforce no training, discussion or order: {counted(filled, 'answer')}.")
     if aided := [task.task for task in result.tasks if task.aids]:
         notes.append(f"Reading aids were used in {listed(aided, 3)}.")
     return notes

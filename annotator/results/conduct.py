@@ -23,6 +23,7 @@ class TaskConduct(Struct, frozen=True, kw_only=True):
     unready: int | None
     in_app: int
     imported: int
+    from_workbooks: int
     aided: int
     rulings: int
 
@@ -67,6 +68,7 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
             unready=next((entry.count for entry in log if (entry.action, entry.task) == ("advanced", task)), None),
             in_app=sum(count for _, source, count, _ in given if source == "app"),
             imported=sum(count for _, source, count, _ in given if source == "imported"),
+            from_workbooks=sum(count for _, source, count, _ in given if source == "workbook"),
             aided=sum(aided for *_, aided in given),
             rulings=len(golds.decisions(store, task)),
         )

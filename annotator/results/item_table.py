@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from annotator.core import options
+from annotator.core.item_text import option_line
 from annotator.core.records import Answer, DrawnItem, ModelAnswer
 from annotator.core.spec import Task
 from annotator.results.diagnosis import against_gold
@@ -95,7 +95,3 @@ def _rows(
         )
         for index, (each, (gold, own)) in enumerate(zip(items, contexts, strict=True))
     ]
-
-
-def option_line(index: int, text: str) -> str:
-    return f"{options.letter(index) or index + 1}. {text}"

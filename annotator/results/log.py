@@ -24,6 +24,7 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "advanced": f"The coordinator opened validation of {entry.task}, with {entry.count} not yet ready.",
         "imported": f"Imported {answers} from {file}.",
         "merged": f"Merged {answers} from {person}'s packet.",
+        "merged_workbook": f"Merged {answers} from {person}'s workbook.",
         "compared": f"Compared {entry.model} on {entry.task}, from {file} (SHA-256 {entry.sha256}).",
         "removed": f"Removed {entry.model} from {entry.task}.",
         "ruled_on_reply": f"Ruled that {entry.model}'s unclear reply to {entry.item} means {entry.answer}.",

@@ -172,6 +172,7 @@ class TaskResult(Struct, kw_only=True):
     answers: int = 0
     abstentions: int = 0
     imported: int = 0
+    from_workbooks: int = 0
     aids: dict[str, int] = {}
     complete: bool = True
     left_out: int = 0

@@ -31,6 +31,7 @@ class TaskSnapshot:
     members: list[Member]
     quorum: int
     imported: int
+    from_workbooks: int
     aids: dict[str, int]
 
     def _from(self, members: list[Member]) -> Mask:
@@ -110,6 +111,7 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> Task
         members=members,
         quorum=min(store.setup.protocol.quorum, store.setup.per_item or store.setup.protocol.quorum),
         imported=given.imported,
+        from_workbooks=given.from_workbooks,
         aids=given.aids,
     )
 

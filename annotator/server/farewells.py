@@ -1,4 +1,4 @@
-"""What an annotator is told when a connection ends, before their language is known."""
+"""Why a connection ends, and what someone on SSH is told, whose language is not known."""
 
 from typing import Literal
 

@@ -5,19 +5,32 @@ import ipaddress
 import signal
 import socket
 import ssl
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Collection
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from annotator.core.errors import UserError
 from annotator.server import invitations, ssh
+from annotator.server.gate import Gate
 from annotator.server.invitations import Addresses
-from annotator.server.sessions import Connections
-from annotator.server.web import Site
-from annotator.store import golds
 from annotator.store.study_file import Store
+
+# Over SSH each person has a process of about 60 MB.
+_USUAL_CAPACITY, _USUAL_OVER_SSH = 1000, 60
+
+
+class Site(Protocol):
+    """The browser's way in."""
+
+    origins: Collection[str]
+
+    async def start(self, host: str, port: int, tls: ssl.SSLContext | None) -> int: ...
+
+    async def stop(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +40,7 @@ class Settings:
     host: str
     web_port: int | None
     ssh_port: int | None
-    capacity: int
+    capacity: int | None
     public_name: str | None = None
     certificate: Path | None = None
     key: Path | None = None
@@ -72,12 +85,18 @@ def _origin(scheme: str, host: str, port: int | None) -> str:
     return f"{scheme}://{f'[{host}]' if ':' in host else host}{'' if usual else f':{port}'}".lower()
 
 
-async def serve(store: Store, settings: Settings, tell: Callable[[str], None], ready: Callable[[], None]) -> None:
+async def serve(
+    study: Path,
+    settings: Settings,
+    make_site: Callable[[Gate], Site],
+    tell: Callable[[str], None],
+    ready: Callable[[], None],
+) -> None:
     if settings.web_port is None and settings.ssh_port is None:
         raise UserError("With --no-ssh and --no-browser there is nothing to serve.", "Leave one of them out.")
     tls = None if settings.web_port is None else browser_security(settings)
-    connections = Connections(golds.require_study(store), settings.capacity, tell)
-    stop = asyncio.Event()
+    gate, stop = Gate(study, settings.capacity or _USUAL_CAPACITY, tell), asyncio.Event()
+    _allow_open_files(2 * gate.most_connections)
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
@@ -86,32 +105,44 @@ async def serve(store: Store, settings: Settings, tell: Callable[[str], None], r
         lines = []
         try:
             if settings.ssh_port is not None:
-                key = ssh.host_key(store.path)
-                acceptor = await ssh.listen(connections, settings.host, settings.ssh_port, key)
+                key, most_apps = ssh.host_key(study), settings.capacity or _USUAL_OVER_SSH
+                acceptor = await ssh.listen(gate, settings.host, settings.ssh_port, key, most_apps)
                 stack.callback(acceptor.close)
                 ssh_port = acceptor.get_port()
                 lines += [f"SSH: {settings.name}, port {ssh_port}", f"Host key: {key.get_fingerprint()}"]
             if settings.web_port is not None:
-                site = Site(connections)
-                runner = await site.start(settings.host, settings.web_port, tls)
-                stack.push_async_callback(runner.cleanup)
-                url, site.origins = _public_addresses(settings, runner.addresses[0][1])
+                site = make_site(gate)
+                url, site.origins = _public_addresses(settings, await site.start(settings.host, settings.web_port, tls))
+                stack.push_async_callback(site.stop)
                 lines.append(f"Browser: {url}/")
         except OSError as error:
             raise UserError(
                 f"Cannot listen: {error.strerror or error}.", "Change --host, --port or --ssh-port."
             ) from None
-        stack.push_async_callback(connections.close)
-        addresses = Addresses(settings.name, ssh_port, url)
-        if invitations.standing(store) and addresses != (invitations.last_addresses(store) or Addresses()):
-            lines.append("Earlier invitations still hold, but were printed with other addresses than these.")
-        invitations.note_addresses(store, addresses)
-        tell("\n".join(lines))
+        finally:
+            stack.push_async_callback(gate.close)
+        tell("\n".join(lines + await gate.work(lambda store: _note(store, Addresses(settings.name, ssh_port, url)))))
         ready()
         while not stop.is_set():
-            connections.end_revoked()
+            await gate.end_revoked()
             with suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), 1)
+
+
+def _allow_open_files(wanted: int) -> None:
+    """Each connection is one, and many systems start a program with room for only 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource  # noqa: PLC0415 - Windows lacks it
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted if most < 0 else min(wanted, most)), most))
+
+
+def _note(store: Store, addresses: Addresses) -> list[str]:
+    have_moved = invitations.standing(store) and addresses != (invitations.last_addresses(store) or Addresses())
+    invitations.note_addresses(store, addresses)
+    return ["Earlier invitations still hold, but were printed with other addresses than these."] if have_moved else []
 
 
 def _public_addresses(settings: Settings, port: int) -> tuple[str, set[str]]:

@@ -1,5 +1,6 @@
 """The app over SSH, and nothing else: no shell, command, file transfer or forwarding."""
 
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -8,8 +9,9 @@ import asyncssh
 
 from annotator.core import files
 from annotator.core.errors import UserError
-from annotator.server.farewells import farewell
-from annotator.server.sessions import Connections, Guest, Session, Terminal
+from annotator.server.app_process import AppProcess, Terminal, run_app
+from annotator.server.farewells import Ending, farewell
+from annotator.server.gate import Gate, Guest
 
 _MOST_GUESSES = 3
 # Mouse reports, focus reports and bracketed paste off; the cursor and the normal screen back.
@@ -30,14 +32,14 @@ def host_key(study: Path) -> asyncssh.SSHKey:
 class _PasswordCheck(asyncssh.SSHServer):
     """The base class refuses every kind of forwarding. The password is the invitation; the user name is not read."""
 
-    def __init__(self, connections: Connections, links: set[asyncssh.SSHServerConnection]) -> None:
-        self._connections, self._links = connections, links
+    def __init__(self, gate: Gate, links: set[asyncssh.SSHServerConnection]) -> None:
+        self._gate, self._links = gate, links
         self._guesses = 0
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self._connection = conn
         self._links.add(conn)
-        if len(self._links) > self._connections.most_connections:
+        if len(self._links) > self._gate.most_connections:
             conn.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -50,12 +52,14 @@ class _PasswordCheck(asyncssh.SSHServer):
         self._guesses += 1
         if self._guesses > _MOST_GUESSES:
             raise asyncssh.PermissionDenied("Too many wrong passwords")
-        guest = await self._connections.identify(password, self._connection.get_extra_info("peername")[0])
+        guest = await self._gate.identify(password, self._connection.get_extra_info("peername")[0])
         self._connection.set_extra_info(guest=guest)
         return guest is not None
 
 
-async def _run_app(connections: Connections, process: asyncssh.SSHServerProcess[bytes]) -> None:
+async def _run_app(
+    gate: Gate, running: Counter[str], most_apps: int, process: asyncssh.SSHServerProcess[bytes]
+) -> None:
     if process.command is not None or process.subsystem is not None or process.term_type is None:
         process.stderr.write(b"This server runs the annotation app only. Connect from a terminal, with no command.\r\n")
         process.exit(1)
@@ -66,34 +70,43 @@ async def _run_app(connections: Connections, process: asyncssh.SSHServerProcess[
             process.stdout.write(data)
             await process.stdout.drain()
 
-    async def listen(session: Session) -> None:
+    async def listen(app: AppProcess) -> None:
         while True:
             try:
                 data = await process.stdin.read(4096)
             except asyncssh.TerminalSizeChanged as size:
-                await session.resize(size.width, size.height)
+                await app.resize(size.width, size.height)
             except (asyncssh.BreakReceived, asyncssh.SignalReceived):
                 continue
             else:
                 if not data:
                     return
-                await session.send_bytes(data)
+                await app.send_keys(data)
 
     guest: Guest = process.get_extra_info("guest")
     width, height, *_ = process.term_size
     locale = process.env.get("LC_ALL") or process.env.get("LANG") or ""
-    ending = await connections.host(guest, Terminal(width or 80, height or 24, locale, "256", write), listen)
+    ending: Ending = "full"
+    if len(running) < most_apps or guest.name in running:
+        running[guest.name] += 1
+        try:
+            async with gate.admitted(guest) as stay:
+                if not stay.ended.done():
+                    await run_app(gate.path, stay, Terminal(width or 80, height or 24, locale, write), listen)
+                ending = stay.ended.result()
+        finally:
+            running -= Counter([guest.name])
     await write(_RESTORE + f"{farewell(ending)}\r\n".encode())
     process.exit(0 if ending == "left" else 1)
 
 
-async def listen(connections: Connections, host: str, port: int, key: asyncssh.SSHKey) -> asyncssh.SSHAcceptor:
+async def listen(gate: Gate, host: str, port: int, key: asyncssh.SSHKey, most_apps: int) -> asyncssh.SSHAcceptor:
     links: set[asyncssh.SSHServerConnection] = set()
     return await asyncssh.listen(
         host,
         port,
-        server_factory=lambda: _PasswordCheck(connections, links),
-        process_factory=partial(_run_app, connections),
+        server_factory=lambda: _PasswordCheck(gate, links),
+        process_factory=partial(_run_app, gate, Counter(), most_apps),
         server_host_keys=[key],
         config=None,
         encoding=None,

@@ -9,7 +9,7 @@ from annotator.store import slots
 from annotator.store.checksum import checksum
 from annotator.store.study_file import Store, encode_answer, now
 
-Source = Literal["app", "imported"]
+Source = Literal["app", "imported", "workbook"]
 _COLUMNS = "annotator, item, revision, content, seconds, aids, source, at, uid"
 _ROWS_IN_A_STATEMENT = 100  # a fifth quicker than one at a time
 

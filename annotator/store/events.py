@@ -69,6 +69,10 @@ def history(store: Store, kind: EventKind | None = None, **subject: str) -> list
     return [Event(*row) for row in rows]
 
 
+def count(store: Store, kind: EventKind) -> int:
+    return int(store.value("SELECT count(*) FROM events WHERE kind = ?", kind))
+
+
 def standing(store: Store, kind: EventKind, **subject: str) -> list[Event]:
     """The latest event on each subject, less those that were taken back."""
     latest = {(event.task, event.actor, event.key): event for event in history(store, kind, **subject)}

@@ -15,13 +15,14 @@ from annotator.store.study_file import Store, encode, encode_answer
 
 
 class CountedAnswers(NamedTuple):
-    """The answers that count, a list for each column, and how many were imported or had each aid."""
+    """The answers that count, a list for each column, and how many came by each other way or had each aid."""
 
     items: list[int]
     annotators: list[int]
     contents: list[str | None]
     seconds: list[float | None]
     imported: int
+    from_workbooks: int
     aids: dict[str, int]
 
 
@@ -87,7 +88,7 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     # Whole columns as JSON arrays are several times quicker to fetch than a row for each answer.
     sql = """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
                     json_group_array(content), json_group_array(seconds),
-                    total(source = 'imported'), group_concat(nullif(aids, ''))
+                    total(source = 'imported'), total(source = 'workbook'), group_concat(nullif(aids, ''))
              FROM slots JOIN answers ON answers.id = answer
              WHERE task = ? AND phase = ? AND slots.annotator = ? AND position BETWEEN ? AND ?"""
 
@@ -100,7 +101,8 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
         list(chain.from_iterable(store.decode(part[column], list) for part in parts)) for column in range(4)
     )
     aids = Counter(aid for *_, used in parts if used for aid in used.split(","))
-    return CountedAnswers(items, annotators, contents, seconds, int(sum(part[4] for part in parts)), dict(aids))
+    imported, from_workbooks = (int(sum(part[column] for part in parts)) for column in (4, 5))
+    return CountedAnswers(items, annotators, contents, seconds, imported, from_workbooks, dict(aids))
 
 
 def ways_of_answering(store: Store, task: str, phase: Phase) -> list[tuple[int, Source, int, int]]:

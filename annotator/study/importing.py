@@ -16,7 +16,7 @@ from annotator.store.panel import Member
 from annotator.store.slots import Standing
 from annotator.store.study_file import Store, encode, now
 from annotator.study import sources
-from annotator.study.import_table import HowToRead, Outcome, Own, read_table
+from annotator.study.import_table import Given, HowToRead, Outcome, Own, read_table
 
 
 @dataclass
@@ -38,21 +38,23 @@ def import_answers(store: Store, source: Source, how: HowToRead, *, again: bool 
         return Imported(0, Counter({Outcome("imported_before"): rows}), read)
     imported = Imported(0, outcomes, read)
 
-    def steps() -> Iterator[Step]:
-        for member in panel.members(store):
-            revised = set() if again else answers.revised_in_app(store, member.id)
-            for task in store.tasks:
-                if own := given.get(progress.list_id(store, task, "validation", member)):
-                    yield from _steps(store, task, member, own, revised, imported, again=again)
-
     def record() -> None:
         events.record(store, "imported", source.file_name, key=fingerprint)
         events.log(store, Logged("imported", count=imported.added, file=source.file_name))
         sources.record(store, [source.path])
 
-    batches.apply(store, steps(), record)
+    batches.apply(store, steps_for(store, given, imported, source="imported", again=again), record)
     imported.outcomes = +outcomes
     return imported
+
+
+def steps_for(store: Store, given: Given, imported: Imported, *, source: answers.Source, again: bool) -> Iterator[Step]:
+    for member in panel.members(store):
+        lists = {task: given.get(progress.list_id(store, task, "validation", member)) for task in store.tasks}
+        revised = answers.revised_in_app(store, member.id) if any(lists.values()) and not again else set()
+        for task, own in lists.items():
+            if own:
+                yield from _steps(store, task, member, own, revised, imported, source=source, again=again)
 
 
 def _steps(
@@ -63,6 +65,7 @@ def _steps(
     revised: set[tuple[int, str | None]],
     imported: Imported,
     *,
+    source: answers.Source,
     again: bool,
 ) -> Iterator[Step]:
     """`revised` holds the items and answers that they have replaced in the app. Rows are counted as they go."""
@@ -85,15 +88,16 @@ def _steps(
         if answered and value == cell_of(earlier.content):
             outcomes[Outcome("known")] += 1
             continue
-        if answered and value is None:
+        is_empty = value is None and source == "imported"  # a workbook abstains in so many words
+        if answered and is_empty:
             outcomes[Outcome("empty_kept_earlier")] += 1
             continue
         if not earlier.final and (item, value) in revised:
             outcomes[Outcome("revised_since", name)] += 1
             continue
         # At revision 0, an empty cell also yields to an answer that is still on its way in a packet.
-        revision = 0 if value is None else (earlier.revision or 0) + 1
-        new.append(answers.sealed(member.id, item, revision, content, answers.rounded(seconds), "", "imported", at))
+        revision = 0 if is_empty else (earlier.revision or 0) + 1
+        new.append(answers.sealed(member.id, item, revision, content, answers.rounded(seconds), "", source, at))
         if earlier.final and not again:
             outcomes[Outcome("set_aside", name, task)] += 1
             continue

@@ -28,7 +28,7 @@ def pack(store: Store, name: str, path: Path) -> Member:
         _update(store, member, path)
         return member
     with Store.create(path) as packet:
-        packet.set_meta("setup", structs.replace(store.setup, owner=member.name, token=_token(store, member.name)))
+        packet.set_meta("setup", structs.replace(store.setup, owner=member.name, token=token(store, member.name)))
         copying.copy_material(store, packet)
         _send(store, packet, member)
     return member
@@ -50,7 +50,7 @@ def _send(store: Store, packet: Store, member: Member) -> None:
     batches.apply(packet, transfer.steps(), transfer.add_people_and_events)
 
 
-def _token(store: Store, name: str) -> str:
+def token(store: Store, name: str) -> str:
     return hmac.new(golds.provenance(store).secret.encode(), name.encode(), "sha256").hexdigest()
 
 
@@ -71,7 +71,7 @@ def open_packet(store: Store, path: Path, material: str) -> Store:
             raise refusal(packet, "is a whole study, not a packet", "Name the study after --study.")
         if ours.owner not in (None, theirs.owner):
             raise refusal(packet, f"is {theirs.owner}'s packet, not {ours.owner}'s", "Ask for your own.")
-        if not hmac.compare_digest(theirs.token.encode(), (ours.token or _token(store, theirs.owner)).encode()):
+        if not hmac.compare_digest(theirs.token.encode(), (ours.token or token(store, theirs.owner)).encode()):
             raise refusal(packet, f"was not made for {theirs.owner}", "Ask for the file as the app left it.")
         if copying.material_digest(packet) != material:
             raise refusal(packet, "has items that differ from the study's", "Ask for the file as the app left it.")

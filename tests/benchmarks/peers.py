@@ -5,17 +5,15 @@ They are installed in ENVIRONMENT, or in a temporary one. Everything stays on lo
 
 import json
 import random
-import socket
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
-import urllib.request
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tests.benchmarks.measure import ANNOTATE, cost, data_folder, labelling, memory_of, milliseconds, scratch
+from tests.benchmarks.potato import configure, potato, signed_in
+from tests.benchmarks.stopwatch import key_times
 from tests.support.serving import chromium
 
 DATA = data_folder()
@@ -31,79 +29,16 @@ else:
     labels, alpha = DawidSkene(n_iter=100, tol=1e-5).fit_predict(answers), 0
 print(100 * (labels.reindex(gold.index) == gold).mean(), alpha)
 """
-# From the key's release, on which Potato acts, until the next item's text is in the page, by the page's own clock.
-_STOPWATCH = """
-const now = () => performance.timeOrigin + performance.now();
-const item = () => document.getElementById("instance_id")?.value;
-addEventListener("keyup", () => sessionStorage.pressed = JSON.stringify([now(), item()]), true);
-setInterval(() => {
-  const [at, before] = JSON.parse(sessionStorage.pressed ?? "[]");
-  if (at && item() && item() !== before && document.getElementById("text-content")?.offsetParent) {
-    delete sessionStorage.pressed;
-    window.taken = now() - at;
-  }
-}, 1);
-"""
-
-
-@contextmanager
-def potato(environment):
-    """Yields its address, its process, and the seconds until it had sent the first item. No browser is timed."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    url, began = f"http://127.0.0.1:{port}", time.perf_counter()
-    command = [environment / "bin/potato", "start", "config.yaml", "-p", str(port), "--host", "127.0.0.1"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        try:
-            client = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
-            page = b""
-            while b'id="text-content"' not in page:
-                assert time.perf_counter() - began < 60 and process.poll() is None
-                time.sleep(0.01)
-                with suppress(OSError):
-                    page = client.open(f"{url}/auth", b"email=first").read()
-            yield url, process, time.perf_counter() - began
-        finally:
-            process.terminate()
 
 
 def potato_labelling(environment, items, labels):
-    # Escaped, as Potato would end a line at the U+2028 in some items.
-    lines = [json.dumps({"id": item["item"], "text": item["fields"]["sentence"]}) for item in items]
-    Path("items.jsonl").write_text("\n".join(lines), encoding="ascii")
-    options = [{"name": labels[0], "key_value": "1"}, *labels[1:]]
-    config = {
-        "annotation_task_name": "benchmark",
-        "task_dir": ".",
-        "output_annotation_dir": "out",
-        "data_files": ["items.jsonl"],
-        "item_properties": {"id_key": "id", "text_key": "text"},
-        "user_config": {"allow_all_users": True, "users": []},
-        "require_password": False,
-        "review_mode": {"enabled": True, "auto_advance": True, "delay_ms": 0},  # its quickest setting
-        "annotation_schemes": [{"annotation_type": "radio", "name": "label", "description": "?", "labels": options}],
-    }
-    Path("config.yaml").write_text(json.dumps(config), encoding="utf-8")
-    firsts, times = [], []
+    configure(items, labels)
+    firsts = []
     for _ in range(6):
         with potato(environment) as (_, _, first):
             firsts.append(first)
     with potato(environment) as (url, process, _), chromium() as browser:
-        page = browser.new_page()
-        page.add_init_script(_STOPWATCH)
-        page.goto(url)
-        page.fill("#login-email", "a")
-        page.press("#login-email", "Enter")
-        page.wait_for_selector("#text-content")
-        page.wait_for_timeout(1200)
-        for _ in range(_KEYS):
-            page.evaluate("window.taken = null")
-            page.keyboard.press("1")
-            page.wait_for_timeout(1200)  # polling the page would slow it
-            times += filter(None, [page.evaluate("window.taken / 1000")])
-        assert len(times) > 0.8 * _KEYS, len(times)
-        return statistics.median(firsts[1:]), times, memory_of(process.pid)
+        return statistics.median(firsts[1:]), key_times(signed_in(browser, url), "1", _KEYS), memory_of(process.pid)
 
 
 def beside_potato(environment, task, typed):

@@ -18,7 +18,7 @@ def test_the_wheel_carries_its_protocols_and_data_and_works_from_any_folder(proj
         assert {
             "annotator/tui/toolkit/styles.tcss",
             "annotator/i18n/zh-Hant.po",
-            "annotator/server/page/connect.js",
+            "annotator/web/static/page.js",
         } <= set(archive.namelist())
     program = (
         "from annotator import cli; from annotator.core import files; print(files.bundled('protocols'));"

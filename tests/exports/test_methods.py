@@ -90,7 +90,7 @@ def imported(project):
 @says(
     RAN, THREE, DREW, "Only 2 of the 3 finished the training items (3), which showed each gold at once.", UNTRAINED[1],
     "The coordinator opened validation before 3 of the panel had said that they were ready.", IN_APP,
-    "Of the 30 answers, 10 came from outside the app, and the conditions for those are not recorded.", BOOK,
+    "Of the 30 answers, 10 were imported from elsewhere, and the conditions for those are not recorded.", BOOK,
     responses(3), *VOTED,
 )  # fmt: skip
 def advanced_and_partly_imported(project):

@@ -10,10 +10,12 @@ from annotator.i18n.locales import language_of
 from annotator.i18n.texts import Texts, catalogue
 from annotator.labelling.refusals import Reason
 
-SOURCE = "".join(path.read_text(encoding="utf-8") for path in Path(annotator.__file__).parent.rglob("*.py"))
+FOLDERS = ["", "methods", "page", "workbook"]
+FILES = [path for ending in ("py", "html") for path in Path(annotator.__file__).parent.rglob(f"*.{ending}")]
+SOURCE = "".join(path.read_text(encoding="utf-8") for path in FILES)
 
 
-@pytest.mark.parametrize("folder", ["", "methods"])
+@pytest.mark.parametrize("folder", FOLDERS)
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_catalogue_has_every_text_with_the_same_placeholders(language, folder):
     def placeholders(texts):
@@ -23,13 +25,11 @@ def test_each_catalogue_has_every_text_with_the_same_placeholders(language, fold
 
 
 def test_every_text_that_the_code_names_is_there():
-    named = re.findall(r"""(?:(?<!role.)say|not_taken)\(["'](\w+)["']""", SOURCE) + re.findall(
+    named = re.findall(r"""(?:(?<!role.)say|not_taken)\(["'](\w+)["'][,)]""", SOURCE) + re.findall(
         r'Key\("[^"]*", "(\w+)"', SOURCE
     )
-    assert len(named) > 100 and {*named, *get_args(Reason)} <= {
-        *catalogue("en").forms,
-        *catalogue("en", "methods").forms,
-    }
+    known = {name for each in FOLDERS for name in catalogue("en", each).forms}
+    assert len(named) > 100 and {*named, *get_args(Reason)} - known == set()
 
 
 def test_a_count_picks_the_form():

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -48,3 +49,21 @@ def test_a_damaged_parquet_footer_gets_our_message_alone(project):
     command = [sys.executable, "-m", "annotator", "aggregate", "--answers", "a.parquet"]
     told = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     assert "is not a whole Parquet file" in told and "panic" not in told
+
+
+def test_an_opendocument_sheet_is_read(project):
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string"><text:p>{each}</text:p></table:table-cell>' for each in row
+        )
+        + "</table:table-row>"
+        for row in ("qa", "问答")
+    )
+    with zipfile.ZipFile("a.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml", f'<office:spreadsheet><table:table table:name="s">{rows}</table:table></office:spreadsheet>'
+        )
+    assert column("a.ods") == ["答"]

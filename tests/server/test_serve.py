@@ -10,8 +10,10 @@ import aiohttp
 import asyncssh
 import psutil
 import pytest
+import segno
 
 from tests.support.serving import Server, invite
+from tests.support.tabs import socket_to
 from tests.support.terminal import READING_TIME
 
 
@@ -55,14 +57,9 @@ async def press(process, keys, then):
 
 
 async def web_farewell(server, secret, origin=None, **options):
-    async with (
-        aiohttp.ClientSession() as session,
-        session.ws_connect(
-            f"{server.url}/ws", protocols=["annotate", secret], origin=origin or server.url, **options
-        ) as socket,
-    ):
-        message = await socket.receive(30)
-        return message.extra if message.type is aiohttp.WSMsgType.CLOSE else "admitted"
+    async with socket_to(server, secret, origin, **options) as page:
+        reply = await page.do("hello")
+        return reply["message"] if "ended" in reply else "admitted"
 
 
 async def test_an_invitation_is_stored_hashed_and_shows_in_no_log_or_process_list(project, server):
@@ -110,25 +107,13 @@ async def test_the_browser_side_checks_origin_and_serves_only_its_own_files(proj
                 assert response.status == status
 
 
-async def test_empty_or_malformed_messages_from_a_page_do_not_stop_the_app(project, server):
-    options = {"protocols": ["annotate", invite(project, "mei")], "origin": server.url}
-    async with aiohttp.ClientSession() as session, session.ws_connect(f"{server.url}/ws", **options) as socket:
-        for marker, messages in (
-            (b"Open", ['["stdin", ""]', "[", '["resize", 1]', '["stdin", "\\r"]']),
-            (b"Continue", []),
-        ):
-            async with asyncio.timeout(30):
-                while marker not in await socket.receive_bytes():
-                    pass
-            for message in messages:
-                await socket.send_str(message)
-
-
 async def test_revoking_ends_the_connection_and_the_invitation(project, server):
     secret = invite(project, "mei")
-    async with ssh_app(server, secret) as app:
-        project.run("invite", "--revoke", "mei")
+    async with ssh_app(server, secret) as app, socket_to(server, invite(project, "jun")) as page:
+        await page.do("hello")
+        project.run("invite", "--revoke", "mei", "jun")
         await until(app, "not valid")
+        assert "not valid" in (await page.socket.receive(30)).data
     assert "not valid" in await web_farewell(server, secret)
 
 
@@ -191,3 +176,14 @@ async def test_with_a_certificate_it_speaks_https(project):
     with Server("--cert", "both.pem") as server:
         assert server.url.startswith("https://")
         assert await web_farewell(server, invite(project, "mei"), ssl=trust) == "admitted"
+
+
+def test_an_invitation_comes_with_a_message_and_a_code_that_holds_the_link(project):
+    project.init(panel=["小美", "a/b"])
+    name, message, link, _, _, *code = project.run("invite", "小美").splitlines()
+    assert name == "小美" and "请不要转发" in message
+    halves = {"█": (0, 0), "▀": (0, 1), "▄": (1, 0), " ": (1, 1)}
+    squares = [[halves[each][half] for each in line[4:-2]] for line in code for half in (0, 1)]
+    assert squares[2:-3] == [list(row) for row in segno.make(link.strip(), error="l").matrix]
+    project.run("invite", "a/b", "--qr", "codes")
+    assert [path.name for path in Path("codes").iterdir()] == ["a%2Fb.png"]

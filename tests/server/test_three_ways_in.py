@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from tests.support.project import answer_all
-from tests.support.serving import CHROMIUM, Server, Tab, chromium, invite
+from tests.support.serving import CHROMIUM, Server, chromium, invite
+from tests.support.tabs import Tab
 from tests.support.terminal import ENTER, Terminal, ctrl
 
 pytestmark = pytest.mark.skipif(not (CHROMIUM and shutil.which("ssh")), reason="needs Chromium and OpenSSH's client")
@@ -21,8 +22,8 @@ def train(app, enter, ready):
 
 
 def validate(app, enter, keys):
-    app.press(enter, then=" 1/3")
-    for key, then in zip(keys, (" 2/3", " 3/3", "All answered"), strict=True):
+    app.press(enter, then="1/3")
+    for key, then in zip(keys, ("2/3", "3/3", "All answered"), strict=True):
         app.press(key, then=then)
     app.press(enter, then="Hand in now?")
     app.press(enter, then="Handed in")
@@ -40,16 +41,19 @@ def test_a_packet_openssh_and_chromium_give_the_same_score_as_working_locally(pr
     with Terminal("label", "--study", "mei.db") as packet:
         train(packet, ENTER, ctrl("y"))("send the file mei.db back")
     with Server() as server, chromium() as browser, server.openssh(invite(project, "jun")) as ssh:
-        tab = Tab(browser, f"{server.url}/#{invite(project, 'lan')}", locale="en-GB")
+        tab = Tab(browser, f"{server.url}/#{invite(project, 'lan')}")
         train(ssh, ENTER, ctrl("y"))("You are ready")
-        say_ready = train(tab, "Enter", "Control+y")
-        tab.press("Enter", then="Write a note")
-        tab.press("Enter", then="Ctrl+S")
+        tab.start("1/1")
+        tab.press("1", then="Answer:")
+        tab.press("Enter", then="I am ready")
+        tab.choose("missed", then="Write a note")
+        tab.press("Enter", then="Everyone on the panel")
         tab.compose("wo3 zhi1 dao4", "我知道𨋢")
-        tab.press("Control+s", then="lan: 我知道𨋢")
+        tab.press("Control+s", then="lan 我知道𨋢")
         ssh.wait_for("lan: 我知道𨋢")
         tab.press("Escape", then="I am ready")
-        say_ready("You are ready")
+        tab.press("Control+y", then="When everyone is ready")
+        tab.press("Enter", then="You are ready")
         project.run("merge", "mei.db")
         for app, enter, name in ((ssh, ENTER, "jun"), (tab, "Enter", "lan")):
             app.wait_for("Validation is open")

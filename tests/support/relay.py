@@ -23,14 +23,23 @@ class Direction:
 
 
 class Relay:
-    """For one connection. `up` leads to the server, and `down` back."""
+    """`up` leads to the server, and `down` back. `edit` may change what passes, as a proxy changes headers."""
 
-    def __init__(self, port):
+    def __init__(self, port, edit=lambda data: data):
+        self._edit = edit
         self.up, self.down = Direction(), Direction()
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.port = self._listener.getsockname()[1]
         self._sockets = [self._listener]
-        _start(self._connect, port)
+        self.is_cut = False
+        _start(self._accept, port)
+
+    def cut(self):
+        """Drop every connection, and refuse new ones until `is_cut` is cleared."""
+        self.is_cut = True
+        for each in self._sockets[1:]:
+            with suppress(OSError):
+                each.shutdown(socket.SHUT_RDWR)
 
     def __enter__(self):
         return self
@@ -41,20 +50,28 @@ class Relay:
                 each.shutdown(socket.SHUT_RDWR)
             each.close()
 
-    def _connect(self, port):
-        client, server = self._listener.accept()[0], socket.create_connection(("127.0.0.1", port))
+    def _accept(self, port):
+        while True:
+            client = self._listener.accept()[0]
+            if self.is_cut:
+                client.close()
+            else:
+                _start(self._connect, client, port)
+
+    def _connect(self, client, port):
+        server = socket.create_connection(("127.0.0.1", port))
         self._sockets += [client, server]
         for source, target, direction in ((client, server, self.up), (server, client, self.down)):
             target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             queue = SimpleQueue()
-            _start(_take, source, direction, queue)
+            _start(_take, source, direction, queue, self._edit)
             _start(_deliver, queue, target)
 
 
-def _take(source, direction, queue):
+def _take(source, direction, queue, edit):
     try:
         while data := source.recv(1 << 16):
-            queue.put((direction.due(), data))
+            queue.put((direction.due(), edit(data)))
     finally:
         queue.put((0, b""))
 

@@ -5,11 +5,11 @@ import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import psutil
-import pyte
 
-from tests.support.terminal import READING_TIME, Terminal
+from tests.support.terminal import Terminal
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 _QUIET = [
@@ -22,8 +22,8 @@ _QUIET = [
 
 
 class Server:
-    def __init__(self, *options):
-        command = [sys.executable, "-m", "annotator", "serve", "--port", "0", "--ssh-port", "0", *map(str, options)]
+    def __init__(self, *options, port=0):
+        command = [sys.executable, "-m", "annotator", "serve", "--ssh-port", "0", *map(str, ["--port", port, *options])]
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         self.said = ""
         while "next:" not in self.said:
@@ -32,6 +32,7 @@ class Server:
             self.said += line
         self.ssh_port = int(re.search(r"port (\d+)", self.said)[1])
         self.url = re.search(r"Browser: (\S+)/", self.said)[1]
+        self.port = urlsplit(self.url).port
 
     def __enter__(self):
         return self
@@ -64,44 +65,3 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_QUIET)
         yield browser
         browser.close()
-
-
-class Tab:
-    """The app in a browser. The page draws on a canvas, so the screen is read from what the socket carries."""
-
-    def __init__(self, browser, link, **context):
-        self.page = browser.new_context(viewport={"width": 900, "height": 600}, **context).new_page()
-        self.requests = []
-        self._screen = pyte.Screen(200, 60)
-        stream = pyte.ByteStream(self._screen)
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on(
-            "websocket",
-            lambda socket: socket.on("framereceived", lambda data: isinstance(data, bytes) and stream.feed(data)),
-        )
-        self.page.goto(link)
-
-    def wait_for(self, wanted):
-        for _ in range(600):
-            if any(
-                wanted in "".join(cell.data for _, cell in sorted(row.items())) for row in self._screen.buffer.values()
-            ):
-                return
-            self.page.wait_for_timeout(50)
-        raise AssertionError(f"{wanted!r} never showed")
-
-    def press(self, key, then):
-        self.page.wait_for_timeout(1000 * READING_TIME + 100)
-        self.page.keyboard.press(key)
-        self.wait_for(then)
-
-    def compose(self, spelling, text):
-        """As an input method does: a spelling under way, then the committed text."""
-        session = self.page.context.new_cdp_session(self.page)
-        self.page.wait_for_timeout(250)
-        session.send(
-            "Input.imeSetComposition",
-            {"text": spelling, "selectionStart": len(spelling), "selectionEnd": len(spelling)},
-        )
-        session.send("Input.insertText", {"text": text})
-        self.wait_for(text)

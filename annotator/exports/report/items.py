@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from annotator.core.item_text import segments
-from annotator.exports.shown import field_titles, question_of
-from annotator.results.item_table import Given, ItemRow, ItemTable, option_line
+from annotator.core.item_text import field_titles, option_line, segments
+from annotator.core.languages import worded
+from annotator.results.item_table import Given, ItemRow, ItemTable
 
 # Where answers are graded, a side that leads by this much has the item.
 _CLEAR_LEAD = 0.2
@@ -16,8 +16,8 @@ def item_data(tables: Sequence[ItemTable], models: Sequence[str]) -> list[dict[s
         {
             "task": table.task.name,
             "lang": table.task.language,
-            "titles": list(field_titles(table.task).values()),
-            "question": question_of(table.task),
+            "titles": list(field_titles(table.task, table.task.language).values()),
+            "question": worded(table.task.question, table.task.language),
             "graded": table.graded,
             "items": [_item(table, row, models) for row in table.rows],
         }
@@ -30,7 +30,7 @@ def _item(table: ItemTable, row: ItemRow, models: Sequence[str]) -> dict[str, An
     return {
         "id": item.id,
         "source": "" if source_id is None else str(source_id),
-        "fields": [segments(item, field.name) for field in table.task.fields],
+        "fields": [[(each.bracketed, each.role) for each in segments(item, field.name)] for field in table.task.fields],
         "options": [option_line(index, text) for index, text in enumerate(item.options)],
         "tags": row.drawn.origin.tags,
         "gold": row.gold,

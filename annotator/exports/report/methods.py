@@ -112,13 +112,19 @@ class Methods:
     def conditions(self) -> Iterator[str]:
         tasks, per_item = self._answered.values(), self._facts.setup.per_item
         in_app, imported = sum(task.in_app for task in tasks), sum(task.imported for task in tasks)
-        if in_app and per_item:
+        filled = sum(task.from_workbooks for task in tasks)
+        total = f"{in_app + imported + filled:,}"
+        if per_item and (in_app or filled):
             yield self._say("shared_out", count=per_item)
         if in_app:
             yield self._say("in_app")
+        if filled:
+            yield self._say("from_workbooks", filled=f"{filled:,}", total=total)
+            yield self._say("not_enforced")
         if imported:
-            counts = {"imported": f"{imported:,}", "total": f"{imported + in_app:,}"}
-            yield self._say("some_imported" if in_app else "all_imported", **counts)
+            yield self._say(
+                "some_imported" if in_app or filled else "all_imported", imported=f"{imported:,}", total=total
+            )
         if aided := sum(task.aided for task in tasks):
             yield self._count("aids", "answers", aided)
 

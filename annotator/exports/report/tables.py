@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from annotator.core.item_text import whole_text
 from annotator.core.records import Pool
 from annotator.exports import ranking
 from annotator.exports.numbers import points, signed
 from annotator.exports.report.checklist import QUESTIONS
 from annotator.exports.sections import Section
-from annotator.exports.shown import whole_text
 from annotator.results.report_facts import Remark, ReportFacts
 from annotator.sampling.dropped import in_words
 

@@ -35,9 +35,7 @@ class MarkTextInput(AnswerInput):
 
     def reveal(self, feedback: Feedback) -> None:
         super().reveal(feedback)
-        near = self._span[0] if self._span else 0
-        found = filter(None, (self._assist.literal(self._field, each.value) for each in feedback.gold))
-        places = [min(own, key=lambda each: abs(each[0] - near)) for own in found]
+        places = self._assist.references(self._field, feedback.gold, self._span)
         self._layout.overlays = [*self._layout.overlays, *((start, end, "reference") for start, end in places)]
         self._layout.reveal = places[0][0] if places else None
 

@@ -4,6 +4,7 @@ from textual.widget import Widget
 
 from annotator.kinds.inputs import Reading, TypeText, text_of
 from annotator.labelling.views import Feedback
+from annotator.labelling.wording import TONES
 from annotator.tui.inputs.base import AnswerInput, Question, Submit
 from annotator.tui.toolkit.editor import Editor
 from annotator.tui.toolkit.keys import Key
@@ -11,8 +12,6 @@ from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.typeset import Line, Piece, clipped, flowed
 
 _SHORT_BOX, _LONG_BOX = 3, 6
-# The usual six examples, and the pitch of each tone.
-_TONES = (("詩", "▇▇▇"), ("史", "▃▅▇"), ("試", "▄▄▄"), ("時", "▃▂▁"), ("市", "▁▂▄"), ("事", "▂▂▂"))
 
 
 class TypeTextInput(AnswerInput):
@@ -85,7 +84,7 @@ class TypeTextInput(AnswerInput):
                 Piece(pitch, "accent"),
                 Piece(f" {self.page.say(f'tone_{tone}')}", "faint"),
             ]
-            for tone, (example, pitch) in enumerate(_TONES, 1)
+            for tone, (example, pitch) in enumerate(TONES, 1)
         ]
         return flowed(cells, width, width // 3)
 

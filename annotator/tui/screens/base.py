@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
 from annotator.labelling.flow import Flow
-from annotator.labelling.views import Note, View, Waiting
+from annotator.labelling.views import Note, View
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.typeset import Line, Piece, wrapped
 
@@ -27,13 +27,6 @@ class FlowPage(Page, Generic[Shown]):
 
 def titled(say: Texts, task: Task, part: str) -> Line:
     return [Piece(say.wording(task.title) or task.name, "strong"), Piece(f"  {say(part)}")]
-
-
-def waiting_text(say: Texts, waiting: Waiting) -> str:
-    if waiting.for_you:
-        return say("group_waits")
-    names = say("list_separator").join(waiting.names)
-    return say("waiting_for", names=names) if names else say("waiting_for_opening")
 
 
 def note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:

@@ -2,18 +2,13 @@
 
 from functools import partial
 
-from annotator.core.item_text import excerpt
-from annotator.i18n.texts import Texts
 from annotator.labelling.flow import Flow, Text
 from annotator.labelling.views import Composing
+from annotator.labelling.wording import subject_of, to_send
 from annotator.tui.asking import ask
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.prompt import Prompt
 from annotator.tui.toolkit.typeset import Piece
-
-
-def subject_of(say: Texts, begun: Composing) -> str:
-    return excerpt(begun.item) if begun.item else say("task_notes")
 
 
 def compose(page: Page, flow: Flow, begun: Composing) -> None:
@@ -21,8 +16,7 @@ def compose(page: Page, flow: Flow, begun: Composing) -> None:
     sort: Text = "note" if is_note else "flag"
 
     def save(text: str) -> None:
-        needs_words = not (is_note or begun.sent or text.strip())  # an empty flag would take itself away
-        flow.send_text(sort, item, say("no_comment") if needs_words else text)
+        flow.send_text(sort, item, to_send(say, begun, text))
 
     page.message = Piece("")
     prompt = Prompt(

@@ -3,10 +3,11 @@
 from functools import partial
 
 from annotator.core.item_text import excerpt
+from annotator.labelling import wording
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import DiscussionView, Topic
 from annotator.tui.item_layout import ItemLayout
-from annotator.tui.screens.base import POLL_SECONDS, FlowPage, note_lines, titled, waiting_text
+from annotator.tui.screens.base import POLL_SECONDS, FlowPage, note_lines, titled
 from annotator.tui.screens.composing import compose
 from annotator.tui.screens.guidelines import guidelines_key, show_guidelines
 from annotator.tui.toolkit.keys import Key
@@ -56,7 +57,7 @@ class Discussion(FlowPage[DiscussionView]):
 
     def _step_text(self) -> str:
         if self.view.stage == "waiting":
-            return self.say("you_are_ready", waiting=waiting_text(self.say, self.view.waiting))
+            return self.say("you_are_ready", waiting=wording.waiting_text(self.say, self.view.waiting))
         return self.say("start_validation" if self.view.frozen else "say_ready")
 
     def wheeled(self, lines: int) -> None:
@@ -90,11 +91,7 @@ class Discussion(FlowPage[DiscussionView]):
         if row == _TASK_ROW:
             return [[Piece(say("task_notes"), "strong")], *self._notes("", width, 2 * _MOST_NOTE_LINES, "Ctrl+G"), []]
         topic = self.view.topics[row - _FIRST_TOPIC_ROW]
-        tally = Piece(
-            say("missed", missed=topic.missed, count=len(topic.answers)), "wrong" if topic.missed else "faint"
-        )
-        if topic.graded:
-            tally = Piece(say("partly", score=round(100 * topic.mean_score)), "warning")
+        tally = Piece(*wording.tally(say, topic))
         line = [*padded([tally], max(width_of([tally]) + 2, 12)), Piece(excerpt(topic.item))]
         return [line, *self._notes(topic.item.id, width, _MOST_NOTE_LINES, "Enter")]
 

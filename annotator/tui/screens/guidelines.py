@@ -5,6 +5,7 @@ from functools import partial
 from annotator.core.languages import is_chinese
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import GuidelinesView
+from annotator.labelling.wording import what_comes
 from annotator.tui.screens.base import FlowPage, note_lines, titled
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.page import Page
@@ -63,12 +64,7 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
         return [line for cell, hint in zip(cells, hints, strict=True) for line in wrapped([*cell, hint], width)]
 
     def _what_comes(self) -> str:
-        progress = self.view.progress
-        if progress.stage == "training":
-            return self.say("about_training", count=progress.training.total)
-        if progress.stage in ("discussion", "waiting"):
-            return self.say("about_discussion")
-        return self.say("about_validation", count=progress.validation.total)
+        return what_comes(self.say, self.view.progress)
 
 
 class GuidelinesAside(Guidelines):

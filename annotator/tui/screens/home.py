@@ -4,7 +4,8 @@ from functools import partial
 
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import HomeView
-from annotator.tui.screens.base import POLL_SECONDS, FlowPage, waiting_text
+from annotator.labelling.wording import waiting_text
+from annotator.tui.screens.base import POLL_SECONDS, FlowPage
 from annotator.tui.screens.guidelines import guidelines_key
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.scrolling import Menu

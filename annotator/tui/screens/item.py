@@ -7,12 +7,12 @@ from textual.app import ComposeResult
 
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import Entry
+from annotator.labelling import wording
 from annotator.labelling.drafts import look_alike
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import (
     Feedback,
     ItemView,
-    RunningScore,
 )
 from annotator.tui.inputs import input_for
 from annotator.tui.inputs.base import Question
@@ -164,7 +164,7 @@ class ItemPage(FlowPage[ItemView]):
             status.append(Piece(f"{say('flagged')}  ", "warning"))
         if self.size.width >= _WIDE_TITLE:
             if view.running_score:
-                status.append(Piece(f"{_score_text(say, view.running_score, view.count.done)}  "))
+                status.append(Piece(f"{wording.score_text(say, view.running_score, view.count.done)}  "))
             status += bar(view.count.done, view.count.total, 10)
         place = Piece(f" {view.card.position + 1}/{view.count.total}", "strong")
         return titled(say, view.task, view.phase), [*status, place]
@@ -194,7 +194,7 @@ class ItemPage(FlowPage[ItemView]):
     def _prompt(self, width: int, height: int) -> list[Line]:
         """The question, cut short if need be, as the guidelines have it too. Under it, what they answered before."""
         say, task, card = self.say, self.view.task, self.view.card
-        question = say.wording(task.question) or (say("choose_label") if task.labels else "")
+        question = wording.question(say, task)
         current, state = self._input.current(), []
         if card.final:
             state.append(Piece(f"{say('done')}  ", "right"))
@@ -208,19 +208,8 @@ class ItemPage(FlowPage[ItemView]):
         return lines
 
 
-def _score_text(say: Texts, score: RunningScore, done: int) -> str:
-    if score.graded:
-        return say("running_mean", score=round(100 * score.points / done))
-    return say("running_score", points=round(score.points), done=done)
-
-
 def _verdict(say: Texts, feedback: Feedback, width: int) -> list[Line]:
-    if feedback.said is None:
-        verdict = Piece(say("skipped"), "warning")
-    elif feedback.graded:
-        verdict = Piece(say("partly", score=round(100 * feedback.score)), "warning")
-    else:
-        verdict = Piece(say("right"), "right") if feedback.score else Piece(say("wrong"), "wrong")
+    verdict = Piece(*wording.verdict(say, feedback))
     gold = Piece(" / ".join(map(say.label, feedback.gold)), "right")
     lead = [verdict, Piece(f"   {say('reference_is' if feedback.graded else 'gold_is')}")]
     lines = wrapped([gold], width, lead) if width_of(lead) <= width // 2 else wrapped([*lead, gold], width)

@@ -1,8 +1,9 @@
 """Asking about drafts that were not sent, and before a step that cannot be taken back."""
 
 from annotator.labelling.views import ConfirmView, UnsentView
+from annotator.labelling.wording import subject_of
 from annotator.tui.screens.base import FlowPage, titled
-from annotator.tui.screens.composing import compose, subject_of
+from annotator.tui.screens.composing import compose
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.reading import Reading
 from annotator.tui.toolkit.typeset import Line, Piece, clipped, prose, wrapped

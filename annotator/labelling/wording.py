@@ -1,0 +1,60 @@
+"""What every front end says about a view."""
+
+from annotator.core.item_text import excerpt
+from annotator.core.spec import Task
+from annotator.i18n.texts import Texts
+from annotator.labelling.progress import Progress
+from annotator.labelling.views import Composing, Feedback, RunningScore, Topic, Waiting
+
+# The usual six examples of Cantonese tones, and the pitch of each.
+TONES = (("詩", "▇▇▇"), ("史", "▃▅▇"), ("試", "▄▄▄"), ("時", "▃▂▁"), ("市", "▁▂▄"), ("事", "▂▂▂"))
+
+
+def waiting_text(say: Texts, waiting: Waiting) -> str:
+    if waiting.for_you:
+        return say("group_waits")
+    names = say("list_separator").join(waiting.names)
+    return say("waiting_for", names=names) if names else say("waiting_for_opening")
+
+
+def what_comes(say: Texts, progress: Progress) -> str:
+    if progress.stage == "training":
+        return say("about_training", count=progress.training.total)
+    if progress.stage in ("discussion", "waiting"):
+        return say("about_discussion")
+    return say("about_validation", count=progress.validation.total)
+
+
+def question(say: Texts, task: Task) -> str:
+    return say.wording(task.question) or (say("choose_label") if task.labels else "")
+
+
+def score_text(say: Texts, score: RunningScore, done: int) -> str:
+    if score.graded:
+        return say("running_mean", score=round(100 * score.points / done))
+    return say("running_score", points=round(score.points), done=done)
+
+
+def verdict(say: Texts, feedback: Feedback) -> tuple[str, str]:
+    """The words, and the name of their style."""
+    if feedback.said is None:
+        return say("skipped"), "warning"
+    if feedback.graded:
+        return say("partly", score=round(100 * feedback.score)), "warning"
+    return (say("right"), "right") if feedback.score else (say("wrong"), "wrong")
+
+
+def tally(say: Texts, topic: Topic) -> tuple[str, str]:
+    """How the group did on a training item, and the name of its style."""
+    if topic.graded:
+        return say("partly", score=round(100 * topic.mean_score)), "warning"
+    return say("missed", missed=topic.missed, count=len(topic.answers)), "wrong" if topic.missed else "faint"
+
+
+def subject_of(say: Texts, begun: Composing) -> str:
+    return excerpt(begun.item) if begun.item else say("task_notes")
+
+
+def to_send(say: Texts, begun: Composing, text: str) -> str:
+    """A new flag with no words would take itself away."""
+    return say("no_comment") if begun.sort == "flag" and not (begun.sent or text.strip()) else text

@@ -1,0 +1,183 @@
+"""Writing someone's workbook: the guidelines, the training examples, and their own items with no gold."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Border, PatternFill, Side
+from openpyxl.utils import get_column_letter, quote_sheetname
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from annotator.core import files
+from annotator.core.cells import LONGEST_CELL, text_cell
+from annotator.core.errors import UserError
+from annotator.core.item_text import field_titles, marked_text, option_line, options_text
+from annotator.core.languages import Language
+from annotator.core.records import Item, Phase
+from annotator.core.spec import Task
+from annotator.i18n.texts import Texts
+from annotator.labelling import progress, wording
+from annotator.labelling.role import needs_consent
+from annotator.store import events, golds, panel, slots
+from annotator.store.panel import Member
+from annotator.store.study_file import Store
+from annotator.study import packets
+from annotator.study.workbooks import layout
+
+_TO_FILL, _HEADER = PatternFill("solid", fgColor="FFF8DC"), PatternFill("solid", fgColor="DCE6F1")
+_RULED = Border(bottom=Side("thin", color="BBBBBB"))
+_HIDDEN = "annotate"
+_LONGEST_INLINE_LIST = 255  # Excel's own limit
+
+
+def write_workbook(store: Store, name: str, path: Path, language: Language | None) -> Member:
+    """An earlier file is never replaced, as it may hold answers."""
+    member = panel.present_member(golds.require_study(store), name)
+    files.check_ending(path, "A workbook", ".xlsx")
+    with files.drafting(path, overwrite=False) as draft:
+        _Writer(store, member, language or next(iter(store.tasks.values())).language).book().save(draft)
+    return member
+
+
+class _Writer:
+    def __init__(self, store: Store, member: Member, language: Language) -> None:
+        self._store, self._member, self._language = store, member, language
+        self._say, self._say_as_the_app = layout.texts(language), Texts(language)
+        self._book = Workbook(write_only=True)
+        self._long_lists: list[tuple[str, ...]] = []
+
+    def book(self) -> Workbook:
+        self._write_guide()
+        for task in self._store.tasks.values():
+            self._write_training(task)
+            self._write_items(task)
+        hidden = self._book.create_sheet(_HIDDEN)
+        hidden.sheet_state = "hidden"
+        name = self._member.name
+        for row in [
+            (layout.SIGNATURE, self._store.setup.id, name, packets.token(self._store, name)),
+            *self._long_lists,
+        ]:
+            hidden.append([text_cell(hidden, each, wrapped=False) for each in row])
+        return self._book
+
+    def _sheet(self, title: str, widths: Sequence[int]) -> Any:
+        """A width of 0 hides the column."""
+        title = re.sub(r"[\\/*?:\[\]']", " ", title)[:28]
+        sheet = self._book.create_sheet(f"{title} " if title.lower() in (_HIDDEN, "history") else title)
+        for index, width in enumerate(widths, 1):
+            column = sheet.column_dimensions[get_column_letter(index)]
+            column.width, column.hidden = width or 20, not width
+        return sheet
+
+    def _cell(self, sheet: Any, text: str, fill: PatternFill | None = None) -> Any:
+        if len(text) > LONGEST_CELL:
+            raise UserError(f"{sheet.title} has a text that is too long for a cell.", "Use a packet or the server.")
+        cell = text_cell(sheet, text, bold=fill is _HEADER)
+        cell.border, cell.number_format = _RULED, "@"  # so that 1/2 is not made a date
+        if fill:
+            cell.fill = fill
+        return cell
+
+    def _drop_down(self, sheet: Any, entries: tuple[str, ...]) -> DataValidation:
+        source = f'"{",".join(entries)}"'
+        if len(source) > _LONGEST_INLINE_LIST or any(re.search('[,;"\n]|^[=+@-]', each) for each in entries):
+            self._long_lists.append(entries)
+            row = len(self._long_lists) + 1
+            source = f"{quote_sheetname(_HIDDEN)}!$A${row}:${get_column_letter(len(entries))}${row}"
+        rule = DataValidation(type="list", formula1=source, allow_blank=True, showErrorMessage=True)
+        rule.error = self._say("pick_from_list")
+        sheet.data_validations.append(rule)
+        return rule
+
+    def _write_guide(self) -> None:
+        say, setup, sheet = self._say, self._store.setup, self._sheet(self._say("guide"), [100, 14])
+        sheet.append(
+            [self._cell(sheet, f"{setup.protocol.title or setup.protocol.name} · {self._member.name}", _HEADER)]
+        )
+        if needs_consent(self._store, self._member):
+            consent = say.wording(setup.protocol.consent) or say("consent")
+            sheet.append([self._cell(sheet, f"{consent}\n{say('agree_here')}"), self._cell(sheet, "", _TO_FILL)])
+            self._drop_down(sheet, (say("agree"),)).add("B2")
+        for line in say("how", abstain=say("abstain")).split("\n"):
+            sheet.append([text_cell(sheet, line)])
+        for task in self._store.tasks.values():
+            sheet.append([])
+            sheet.append([self._cell(sheet, f"{task.name}  {say.wording(task.title)}", _HEADER)])
+            for line in (line for part in self._guidelines(task) for line in part.split("\n") if line.strip()):
+                sheet.append([text_cell(sheet, line)])
+
+    def _guidelines(self, task: Task) -> Iterator[str]:
+        say = self._say_as_the_app
+        if task.notice:
+            yield f"⚠ {say('notice')}: {say.wording(task.notice)}"
+        yield from (say.wording(task.question), say.wording(task.guidelines))
+        written = [each.value for each in events.standing(self._store, "note", task=task.name, key="")]
+        for title, notes in (
+            ("earlier_notes", self._store.setup.earlier_notes.get(task.name)),
+            ("group_notes", written),
+        ):
+            yield from [say(title), *(f"- {note}" for note in notes)] if notes else ()
+        if any(label.hint for label in task.labels):
+            yield from (f"{say.label(label)}: {say.wording(label.hint)}" for label in task.labels)
+        if task.credit:
+            yield say("credit", credit=task.credit)
+
+    def _own(self, task: Task, phase: Phase) -> list[slots.Slot]:
+        own = progress.list_id(self._store, task.name, phase, self._member)
+        return slots.between(self._store, own, 0, slots.size(self._store, own))
+
+    def _item_columns(self, task: Task, items: Sequence[Item]) -> tuple[list[str], list[int]]:
+        """The headers and widths of the columns that show an item."""
+        headers = [title or self._say("text") for title in field_titles(task, self._language).values()]
+        longest = [max(len(marked_text(item, field.name)) for item in items) for field in task.fields]
+        widths = [min(max(2 * each + 2, 14), 60 if each < 400 else 110) for each in longest]
+        return ([*headers, self._say("options")], [*widths, 36]) if task.data.options else (headers, widths)
+
+    def _item_cells(self, sheet: Any, task: Task, item: Item) -> list[Any]:
+        shown = [marked_text(item, field.name) for field in task.fields]
+        return [self._cell(sheet, text) for text in ([*shown, options_text(item)] if task.data.options else shown)]
+
+    def _write_training(self, task: Task) -> None:
+        if not (own := self._own(task, "training")):
+            return
+        kind, right = self._store.kinds[task.name], slots.training_golds(self._store, task.name)
+        headers, widths = self._item_columns(task, [slot.item for slot in own])
+        sheet = self._sheet(self._say("training", task=task.name), [*widths, 24])
+        sheet.freeze_panes = "A2"
+        sheet.append([self._cell(sheet, each, _HEADER) for each in (*headers, self._say("gold"))])
+        for slot in own:
+            options = slot.item.options
+            names = (kind.answer.label(each, options).shown(self._language) for each in right[slot.number])
+            gold = [option_line(int(each), options[int(each)]) for each in right[slot.number]] if options else names
+            sheet.append([*self._item_cells(sheet, task, slot.item), self._cell(sheet, " / ".join(gold))])
+
+    def _write_items(self, task: Task) -> None:
+        if not (own := self._own(task, "validation")):
+            return
+        say, kind = self._say, self._store.kinds[task.name]
+        headers, widths = self._item_columns(task, [slot.item for slot in own])
+        is_picked = bool(task.labels or task.data.options)
+        sheet = self._sheet(task.name, [6, 0, 0, *widths, 24 if is_picked else 40, 20])
+        asking = "\n".join(filter(None, [wording.question(self._say_as_the_app, task), say("answer")]))
+        headers = ["#", layout.ITEM, layout.PACKED, *headers, asking, say("comment")]
+        sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(headers))}{len(own) + 1}"
+        sheet.append([self._cell(sheet, each, _HEADER) for each in headers])
+        rows: dict[tuple[str, ...], list[str]] = {}
+        labels = layout.choices(kind, own[0].item, self._language)
+        for row, slot in enumerate(own, 2):
+            names, given = layout.choices(kind, slot.item, self._language) if task.data.options else labels, ""
+            if slot.response:
+                value = slot.response.value
+                given = say("abstain") if value is None else names[value] if names else kind.answer.cell(value)
+            ours = [self._cell(sheet, slot.item.id), self._cell(sheet, given)]
+            theirs = [self._cell(sheet, given, _TO_FILL), self._cell(sheet, "")]
+            sheet.append([row - 1, *ours, *self._item_cells(sheet, task, slot.item), *theirs])
+            if names:
+                rows.setdefault((*names.values(), say("abstain")), []).append(
+                    f"{get_column_letter(len(headers) - 1)}{row}"
+                )
+        for entries, cells in rows.items():
+            self._drop_down(sheet, entries).sqref = f"{cells[0]}:{cells[-1]}" if len(rows) == 1 else " ".join(cells)

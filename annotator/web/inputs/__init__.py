@@ -1,0 +1,26 @@
+"""One module and one template for each sort of input, both named after its tag in kinds/inputs.py."""
+
+from collections.abc import Mapping
+from importlib import import_module
+
+from annotator.labelling.flow import Flow
+from annotator.labelling.refusals import Refused
+from annotator.labelling.views import ItemView
+from annotator.web.inputs.base import AnswerInput, number
+
+__all__ = ["input_for", "number", "typed_in"]
+
+
+def input_for(flow: Flow, fields: Mapping[str, str] | None = None, *, finished: bool = False) -> AnswerInput:
+    """With no `fields`, as the item starts."""
+    if not isinstance(flow.view, ItemView):
+        raise Refused("wrong_stage")
+    sort = flow.view.input.__struct_config__.tag
+    made: AnswerInput = import_module(f"{__name__}.{sort}").make(flow.view, flow.assist, fields, finished)
+    made.template = f"inputs/{sort}.html"
+    return made
+
+
+def typed_in(fields: Mapping[str, str]) -> str:
+    """Every text box whose text is worth keeping has this name."""
+    return fields.get("text", "").strip()

@@ -1,0 +1,60 @@
+"""Choosing a label: a button and a digit each for a few, and a search for many."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from annotator.chinese.search_keys import PAGE
+from annotator.core.spec import Label
+from annotator.kinds.inputs import PickOne
+from annotator.labelling.refusals import Refused
+from annotator.web.inputs.base import AnswerInput, number
+
+
+class PickOneInput(AnswerInput):
+    @property
+    def query(self) -> str:
+        return self.fields.get("query", "")
+
+    @cached_property
+    def found(self) -> list[int]:
+        return self.assist.options(self.query)
+
+    @cached_property
+    def first(self) -> int:
+        """Where the digits start. A new search starts them again, even if its list has yet to reach the page."""
+        return number(self.fields["first"]) if self.fields.get("listed") == self.query and "first" in self.fields else 0
+
+    def turn(self, value: str) -> None:
+        wanted = self.first + {"down": PAGE, "up": -PAGE}.get(value, 0)
+        self.first = wanted if 0 <= wanted < len(self.found) else self.first
+
+    @property
+    def _labels(self) -> list[Label]:
+        assert isinstance(self.view.input, PickOne)
+        return self.view.input.options
+
+    def answer(self, value: str) -> str:
+        """A digit that was typed behind a search picks from that search, however late its list is."""
+        if "digit" not in self.fields:
+            return value
+        digit = number(self.fields["digit"])
+        if not 1 <= digit <= min(len(self.found) - self.first, PAGE):
+            raise Refused("no_such_option")
+        return self._labels[self.found[self.first + digit - 1]].value
+
+    def options(self) -> Iterator[tuple[Label, str, str]]:
+        """Each with what to type for it, and its state."""
+        searching, feedback, said = self.assist.needs_search, self.view.feedback, self.view.card.said
+        golds = [each.value for each in feedback.gold] if feedback else []
+        for place, index in enumerate(self.found):
+            label, digit = self._labels[index], place - self.first + 1
+            key = str(digit % 10) if not searching or 1 <= digit <= PAGE else self.assist.code(index)
+            is_chosen = said is not None and said.value == label.value
+            yield (
+                label,
+                key,
+                "right" if label.value in golds else ("wrong" if feedback else "chosen") if is_chosen else "",
+            )
+
+
+make = PickOneInput

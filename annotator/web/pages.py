@@ -1,0 +1,198 @@
+"""One person's flow with the pages that lie over it, and what each button does to them."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import cast, get_args
+
+from annotator.core.languages import LANGUAGES
+from annotator.kinds.inputs import Entry
+from annotator.labelling import views, wording
+from annotator.labelling.flow import Flow, Text
+from annotator.labelling.refusals import Refused
+from annotator.labelling.role import MAX_TEXT
+from annotator.web import inputs
+from annotator.web.messages import Request
+from annotator.web.place import Aside, Place, place_of
+from annotator.web.texts import PageTexts
+
+OVERVIEW_ROWS = 100
+_DEEPEST = 4
+
+
+class Pages:
+    def __init__(self, flow: Flow, say: PageTexts) -> None:
+        self.flow, self.say = flow, say
+        self.asides: tuple[Aside, ...] = ()
+        self.composing: views.Composing | None = None
+        self.first_row: int | None = None
+        self._notes: views.DiscussionView | None = None
+
+    @property
+    def place(self) -> Place:
+        return place_of(self.flow, self.asides)
+
+    @property
+    def aside(self) -> Aside | None:
+        return self.asides[-1] if self.asides else None
+
+    @property
+    def discussion(self) -> views.DiscussionView:
+        view = self.flow.view if isinstance(self.flow.view, views.DiscussionView) else self._notes
+        if view is None:
+            raise Refused("wrong_stage")
+        return view
+
+    @property
+    def is_live(self) -> bool:
+        """Whether colleagues' work can change what it shows."""
+        if self.aside:
+            return self.aside.sort in ("notes", "topic")
+        return isinstance(self.flow.view, views.HomeView | views.DiscussionView)
+
+    def refresh(self) -> None:
+        self.flow.refresh()
+        if Aside("notes") in self.asides:
+            self._notes = self.flow.discussion(self._notes)
+
+    def return_to(self, place: Place) -> None:
+        """After a reload or a lost connection, as far as the study still allows."""
+        flow = self.flow
+        flow.seen.report(shown_for=float("inf"), since_same=None)
+        with suppress(Refused):
+            if place.task != self.place.task:
+                return
+            if place.state == "agreed":
+                flow.agree()
+            elif place.view == "ItemView":
+                flow.return_to_feedback(place.item)
+            elif place.view in ("OverviewView", "ConfirmView"):
+                self._return_to_step(place)
+            if (place.view, place.item) == (self.place.view, self.place.item):
+                for _ in range(min(place.aids, _DEEPEST)):
+                    flow.switch_aids()
+                for aside in place.asides[:_DEEPEST]:
+                    self._open(aside)
+
+    def _return_to_step(self, place: Place) -> None:
+        flow = self.flow
+        if place.state.startswith("ready"):
+            flow.leave_discussion()
+            return
+        if isinstance(flow.view, views.ItemView):
+            flow.open_overview()
+        if place.view == "ConfirmView":
+            flow.ask_to_hand_in()
+
+    def act(self, request: Request) -> None:
+        flow, value, place = self.flow, request.value, self.flow.place
+        actions: dict[str, Callable[[], object]] = {
+            "agree": flow.agree,
+            "background": partial(flow.give_background, request.fields),
+            "language": partial(self._set_language, value),
+            "home": flow.go_home,
+            "task": partial(self._open_task, value),
+            "start": flow.start,
+            "answer": partial(self._answer, request),
+            "abstain": partial(self._abstain, request),
+            "go_on": flow.go_on,
+            "go_to": lambda: flow.go_to(inputs.number(value)),
+            "aids": flow.switch_aids,
+            "overview": flow.open_overview,
+            "rows": lambda: setattr(self, "first_row", inputs.number(value)),
+            "unanswered": flow.go_to_unanswered,
+            "hand_in": flow.ask_to_hand_in,
+            "leave_discussion": flow.leave_discussion,
+            "first_draft": self._open_first_draft,
+            "discard": flow.give_up_drafts,
+            "cancel": flow.cancel,
+            "confirm": flow.confirm,
+            "send": partial(self._send, request.fields.get("text", "")),
+            "turn": partial(self._turn, value),
+            "close": partial(self._close, request),
+        }
+        for sort in get_args(Aside.__annotations__["sort"]):
+            actions[sort] = partial(self._open, Aside(sort, value))
+        if request.do not in actions:
+            raise Refused("wrong_stage")
+        actions[request.do]()
+        if flow.place != place:
+            self.asides, self.composing, self.first_row = (), None, None
+            flow.clock.pause(False)
+
+    def keep_draft(self, request: Request) -> None:
+        if any(len(text) > MAX_TEXT for text in request.fields.values()):
+            raise Refused("too_long")
+        view, aside = self.flow.view, self.aside
+        if aside and aside.sort in get_args(Text) and "text" in request.fields:
+            self.flow.keep_text(cast(Text, aside.sort), aside.subject, request.fields["text"])
+        elif not aside and isinstance(view, views.ItemView) and request.fields:
+            self.flow.keep_draft(view.card.item.id, self._draft(request))
+
+    def _draft(self, request: Request) -> Entry | None:
+        return inputs.input_for(self.flow, request.fields).draft()
+
+    def _answer(self, request: Request) -> None:
+        entry = inputs.input_for(self.flow, request.fields).answer(request.value)
+        self.flow.answer(self.place.item, entry)
+
+    def _abstain(self, request: Request) -> None:
+        if isinstance(self._draft(request), str):
+            raise Refused("clear_to_abstain")
+        self.flow.answer(self.place.item, None)
+
+    def _set_language(self, code: str) -> None:
+        self.say.language = next((each for each in LANGUAGES if each == code), self.say.language)
+        self.flow.keep("language", self.say.language)
+
+    def _open_task(self, name: str) -> None:
+        self._require_task(name)
+        self.flow.open_task(name)
+
+    def _require_task(self, name: str) -> None:
+        if name not in (each.name for each in self.flow.worklist.tasks):
+            raise Refused("wrong_stage")
+
+    def _open(self, aside: Aside) -> None:
+        if len(self.asides) == _DEEPEST or self.composing:
+            raise Refused("wrong_stage")
+        match aside.sort:
+            case "note" | "flag":
+                self.composing = self.flow.begin_text(aside.sort, aside.subject)
+            case "notes":
+                self._notes = self.flow.discussion()
+            case "topic" if aside.subject not in (topic.item.id for topic in self.discussion.topics):
+                raise Refused("other_item")
+            case "guidelines":
+                self._require_task(aside.subject)
+                self.flow.guidelines(aside.subject)
+            case "pause":
+                self.flow.clock.pause(True)
+        self.asides += (aside,)
+
+    def _turn(self, item: str) -> None:
+        self._open(Aside("topic", item))
+        self.asides = (*self.asides[:-2], self.asides[-1])
+
+    def _open_first_draft(self) -> None:
+        if begun := self.flow.open_first_draft():
+            self._open(Aside("note" if begun.sort == "note" else "flag", begun.item.id if begun.item else ""))
+
+    def _send(self, text: str) -> None:
+        if not (self.aside and self.composing):
+            raise Refused("wrong_stage")
+        sort = cast(Text, self.composing.sort)
+        self.flow.send_text(sort, self.aside.subject, wording.to_send(self.say, self.composing, text))
+        self.composing = None
+        self._leave_aside()
+
+    def _close(self, request: Request) -> None:
+        if self.aside and self.composing and request.fields.get("text", "").strip() == self.composing.sent:
+            self.flow.keep_text(cast(Text, self.composing.sort), self.aside.subject, None)
+        self.composing = None
+        self._leave_aside()
+
+    def _leave_aside(self) -> None:
+        self.flow.clock.pause(False)
+        self.asides = self.asides[:-1]
+        self.refresh()

@@ -1,0 +1,249 @@
+// Shows the screens that the server draws, and passes presses and text back. It decides nothing.
+
+import { Link } from "./link.js";
+import * as mark from "./mark.js";
+
+const DRAFT_AFTER = 700, PRESENT_EVERY = 20000;
+const $ = (selector) => document.querySelector(selector);
+const form = $("#screen"), message = $("#message"), trouble = $("#trouble");
+const texts = () => $("header").dataset;
+const isBox = (element) => element?.matches("textarea, input:not([type])");
+// Chat apps join the punctuation after a link to it.
+const secret = (location.hash.match(/[0-9a-f]{40}/i) ?? ["none"])[0].toLowerCase();
+
+// What the server has not confirmed yet. It outlives a reload: the screen, a press, and what was typed.
+const storeName = `annotate ${secret.slice(0, 8)}`;
+const stored = (name, value) => {
+  try {
+    return value === undefined ? localStorage.getItem(name) : localStorage.setItem(name, value);
+  } catch {
+    return null; // storage is switched off
+  }
+};
+const unsaved = JSON.parse(stored(storeName) ?? "{}");
+const keep = () => stored(storeName, JSON.stringify(unsaved));
+
+let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer;
+let press = { key: "", at: 0, since: null };
+
+function say(text, tone = "") {
+  message.textContent = text;
+  message.className = tone;
+}
+
+function notePress(key, at, isHeld) {
+  press = { key, at, since: isHeld ? 0 : key === press.key ? (at - press.at) / 1000 : null };
+}
+
+function fields() {
+  const wellFormed = (text) => text.replace(/\p{Surrogate}/gu, "\ufffd").replace(/\r\n/g, "\n");
+  return Object.fromEntries([...new FormData(form)].map(([name, text]) => [name, wellFormed(text)]));
+}
+
+function fill(values) {
+  for (const field of form.querySelectorAll("[name]")) {
+    if (field.type === "checkbox") field.checked = field.name in values;
+    else field.value = values[field.name] ?? field.value;
+  }
+}
+
+function request(action, value = "", more = {}) {
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  return { id, do: action, value, screen: unsaved.screen ?? "", fields: { ...fields(), ...more } };
+}
+
+function send(made) {
+  if (made.do !== "hello" && !("worked" in made)) {
+    const now = performance.now();
+    made.worked = (worked + now - workingSince) / 1000;
+    [worked, workingSince] = [0, now];
+  }
+  const text = JSON.stringify(made), fits = new Blob([text]).size < (texts().largest ?? Infinity);
+  if (fits) link.send(text);
+  else say(texts().tooLong, "alarm");
+  return fits;
+}
+
+function act(action, value, more) {
+  if (unsaved.action || !link.socket) return;
+  clearTimeout(draftTimer);
+  const made = request(action, value, more);
+  made.shown_for = Math.max(press.at - shownAt, 0) / 1000;
+  made.since_same = press.since;
+  if (!send(made)) return;
+  unsaved.action = made;
+  keep();
+  say("");
+  setBusy(true);
+  if (!history.state) history.pushState("inside", "");
+}
+
+function setBusy(isBusy) {
+  form.querySelectorAll("textarea, [name=text]").forEach((box) => (box.readOnly = isBusy));
+  if (!isBusy) $(".pressed")?.classList.remove("pressed");
+}
+
+function changed(field) {
+  if (field?.matches("[data-assist]")) send(request("assist"));
+  if (field?.matches("[data-digits]") || unsaved.action) return;
+  unsaved.draft = request("draft");
+  keep();
+  if (message.className === "saved") say("");
+  clearTimeout(draftTimer);
+  draftTimer = setTimeout(() => unsaved.draft && send(unsaved.draft), DRAFT_AFTER);
+}
+
+function draw({ html, screen, is_same_page: isSame }) {
+  const focused = document.activeElement, wasTyping = isBox(focused), isKept = isSame && isDrawn;
+  const mine = [unsaved.action, unsaved.draft].find((each) => each?.screen === screen);
+  const values = isKept ? fields() : mine?.fields;
+  const again = isKept && [...form.elements].indexOf(focused);
+  form.innerHTML = html;
+  [isDrawn, unsaved.screen] = [true, screen];
+  document.documentElement.lang = texts().language;
+  if (values) fill(values);
+  mark.start(form, changed);
+  if (isKept) return form.elements[again]?.focus({ preventScroll: true });
+  // A phone's keyboard would cover the item, so it stays down unless it was up.
+  const first = $("[data-focus]"), mayType = wasTyping || first?.dataset.focus || matchMedia("(pointer: fine)").matches;
+  (first && (mayType || !isBox(first)) ? first : $("h1")).focus({ preventScroll: true });
+  if (isBox(first)) first.selectionStart = first.value.length;
+  if (values && $("[data-assist]")) send(request("assist"));
+  if (scrollY) scrollTo(0, 0);
+  ($(".reference") ?? $(".blank, .selected"))?.scrollIntoView({ block: "nearest" });
+  shownAt = Infinity;
+  requestAnimationFrame(() => (shownAt = workingSince = performance.now()));
+}
+
+function replied(reply) {
+  if (reply.ended) return end(reply);
+  if (unsaved.action && (reply.id === unsaved.action.id || (reply.failed && !reply.id))) {
+    unsaved.action = null;
+    if (!reply.failed) unsaved.draft = null;
+    setBusy(false);
+  } else if (reply.id && reply.id === unsaved.draft?.id && !reply.failed) {
+    // The study keeps no draft of the questions on background.
+    if (reply.html || $("[name=text]")) unsaved.draft = null;
+  }
+  if (reply.html) draw(reply);
+  if ("assist" in reply && $("#assist")) {
+    $("#assist").innerHTML = reply.assist;
+    mark.found();
+  }
+  if ("message" in reply) say(reply.message, reply.tone);
+  if (reply.id) keep();
+}
+
+let farewell = "";
+function end(reply) {
+  farewell = reply.message;
+  if (reply.ended !== "for good") return link.socket.close();
+  link.stop();
+  clearTimeout(draftTimer);
+  form.inert = true;
+  showTrouble(reply.message, true);
+}
+
+function showTrouble(text, isOver) {
+  const [words, again] = trouble.children;
+  if (words.textContent !== text) words.textContent = text;
+  trouble.hidden = !text;
+  again.hidden = !isOver;
+  if (isOver) again.textContent = texts().again;
+}
+
+const link = new Link(secret, {
+  replied,
+  opened() {
+    send({ ...request("hello", isDrawn ? "shown" : ""), fields: {} });
+    if (unsaved.action ?? unsaved.draft) send(unsaved.action ?? unsaved.draft);
+  },
+  stalled(isStalled) {
+    if (!isStalled) farewell = "";
+    const waiting = unsaved.action || unsaved.draft ? texts().unsaved : texts().stalled;
+    showTrouble(isStalled ? `${farewell} ${waiting}`.trim() : "");
+    if (isStalled && message.className === "saved") say("");
+  },
+});
+
+function keyName(event) {
+  const key = event.key === " " ? "Space" : (event.key ?? "").normalize("NFKC");
+  return event.ctrlKey ? `Ctrl+${key.toUpperCase()}` : key;
+}
+
+addEventListener("keydown", (event) => {
+  if (event.isComposing || event.keyCode === 229 || event.metaKey) return;
+  const key = keyName(event), { target } = event, inBox = isBox(target);
+  notePress(key, event.timeStamp, event.repeat);
+  if (mark.key(event, inBox) || event.altKey || (event.shiftKey && key.length > 1)) return;
+  const search = $("[data-digits]"), isCommand = /^(Ctrl\+|F\d|Escape)/.test(key);
+  if (search && (key === "ArrowDown" || key === "ArrowUp") && target === search) {
+    event.preventDefault();
+    return send(request("assist", key.slice(5).toLowerCase()));
+  }
+  if (target === search && search.value && (key === "Enter" || key === "Escape")) {
+    if (key === "Enter") return act("answer", "", { digit: "1" });
+    search.value = "";
+    return changed(search);
+  }
+  const isItsOwn = inBox
+    ? !(key === "Enter" ? target.matches("[data-enter]") : target === search && !search.value && key.startsWith("Arrow"))
+    : /^(Enter|Space)$/.test(key) && target.matches("button, summary, input");
+  if (isItsOwn && !isCommand) return;
+  const button = [...form.querySelectorAll("[data-keys]")].find((each) => each.dataset.keys.split(" ").includes(key));
+  if (button) {
+    event.preventDefault();
+    button.click();
+  } else if (!inBox && key.length === 1) {
+    $("[data-digits], [data-typing], [data-enter]")?.focus({ preventScroll: true });
+  }
+});
+
+form.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.matches("[data-switch-theme]")) setTheme(getComputedStyle(form).colorScheme === "dark" ? "light" : "dark");
+  if (!button?.dataset.do) return;
+  // A click that no key has just made is from a pointer or a screen reader.
+  if (event.detail || event.timeStamp - press.at > 300 || press.key === "pointer") notePress("pointer", event.timeStamp);
+  if (!unsaved.action) button.classList.add("pressed");
+  act(button.dataset.do, button.value);
+});
+
+function typed({ target, isComposing, timeStamp }) {
+  const digit = target.matches("[data-digits]") && !isComposing && target.value.normalize("NFKC").match(/\d/);
+  if (!target.name) return;
+  if (!digit) return changed(target);
+  target.value = target.value.normalize("NFKC").slice(0, digit.index);
+  if (press.key !== digit[0] || timeStamp - press.at > 300) notePress(digit[0], timeStamp);
+  act("answer", "", { digit: digit[0] });
+}
+form.addEventListener("input", typed);
+form.addEventListener("compositionend", typed);
+form.addEventListener("submit", (event) => event.preventDefault());
+
+// Time goes on while they read and scroll, and stops while the page is out of sight.
+addEventListener("scroll", () => {
+  if (isDrawn && !unsaved.action && performance.now() - workingSince > PRESENT_EVERY) send(request("present"));
+});
+document.addEventListener("visibilitychange", () => {
+  const now = performance.now();
+  if (document.hidden) worked += now - workingSince;
+  else shownAt = now;
+  workingSince = now;
+  if (document.hidden && unsaved.draft && !unsaved.action) send(unsaved.draft);
+});
+
+// The browser's Back leaves the screen, as Esc does.
+addEventListener("popstate", () => {
+  if (!location.hash.toLowerCase().includes(secret)) return location.reload();
+  $(".leave")?.click();
+});
+trouble.lastChild.addEventListener("click", () => location.reload());
+
+function setTheme(theme) {
+  document.documentElement.dataset.theme = theme;
+  stored("annotate theme", theme);
+}
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.onchange = () => (document.documentElement.dataset.theme = stored("annotate theme") ?? (dark.matches ? "dark" : "light"));
+dark.onchange();

@@ -1,0 +1,161 @@
+"""One connection of one annotator's page: a reply to each request, sent only once its work is on disk."""
+
+import time
+from contextlib import suppress
+
+from annotator.core.errors import UserError
+from annotator.core.languages import LANGUAGES, Language
+from annotator.labelling import views
+from annotator.labelling.clock import Clock
+from annotator.labelling.flow import Flow
+from annotator.labelling.refusals import Refused
+from annotator.labelling.seen import Seen
+from annotator.labelling.worklist import Worklist
+from annotator.store.failures import Replaced, StorageError
+from annotator.web import inputs, screens
+from annotator.web.messages import Reply, Request, Tone
+from annotator.web.pages import Pages
+from annotator.web.place import Place
+from annotator.web.texts import PageTexts
+
+# The study remembers the last of these, in the transaction that does it, so that none is done twice.
+_SAVING = ("answer", "abstain", "send", "confirm", "background")
+_BOOKKEEPING_SECONDS = 30
+# A browser tells a held key from a new press, so only a double press has to be waited out.
+_DOUBLE_PRESS_SECONDS = 0.5
+
+
+class Visit:
+    def __init__(self, worklist: Worklist, language: Language) -> None:
+        kept = worklist.recall("language")
+        self.say = PageTexts(next((each for each in LANGUAGES if each == kept), language))
+        self._worklist, self._worked, self._booked = worklist, 0.0, time.monotonic()
+        self._clock = Clock(lambda: self._worked)
+        self._pages: Pages | None = None
+        self._sent = 0  # the hash of the last screen
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self._pages and self._pages.is_live)
+
+    def reply_to(self, request: Request) -> Reply:
+        """After a failure the flow may be ahead of the study, so the next request starts it again."""
+        try:
+            reply = self._handle(request)
+        except Replaced:
+            raise
+        except UserError as error:
+            self._pages = None
+            cause = error.cause if isinstance(error, StorageError) else error.problem
+            said = self.say(error.reason) if isinstance(error, Refused) else self.say("not_saved", cause=cause)
+            reply = Reply(message=said, tone="alarm", failed=True)
+        reply.id = request.id
+        return reply
+
+    def _handle(self, request: Request) -> Reply:
+        theirs = Place.from_text(request.screen)
+        if self._pages is None:
+            self._pages = Pages(
+                Flow(self._worklist, None, Seen(repeat_seconds=_DOUBLE_PRESS_SECONDS), self._clock), self.say
+            )
+            self._pages.return_to(theirs)
+        pages = self._pages
+        if request.do == "hello":  # its value says whether the page still shows that screen
+            return Reply() if request.value and pages.place == theirs else self._screen(pages, theirs)
+        if request.do in _SAVING and self._worklist.recall("request") == request.id:
+            return self._screen(pages, theirs, self.say("was_saved"), "saved")
+        if pages.place != theirs:
+            return self._on_another_screen(pages, theirs, request)
+        self._worked += request.worked
+        self._clock.touch()
+        try:
+            return self._act(pages, theirs, request)
+        except Refused as refusal:
+            with suppress(Refused):
+                pages.keep_draft(request)
+            return self._refusal(pages, theirs, request, refusal)
+        finally:
+            self._book_time(pages)
+
+    def _act(self, pages: Pages, theirs: Place, request: Request) -> Reply:
+        flow = pages.flow
+        if request.do == "assist":
+            return Reply(assist=screens.assist(pages, request))
+        if request.do not in _SAVING:
+            pages.keep_draft(request)
+        if request.do in ("draft", "present"):
+            return Reply()
+        before, begun = flow.view, pages.composing
+        flow.seen.report(shown_for=request.shown_for, since_same=request.since_same)
+        if request.do in _SAVING:
+            with self._worklist.at_once():
+                pages.act(request)
+                self._worklist.remember("request", request.id)
+        else:
+            pages.act(request)
+        return self._screen(pages, theirs, *self._news(pages, before, begun, request))
+
+    def _news(
+        self, pages: Pages, before: views.View, begun: views.Composing | None, request: Request
+    ) -> tuple[str, Tone]:
+        view, say = pages.flow.view, self.say
+        if request.do in ("answer", "abstain") and isinstance(view, views.ItemView) and view.saved:
+            return say("saved", number=view.saved.position + 1, answer=say.label(view.saved.said))[:60], "saved"
+        if request.do in _SAVING:
+            return say("was_saved"), "saved"
+        if request.do == "close" and begun and request.fields.get("text", "").strip() != begun.sent:
+            return say("draft_kept"), "warning"
+        if isinstance(before, views.ItemView) and before.card.unsent and request.do in ("go_to", "home", "overview"):
+            return say("left_unsent", number=before.card.position + 1), "warning"
+        return "", ""
+
+    def _refusal(self, pages: Pages, theirs: Place, request: Request, refusal: Refused) -> Reply:
+        message = self.say(refusal.reason)
+        tone: Tone = "warning" if refusal.is_slip else "alarm"
+        if refusal.reason in ("wrong_stage", "final", "changed_elsewhere", "unsent") and not pages.composing:
+            self._pages = pages = Pages(Flow(self._worklist, None, pages.flow.seen, self._clock), self.say)
+        if pages.place != theirs:
+            return self._screen(pages, theirs, self._with_text(message, request), "alarm")
+        assist = screens.assist(pages, request) if refusal.reason == "not_an_answer" else None
+        return Reply(message=message, tone=tone, assist=assist, failed=refusal.reason == "too_long")
+
+    def _on_another_screen(self, pages: Pages, theirs: Place, request: Request) -> Reply:
+        if request.do in ("assist", "present") or (request.do == "draft" and not inputs.typed_in(request.fields)):
+            return Reply()
+        return self._screen(pages, theirs, self._with_text(self.say("moved_on"), request), "warning")
+
+    def _with_text(self, message: str, request: Request) -> str:
+        """What was typed for a screen that is gone is shown, so that it can be copied."""
+        text = inputs.typed_in(request.fields)
+        return f"{message} {self.say('text_not_saved')} {text}" if text else message
+
+    def _screen(self, pages: Pages, theirs: Place, message: str | None = None, tone: Tone = "") -> Reply:
+        html, place = screens.screen(pages), pages.place
+        self._sent = hash(html)
+        return Reply(
+            screen=place.as_text(), html=html, is_same_page=place.is_same_page(theirs), message=message, tone=tone
+        )
+
+    def update(self) -> Reply | None:
+        """The screen, if colleagues have changed it."""
+        if (pages := self._pages) is None or not pages.is_live:
+            return None
+        sent, place = self._sent, pages.place
+        try:
+            with self._worklist.briefly():
+                pages.refresh()
+                reply = self._screen(pages, place)
+        except Replaced:
+            raise
+        except UserError:
+            return None
+        return reply if self._sent != sent else None
+
+    def _book_time(self, pages: Pages) -> None:
+        if time.monotonic() > self._booked + _BOOKKEEPING_SECONDS:
+            self._booked = time.monotonic()
+            pages.flow.book_time()
+
+    def close(self) -> None:
+        if self._pages:
+            self._pages.flow.close()

@@ -1,0 +1,156 @@
+import html
+import shutil
+import subprocess
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from annotator.core.records import Response
+from tests.support.project import LABELS, PANEL, reviews, right
+
+
+def column(sheet, ending):
+    return next(cell.column for cell in sheet[1] if str(cell.value).endswith(ending))
+
+
+def filled(answer, task="reviews", source="mei.xlsx", out="back.xlsx", change=lambda sheet: None):
+    """`answer(item id, row)` may give None to leave the cell as it is."""
+    book = openpyxl.load_workbook(source)
+    sheet = book[task]
+    for row in range(2, sheet.max_row + 1):
+        if (given := answer(sheet.cell(row, column(sheet, "item")).value, row)) is not None:
+            sheet.cell(row, column(sheet, "answer"), given)
+    change(sheet)
+    book.save(out)
+    return out
+
+
+def reverse(sheet, columns=None):
+    for index in columns or range(1, sheet.max_column + 1):
+        [cells] = sheet.iter_cols(index, index, 2)
+        for cell, value in zip(cells, [each.value for each in cells][::-1], strict=True):
+            cell.value = value
+
+
+def given(project):
+    return {row["item"]: row["answer"] for row in project.answers()}
+
+
+@pytest.fixture
+def golds(project):
+    project.init()
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx")
+    return {item["item"]: right(item) for item in project.items()}
+
+
+def test_it_has_the_guidelines_the_examples_and_their_own_order_and_no_validation_gold(project):
+    rows = [{"text": f"=第{n}句", "gold": f"GOLD{n}."} for n in range(9)]
+    project.init_task(
+        'kind = "text"\nguidelines = "看清再答"\nfields = ["text"]\n[data]\ngold = "gold"', rows, training=2
+    )
+    project.give(lambda item, n, name: "COLLEAGUE", panel=["jun"])
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx")
+    with zipfile.ZipFile("mei.xlsx") as archive:
+        content = html.unescape(b"".join(map(archive.read, archive.namelist())).decode())
+    assert "看清再答" in content and "COLLEAGUE" not in content and "<f>" not in content
+    assert [right(item) in content for item in project.items(phase=None)] == [True] * 2 + [False] * 7
+    project.run("advance")
+    with project.work("mei") as work:
+        for position in range(2):
+            work.answer("training", position, Response("x", 1))
+        order = [card.item.id for card in work.cards("validation", 0, 7)]
+    assert [cell.value for cell in openpyxl.load_workbook("mei.xlsx")["own"]["B"][1:]] == order
+    assert "never overwritten" in project.refusal("pack", "--as", "mei", "--out", "mei.xlsx")
+
+
+def test_it_merges_when_sorted_filtered_renamed_and_partly_filled(project, golds):
+    def muddle(sheet):
+        assert sheet.data_validations.dataValidation[0].formula1 == f'"{",".join(sorted(LABELS))},（弃答）"'
+        sheet.cell(2, column(sheet, "comment"), "看不懂")
+        reverse(sheet)
+        sheet.row_dimensions[10].hidden, sheet.title = True, "我的"
+        sheet.insert_cols(1)
+        sheet.insert_rows(1)
+
+    said = project.run(
+        "merge", filled(lambda item, row: f" {golds[item]}" if row < 8 else "弃答" if row == 8 else None, change=muddle)
+    )
+    assert "Merged 7 answers of mei" in said and "3 rows empty" in said
+    assert sorted(answer == golds[item] for item, answer in given(project).items()) == [False] + [True] * 6
+    assert list(given(project).values()).count("") == 1 and project.json("status")["flags"][0]["comment"] == "看不懂"
+    assert "merged before" in project.run("merge", "back.xlsx")
+    assert project.json("status")["tasks"][0]["waiting_for"] == ["jun", "lan"]
+
+
+def test_each_bad_cell_is_named_and_nothing_is_merged(project, golds):
+    said = project.refusal("merge", filled(lambda item, row: {3: "好", 7: 5}.get(row, golds[item])))
+    assert "2 faults. reviews!E3: '好' is not a label" in said and "reviews!E7: '5'" in said
+    for change, fault in (
+        (lambda sheet: reverse(sheet, [1, 4, 5]), "sorting only some columns"),
+        (lambda sheet: sheet.delete_cols(2), "hidden column `item`, is gone"),
+        (lambda sheet: sheet.append([cell.value for cell in sheet[2][:4]] + ["弃答"]), "another answer in reviews!E2"),
+        (lambda sheet: sheet.parent.remove(sheet.parent["annotate"]), "lost its hidden sheet"),
+        (lambda sheet: sheet.parent["annotate"].cell(1, 3, "jun"), "not made for jun"),
+    ):
+        assert fault in project.refusal("merge", filled(lambda item, row: golds[item], change=change))
+    project.init("--study", "other.db")
+    assert "another study" in project.refusal("merge", "mei.xlsx", "--study", "other.db")
+
+
+def test_a_later_workbook_has_the_answers_so_far_and_changes_only_what_was_changed(project, golds):
+    project.run("merge", filled(lambda item, row: "好评"))
+    project.run("pack", "--as", "mei", "--out", "later.xlsx")
+    first, second, *_ = (cell.value for cell in openpyxl.load_workbook("later.xlsx")["reviews"]["B"][1:])
+    project.give(lambda item, n, name: "中评" if item["item"] == first else None, panel=["mei"])
+    assert "Merged 1 answer" in project.run(
+        "merge", filled(lambda item, row: "弃答" if row == 3 else None, source="later.xlsx")
+    )
+    assert (given(project)[first], given(project)[second]) == ("中评", "")
+    project.run("merge", "later.xlsx")
+    assert (given(project)[first], given(project)[second]) == ("中评", "好评")
+
+
+def test_consent_is_asked_for_in_the_workbook(project):
+    project.init("--consent")
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx", "--lang", "en")
+    assert "Read me!B2: mei has not agreed" in project.refusal("merge", filled(lambda item, row: "好评"))
+    project.run(
+        "merge", filled(lambda item, row: "好评", change=lambda sheet: sheet.parent["Read me"].cell(2, 2, "I agree"))
+    )
+    assert "1 of 3 agreed" in project.run("export", "--format", "report")
+
+
+def test_every_sort_of_answer_scores_and_the_report_says_what_was_not_enforced(project, benchmarks):
+    for protocol, task in (("fewclue", "iflytek"), ("fewclue", "chid"), ("fewclue", "cluewsc"), ("clue", "cmrc2018")):
+        options = ("--task", task, "--data", benchmarks / protocol, "--training", 2, "--validation", 9)
+        Path("study.db").unlink(missing_ok=True)
+        project.run("init", "--protocol", protocol, "--annotators", ",".join(PANEL), *options)
+        with project.work("mei") as work:
+            names = {label.value: label.shown("zh-Hans") for label in work.spec.labels} or dict(
+                zip("0123456", "ABCDEFG", strict=True)
+            )
+        cells = {item["item"]: names.get(right(item), right(item)) for item in project.items()}
+        for name in PANEL:
+            project.run("pack", "--as", name, "--out", f"{task}-{name}.xlsx")
+            filled(lambda item, row, cells=cells: cells[item], task, f"{task}-{name}.xlsx", f"{name}.xlsx")
+        project.run("merge", *(f"{name}.xlsx" for name in PANEL))
+        assert project.json("aggregate")["score"] == 100, task
+    report = project.run("export", "--format", "report")
+    assert "27 were given in a spreadsheet" in report and "were not enforced" in report and "In the app" not in report
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_it_merges_after_libreoffice_has_saved_it(project):
+    project.init(rows=reviews(60, ("001", "1/2", "TRUE")))
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx")
+    golds = {item["item"]: right(item) for item in project.items()}
+    shutil.copy("study.db", "before.db")
+    for ending in ("xlsx", "ods", "xls"):
+        profile = f"-env:UserInstallation={Path('profile').resolve().as_uri()}"
+        command = ["soffice", profile, "--headless", "--convert-to", ending, "--outdir", "saved"]
+        subprocess.run([*command, filled(lambda item, row: golds[item])], check=True, capture_output=True)
+        shutil.copy("before.db", "study.db")
+        project.run("merge", f"saved/back.{ending}")
+        assert given(project) == golds, ending
