@@ -93,6 +93,8 @@ class Visit:
                 self._worklist.remember("request", request.id)
         else:
             pages.act(request)
+        if request.do == "rows":
+            return self._screen(pages, Place())  # from its top
         return self._screen(pages, theirs, *self._news(pages, before, begun, request))
 
     def _news(

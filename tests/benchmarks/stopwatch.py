@@ -23,12 +23,13 @@ def stopwatch(event, item, shown):
 
 def key_times(page, key, count, prepare=lambda: None):
     times = []
+    page.wait_for_timeout(1200)
     for _ in range(count):
         prepare()
         page.evaluate("window.taken = null")
-        page.wait_for_timeout(600)
+        page.wait_for_timeout(200)
         page.keyboard.press(key)
-        page.wait_for_timeout(600)  # polling the page would slow it
+        page.wait_for_timeout(1200)  # polling the page would slow it
         times += filter(None, [page.evaluate("window.taken / 1000")])
     assert len(times) > 0.8 * count, len(times)
     return times

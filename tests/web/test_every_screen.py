@@ -71,7 +71,7 @@ def test_every_screen_fits_a_phone_and_passes_axe(project, browser, scheme):
             if action in ("agree", "answer", "abstain", "go_on", "confirm", "discard"):
                 tab.read()
             page.locator(f"[data-do={action}]" + (f"[value={value}]" if value else "")).first.tap()
-            page.wait_for_selector(".pressed", state="detached")
+            page.wait_for_selector("[aria-busy=false]")
             assert page.evaluate(TOO_SMALL) == [] and page.evaluate("document.documentElement.scrollWidth") == 390, step
             if (screen := page.inner_text("#screen")) not in checked:
                 checked.add(screen)

@@ -1,16 +1,20 @@
 """Choosing a label: a button and a digit each for a few, and a search for many."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+from typing import ClassVar, Self
 
 from annotator.chinese.search_keys import PAGE
 from annotator.core.spec import Label
+from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import PickOne
 from annotator.labelling.refusals import Refused
 from annotator.web.inputs.base import AnswerInput, number
 
 
 class PickOneInput(AnswerInput):
+    _drawn: ClassVar[tuple[object, str]] = None, ""
+
     @property
     def query(self) -> str:
         return self.fields.get("query", "")
@@ -41,6 +45,13 @@ class PickOneInput(AnswerInput):
         if not 1 <= digit <= min(len(self.found) - self.first, PAGE):
             raise Refused("no_such_option")
         return self._labels[self.found[self.first + digit - 1]].value
+
+    def whole_list(self, draw: Callable[[Self, Texts], str], say: Texts) -> str:
+        """Most items start with the same long list, so the last drawing of it is kept."""
+        state = self._labels, self.view.card.said, say.language
+        if PickOneInput._drawn[0] != state:
+            PickOneInput._drawn = state, draw(self, say)
+        return PickOneInput._drawn[1]
 
     def options(self) -> Iterator[tuple[Label, str, str]]:
         """Each with what to type for it, and its state."""

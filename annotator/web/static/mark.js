@@ -75,6 +75,8 @@ function tapped(event) {
   if (dragged() || index < 0) return;
   const unit = unitAt(index), isBegun = span && String(span) === String(unitAt(span[0]));
   select(span && (isBegun || event.shiftKey) ? joined(span, unit) : unit);
+  // An input method works only in a text box that has the focus.
+  if (event.pointerType === "mouse") form.elements.text.focus({ preventScroll: true });
 }
 
 function nudged({ target }) {

@@ -2,8 +2,9 @@
 
 import { Link } from "./link.js";
 import * as mark from "./mark.js";
+import { patch } from "./patch.js";
 
-const DRAFT_AFTER = 700, PRESENT_EVERY = 20000;
+const SHOW_WAIT_AFTER = 40, DRAFT_AFTER = 700, PRESENT_EVERY = 20000;
 const $ = (selector) => document.querySelector(selector);
 const form = $("#screen"), message = $("#message"), trouble = $("#trouble");
 const texts = () => $("header").dataset;
@@ -58,13 +59,13 @@ function send(made) {
     made.worked = (worked + now - workingSince) / 1000;
     [worked, workingSince] = [0, now];
   }
-  const text = JSON.stringify(made), fits = new Blob([text]).size < (texts().largest ?? Infinity);
+  const text = JSON.stringify(made), fits = new TextEncoder().encode(text).length < (texts().largest ?? Infinity);
   if (fits) link.send(text);
   else say(texts().tooLong, "alarm");
   return fits;
 }
 
-function act(action, value, more) {
+function act(action, value, more, button) {
   if (unsaved.action || !link.socket) return;
   clearTimeout(draftTimer);
   const made = request(action, value, more);
@@ -73,12 +74,18 @@ function act(action, value, more) {
   if (!send(made)) return;
   unsaved.action = made;
   keep();
-  say("");
   setBusy(true);
+  // Drawing the wait would delay a quick reply.
+  setTimeout(() => {
+    if (unsaved.action !== made) return;
+    say("");
+    button?.classList.add("pressed");
+  }, SHOW_WAIT_AFTER);
   if (!history.state) history.pushState("inside", "");
 }
 
 function setBusy(isBusy) {
+  form.ariaBusy = isBusy;
   form.querySelectorAll("textarea, [name=text]").forEach((box) => (box.readOnly = isBusy));
   if (!isBusy) $(".pressed")?.classList.remove("pressed");
 }
@@ -94,25 +101,34 @@ function changed(field) {
 }
 
 function draw({ html, screen, is_same_page: isSame }) {
-  const focused = document.activeElement, wasTyping = isBox(focused), isKept = isSame && isDrawn;
+  const wasTyping = isBox(document.activeElement), isKept = isSame && isDrawn;
   const mine = [unsaved.action, unsaved.draft].find((each) => each?.screen === screen);
   const values = isKept ? fields() : mine?.fields;
-  const again = isKept && [...form.elements].indexOf(focused);
-  form.innerHTML = html;
+  patch(form, html);
+  if (!isKept) form.reset();
   [isDrawn, unsaved.screen] = [true, screen];
   document.documentElement.lang = texts().language;
   if (values) fill(values);
   mark.start(form, changed);
-  if (isKept) return form.elements[again]?.focus({ preventScroll: true });
+  if (isKept) return addTheRest();
   // A phone's keyboard would cover the item, so it stays down unless it was up.
   const first = $("[data-focus]"), mayType = wasTyping || first?.dataset.focus || matchMedia("(pointer: fine)").matches;
-  (first && (mayType || !isBox(first)) ? first : $("h1")).focus({ preventScroll: true });
+  (first && (mayType || !isBox(first)) ? first : $("#item") ?? $("h1")).focus({ preventScroll: true });
   if (isBox(first)) first.selectionStart = first.value.length;
   if (values && $("[data-assist]")) send(request("assist"));
   if (scrollY) scrollTo(0, 0);
+  $(".options.many")?.scrollTo(0, 0);
   ($(".reference") ?? $(".blank, .selected"))?.scrollIntoView({ block: "nearest" });
   shownAt = Infinity;
-  requestAnimationFrame(() => (shownAt = workingSince = performance.now()));
+  requestAnimationFrame(() => {
+    shownAt = workingSince = performance.now();
+    setTimeout(addTheRest);
+  });
+}
+
+// What lies below the first rows of a long list waits for the first frame.
+function addTheRest() {
+  form.querySelectorAll("template").forEach((rest) => rest.replaceWith(rest.content));
 }
 
 function replied(reply) {
@@ -127,7 +143,8 @@ function replied(reply) {
   }
   if (reply.html) draw(reply);
   if ("assist" in reply && $("#assist")) {
-    $("#assist").innerHTML = reply.assist;
+    patch($("#assist"), reply.assist);
+    addTheRest();
     mark.found();
   }
   if ("message" in reply) say(reply.message, reply.tone);
@@ -181,6 +198,10 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     return send(request("assist", key.slice(5).toLowerCase()));
   }
+  if (target === search && /^\d$/.test(key)) {
+    event.preventDefault();
+    return act("answer", "", { digit: key });
+  }
   if (target === search && search.value && (key === "Enter" || key === "Escape")) {
     if (key === "Enter") return act("answer", "", { digit: "1" });
     search.value = "";
@@ -195,7 +216,8 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     button.click();
   } else if (!inBox && key.length === 1) {
-    $("[data-digits], [data-typing], [data-enter]")?.focus({ preventScroll: true });
+    if (search && /\d/.test(key)) return act("answer", "", { digit: key });
+    $("[data-digits], [data-enter]")?.focus({ preventScroll: true });
   }
 });
 
@@ -205,16 +227,16 @@ form.addEventListener("click", (event) => {
   if (!button?.dataset.do) return;
   // A click that no key has just made is from a pointer or a screen reader.
   if (event.detail || event.timeStamp - press.at > 300 || press.key === "pointer") notePress("pointer", event.timeStamp);
-  if (!unsaved.action) button.classList.add("pressed");
-  act(button.dataset.do, button.value);
+  act(button.dataset.do, button.value, {}, button);
 });
 
+// Phones and input methods send a digit as text, with no key.
 function typed({ target, isComposing, timeStamp }) {
   const digit = target.matches("[data-digits]") && !isComposing && target.value.normalize("NFKC").match(/\d/);
   if (!target.name) return;
   if (!digit) return changed(target);
   target.value = target.value.normalize("NFKC").slice(0, digit.index);
-  if (press.key !== digit[0] || timeStamp - press.at > 300) notePress(digit[0], timeStamp);
+  notePress(digit[0], timeStamp);
   act("answer", "", { digit: digit[0] });
 }
 form.addEventListener("input", typed);
