@@ -57,9 +57,11 @@ def _merge_workbook(store: Store, returned: Returned) -> None:
     for line in fates(merged, of_workbook=True):
         print(line)
     if returned.empty:
-        print(f"  {counted(returned.empty, 'row')} empty, and not done yet")
+        print(f"  {counted(returned.empty, 'row')} empty, which changes nothing")
     if comments := sum(map(len, returned.comments.values())):
         print(f"  {counted(comments, 'comment')}, kept as flags")
+    if not returned.member.active:
+        print("  They are excluded." if returned.member.excluded else "  They have withdrawn, but these count.")
     if missing := [task for task in store.tasks if task not in returned.tasks]:
         print(f"  No row for {listed(missing)}")
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from annotator.core.errors import UserError
 from annotator.core.records import Answer, Item, Phase, Response
+from annotator.core.text import fold
 from annotator.kinds.answer_type import MAX_ANSWER
 from annotator.kinds.inputs import Entry, text_of
 from annotator.labelling import progress
@@ -134,6 +135,8 @@ class Assignment:
                 self.go_to(slots.next_open(self._store, owner, position))
 
     def _read(self, entry: Entry, item: Item) -> Answer:
+        if not fold(text_of(entry)):  # nothing that can be seen
+            raise Refused("nothing_to_submit")
         try:
             return self.kind.answer.from_entry(entry, item)
         except UserError:

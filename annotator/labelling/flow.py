@@ -59,7 +59,7 @@ class Flow:
         self.place = 0
         self._first_task, self._task = task, ""
         self._opened: Assignment | None = None
-        self.looked_over = 0
+        self._looked_over = 0
         if worklist.needs_consent():
             self._show(ConsentView(text=worklist.setup.protocol.consent, questions=list(BACKGROUND), agreed=False))
         else:
@@ -306,7 +306,7 @@ class Flow:
         self._show_overview(view.card.position)
 
     def _show_overview(self, position: int | None) -> None:
-        self.looked_over = self._work.answers_mark()
+        self._looked_over = self._work.answers_mark()
         self._show(summaries.overview(self._work, position))
 
     def overview_cards(self, start: int, stop: int) -> list[Card]:
@@ -355,6 +355,11 @@ class Flow:
         self._require_meant()
         self._ask(self._asking, giving_up=True)
 
+    @property
+    def to_confirm(self) -> tuple[int, list[Draft]]:
+        """What a confirmation is for: the answers as they were looked over, and the drafts that go."""
+        return self._looked_over if self._asking.step == "hand_in" else 0, self._asking.drafts
+
     def cancel(self) -> None:
         if not isinstance(self.view, UnsentView | ConfirmView):
             raise Refused("wrong_stage")
@@ -367,7 +372,7 @@ class Flow:
         step = self._on(ConfirmView).step
         self._require_meant()
         if step == "hand_in":
-            self._work.hand_in(self.looked_over, self._asking.drafts)
+            self._work.hand_in(self._looked_over, self._asking.drafts)
         else:
             self._work.say_ready(self._asking.drafts)
         if step == "hand_in" or (self.worklist.is_packet and self._work.stage() == "waiting"):

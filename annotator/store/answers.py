@@ -107,5 +107,5 @@ def time_spent(store: Store) -> list[tuple[int, int, str, Source, int, float]]:
     """Annotator, task, phase, source, items answered and seconds. Revisions take time too."""
     sql = """SELECT annotator, task, phase, source, count(DISTINCT item), total(seconds)
              FROM answers JOIN items ON items.id = item
-             WHERE annotator = ? AND (source = 'app' OR seconds NOT NULL) GROUP BY 2, 3, 4"""
+             WHERE annotator = ? AND (source != 'imported' OR seconds NOT NULL) GROUP BY 2, 3, 4"""
     return [row for (annotator,) in store.rows("SELECT id FROM annotators") for row in store.rows(sql, annotator)]

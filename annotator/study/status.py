@@ -91,7 +91,7 @@ def _annotator_status(store: Store, task: str, member: Member, own: Progress, fa
     pace = median(times) if times else None
     return AnnotatorStatus(
         annotator=member.name,
-        phase=own.stage,
+        phase="validation" if own.stage == "training" and own.validation.done else own.stage,  # from a workbook
         training=own.training,
         validation=own.validation,
         pace=pace,

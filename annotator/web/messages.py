@@ -24,6 +24,8 @@ class Request(Struct, frozen=True, kw_only=True):
     shown_for: Seconds = 0
     since_same: Seconds | None = None
     worked: Seconds = 0
+    device: Annotated[str, Meta(max_length=40)] = ""
+    is_late: bool = False  # it was made before this connection
 
 
 class Reply(Struct, kw_only=True, omit_defaults=True):

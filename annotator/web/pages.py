@@ -6,7 +6,7 @@ from functools import partial
 from typing import cast, get_args
 
 from annotator.core.languages import LANGUAGES
-from annotator.kinds.inputs import Entry
+from annotator.kinds.inputs import Entry, text_of
 from annotator.labelling import views, wording
 from annotator.labelling.flow import Flow, Text
 from annotator.labelling.refusals import Refused
@@ -58,12 +58,11 @@ class Pages:
     def return_to(self, place: Place) -> None:
         """After a reload or a lost connection, as far as the study still allows."""
         flow = self.flow
-        flow.seen.report(shown_for=float("inf"), since_same=None)
         with suppress(Refused):
             if place.task != self.place.task:
                 return
             if place.state == "agreed":
-                flow.agree()
+                self._redo(flow.agree)
             elif place.view == "ItemView":
                 flow.return_to_feedback(place.item)
             elif place.view in ("OverviewView", "ConfirmView"):
@@ -74,15 +73,32 @@ class Pages:
                 for aside in place.asides[:_DEEPEST]:
                     self._open(aside)
 
+    def _redo(self, step: Callable[[], None]) -> None:
+        """One that stores nothing, and that they took on the connection before."""
+        self.flow.seen.report(shown_for=float("inf"), since_same=None)
+        step()
+
     def _return_to_step(self, place: Place) -> None:
-        flow = self.flow
-        if place.state.startswith("ready"):
-            flow.leave_discussion()
-            return
-        if isinstance(flow.view, views.ItemView):
+        flow, is_hand_in = self.flow, not place.state.startswith("ready")
+        if is_hand_in and isinstance(flow.view, views.ItemView):
             flow.open_overview()
-        if place.view == "ConfirmView":
+        if place.view == "OverviewView":
+            return
+        if is_hand_in:
             flow.ask_to_hand_in()
+        else:
+            flow.leave_discussion()
+        if isinstance(flow.view, views.UnsentView):
+            self._redo(flow.give_up_drafts)
+        if self.place != place:
+            flow.cancel()
+
+    @property
+    def kept_text(self) -> str:
+        """What the study has for this screen's text box."""
+        if self.composing:
+            return self.composing.text.strip()
+        return text_of(self.flow.view.card.entry).strip() if isinstance(self.flow.view, views.ItemView) else ""
 
     def act(self, request: Request) -> None:
         flow, value, place = self.flow, request.value, self.flow.place

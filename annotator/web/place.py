@@ -51,5 +51,5 @@ def place_of(flow: Flow, asides: tuple[Aside, ...]) -> Place:
         case views.ConsentView():
             return Place(name, state="agreed" if view.agreed else "", asides=asides)
         case views.ConfirmView():
-            return Place(name, task, state=f"{view.step} {flow.looked_over}", asides=asides)
+            return Place(name, task, state=f"{view.step} {digest(flow.to_confirm).hex()[:8]}", asides=asides)
     return Place(name, task, asides=asides)

@@ -99,6 +99,8 @@ class Site:
                     socket, Reply(message=say(f"farewell_{ending}"), ended="for good" if is_final else "for now")
                 )
             await socket.close()
+        except ConnectionError:  # they gave up waiting
+            raise web.HTTPServiceUnavailable from None
         finally:
             self._sockets -= 1
         return socket

@@ -32,6 +32,7 @@ class Visit:
         self._worklist, self._worked, self._booked = worklist, 0.0, time.monotonic()
         self._clock = Clock(lambda: self._worked)
         self._pages: Pages | None = None
+        self._was_elsewhere = False  # since this browser last connected
         self._sent = 0  # the hash of the last screen
 
     @property
@@ -61,11 +62,16 @@ class Visit:
             self._pages.return_to(theirs)
         pages = self._pages
         if request.do == "hello":  # its value says whether the page still shows that screen
+            self._was_elsewhere = self._worklist.recall("device") not in ("", request.device)
+            pages.flow.keep("device", request.device)
             return Reply() if request.value and pages.place == theirs else self._screen(pages, theirs)
         if request.do in _SAVING and self._worklist.recall("request") == request.id:
             return self._screen(pages, theirs, self.say("was_saved"), "saved")
         if pages.place != theirs:
             return self._on_another_screen(pages, theirs, request)
+        typed = inputs.typed_in(request.fields)
+        if request.is_late and self._was_elsewhere and typed and pages.kept_text not in ("", typed):
+            return self._screen(pages, Place(), self._with_text(self.say("written_elsewhere"), request), "alarm")
         self._worked += request.worked
         self._clock.touch()
         try:
@@ -113,7 +119,7 @@ class Visit:
 
     def _refusal(self, pages: Pages, theirs: Place, request: Request, refusal: Refused) -> Reply:
         message = self.say(refusal.reason)
-        tone: Tone = "warning" if refusal.is_slip else "alarm"
+        tone: Tone = "warning" if refusal.is_slip or refusal.reason == "too_long" else "alarm"
         if refusal.reason in ("wrong_stage", "final", "changed_elsewhere", "unsent") and not pages.composing:
             self._pages = pages = Pages(Flow(self._worklist, None, pages.flow.seen, self._clock), self.say)
         if pages.place != theirs:
@@ -124,7 +130,8 @@ class Visit:
     def _on_another_screen(self, pages: Pages, theirs: Place, request: Request) -> Reply:
         if request.do in ("assist", "present") or (request.do == "draft" and not inputs.typed_in(request.fields)):
             return Reply()
-        return self._screen(pages, theirs, self._with_text(self.say("moved_on"), request), "warning")
+        said = self.say("not_confirmed" if request.do == "confirm" else "moved_on")
+        return self._screen(pages, theirs, self._with_text(said, request), "alarm")
 
     def _with_text(self, message: str, request: Request) -> str:
         """What was typed for a screen that is gone is shown, so that it can be copied."""

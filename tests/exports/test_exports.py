@@ -231,5 +231,5 @@ def test_the_timesheet_follows_task_and_keeps_imported_time_apart(project, made_
         for each in project.items()
     ]
     project.run("import", write_csv("a.csv", rows))
-    assert project.run("export", "--format", "timesheet").split()[-1] == "a,0,0.0,0.0,0.0,0.0,5.0,False"
-    assert project.run("export", "--format", "timesheet", "--task", "ocnli").split()[-1].endswith(",2.5,False")
+    assert project.run("export", "--format", "timesheet").split()[-1] == "a,0,0.0,0.0,0.0,0.0,5.0,False,0"
+    assert project.run("export", "--format", "timesheet", "--task", "ocnli").split()[-1].endswith(",2.5,False,0")

@@ -82,6 +82,7 @@ def test_it_merges_when_sorted_filtered_renamed_and_partly_filled(project, golds
     assert list(given(project).values()).count("") == 1 and project.json("status")["flags"][0]["comment"] == "看不懂"
     assert "merged before" in project.run("merge", "back.xlsx")
     assert project.json("status")["tasks"][0]["waiting_for"] == ["jun", "lan"]
+    assert "mei,7,0.0,0.0,0.0,0.0,0.0,False,7" in project.run("export", "--format", "timesheet")
 
 
 def test_each_bad_cell_is_named_and_nothing_is_merged(project, golds):
@@ -89,12 +90,15 @@ def test_each_bad_cell_is_named_and_nothing_is_merged(project, golds):
     assert "2 faults. reviews!E3: '好' is not a label" in said and "reviews!E7: '5'" in said
     for change, fault in (
         (lambda sheet: reverse(sheet, [1, 4, 5]), "sorting only some columns"),
-        (lambda sheet: sheet.delete_cols(2), "hidden column `item`, is gone"),
+        (lambda sheet: sheet.delete_cols(2), "a hidden column, was changed or deleted"),
         (lambda sheet: sheet.append([cell.value for cell in sheet[2][:4]] + ["弃答"]), "another answer in reviews!E2"),
         (lambda sheet: sheet.parent.remove(sheet.parent["annotate"]), "lost its hidden sheet"),
         (lambda sheet: sheet.parent["annotate"].cell(1, 3, "jun"), "not made for jun"),
     ):
         assert fault in project.refusal("merge", filled(lambda item, row: golds[item], change=change))
+    for stray in (4, 6, 7):
+        misplaced = filled(lambda item, row: None, change=lambda sheet, stray=stray: sheet.cell(3, stray, "好评"))
+        assert "reviews!E3: it is empty, but '好评' is in another column" in project.refusal("merge", misplaced)
     project.init("--study", "other.db")
     assert "another study" in project.refusal("merge", "mei.xlsx", "--study", "other.db")
 
@@ -110,6 +114,8 @@ def test_a_later_workbook_has_the_answers_so_far_and_changes_only_what_was_chang
     assert (given(project)[first], given(project)[second]) == ("中评", "")
     project.run("merge", "later.xlsx")
     assert (given(project)[first], given(project)[second]) == ("中评", "好评")
+    project.run("merge", "back.xlsx")
+    assert given(project)[second] == ""
 
 
 def test_consent_is_asked_for_in_the_workbook(project):
@@ -120,6 +126,8 @@ def test_consent_is_asked_for_in_the_workbook(project):
         "merge", filled(lambda item, row: "好评", change=lambda sheet: sheet.parent["Read me"].cell(2, 2, "I agree"))
     )
     assert "1 of 3 agreed" in project.run("export", "--format", "report")
+    refusing = filled(lambda item, row: "差评", change=lambda sheet: sheet.parent["Read me"].cell(2, 2, "我不同意"))
+    assert "but wrote '我不同意'" in project.refusal("merge", refusing)
 
 
 def test_every_sort_of_answer_scores_and_the_report_says_what_was_not_enforced(project, benchmarks):

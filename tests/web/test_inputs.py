@@ -91,6 +91,7 @@ def test_many_labels_are_found_as_in_the_terminal_even_when_typed_fast(project, 
     with started(project, browser, "1/4") as tab:
         tab.page.keyboard.press("1")
         tab.wait_for("Not taken")
+        tab.press("Enter")
         tab.read()
         tab.page.keyboard.type("dc1")
         tab.wait_for("Item 1 saved: 打车")

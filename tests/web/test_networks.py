@@ -76,6 +76,27 @@ def test_text_typed_with_no_network_survives_closing_the_page(translating, brows
         tab.choose("Submit", "Item 1 saved")
 
 
+def test_old_text_neither_replaces_another_devices_nor_vanishes_with_its_invitation(translating, browser):
+    with behind_a_relay(translating, browser) as (relay, phone):
+        relay.cut()
+        phone.page.get_by_role("textbox").fill("旧的")
+        link = phone.page.url
+        phone.page.close()
+        relay.is_cut = False
+        desktop = Tab(browser, link)
+        desktop.page.get_by_role("textbox").fill("新的")
+        desktop.choose("Guidelines", "Continue", read=False)
+        phone = Tab(browser, link, context=phone.context)
+        phone.wait_for("could not be saved: 旧的")
+        assert phone.page.get_by_role("textbox").input_value() == "新的"
+
+        relay.cut()
+        phone.page.get_by_role("textbox").fill(SENTENCE)
+        invite(translating, "mei")
+        relay.is_cut = False
+        phone.wait_for(f"not saved. {SENTENCE}")
+
+
 @pytest.mark.parametrize("blow", ["terminate", "kill"])
 def test_it_goes_on_by_itself_after_a_restart_with_a_flag_half_written(translating, browser, blow):
     with Server() as server:

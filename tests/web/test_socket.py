@@ -52,6 +52,25 @@ async def test_a_request_that_is_sent_twice_stores_one_answer_even_across_a_rest
     assert stored_answers() == ['"好评"']
 
 
+async def test_a_hand_in_that_discards_a_draft_goes_through_on_a_new_connection(project):
+    project.init_task(TRANSLATION, [{"text": "句", "gold": "答"}])
+    secret = invite(project, "mei")
+    with Server() as server:
+        async with socket_to(server, secret) as page:
+            await page.start("own")
+            for step, text in (
+                ("answer", "答"),
+                ("go_to", None),
+                ("overview", "改"),
+                ("hand_in", None),
+                ("discard", None),
+            ):
+                await page.do(step, "0", fields={"text": text} if text else {})
+        async with socket_to(server, secret) as again:
+            assert "Handed in" in (await again.do("confirm", screen=page.screen))["html"]
+    assert stored_answers() == ['"答"']
+
+
 async def test_an_unseen_or_repeated_press_is_not_taken_and_time_is_the_pages_own(project):
     project.init(training=0)
     with Server() as server:
@@ -73,6 +92,7 @@ async def test_requests_are_limited_in_size_and_rate_and_bad_ones_lose_nothing(p
             for bad in ("[", "[" * 100_000, '{"id": "1"}', '{"id": "1", "do": "draft", "worked": -1}', '"\\ud800"'):
                 assert (await page.exchange(bad))["failed"]
             assert "too long" in (await page.do("answer", fields={"text": "长" * 20_001}))["message"]
+            assert "no answer" in (await page.do("answer", fields={"text": "\u200b\u3000"}))["message"]
             began = time.monotonic()
             for _ in range(80):
                 await page.exchange("")

@@ -11,7 +11,7 @@ from annotator.core.text import fold
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
 
-# The first cell of the hidden sheet. Beside it are the study's id, the owner and their token.
+# The first cell of the hidden sheet. Beside it are the study's id, the owner, their token and the file's own id.
 SIGNATURE = "annotate workbook 1"
 # A header ends in one of these, whatever its language. `packed` holds each answer as it was when the file was written.
 ITEM, ANSWER, COMMENT, PACKED = "item", "answer", "comment", "packed"

@@ -5,7 +5,7 @@ from collections import Counter
 from annotator.core.records import Logged
 from annotator.labelling import progress
 from annotator.store import batches, events
-from annotator.store.study_file import Store
+from annotator.store.study_file import Store, encode
 from annotator.study import sources
 from annotator.study.import_table import Outcome
 from annotator.study.importing import Imported, steps_for
@@ -13,15 +13,17 @@ from annotator.study.workbooks.reading import Returned
 
 
 def merge_workbook(store: Store, returned: Returned) -> Imported:
-    """The very same file changes nothing a second time. Its owner is not waited for in the tasks that they answered."""
+    """The same file twice running changes nothing. Its owner is not waited for in the tasks that they answered."""
     member, source = returned.member, returned.source
-    if events.current(store, "imported", key=source.sha256):
+    last_file = f"last workbook of {member.id}"
+    if events.current(store, "imported", key=last_file) == source.sha256:
         return Imported(0, Counter({Outcome("imported_before"): sum(map(len, returned.answers.values()))}))
     given = {progress.list_id(store, task, "validation", member): own for task, own in returned.answers.items()}
     merged = Imported(0, Counter())
 
     def record() -> None:
-        events.record(store, "imported", source.file_name, key=source.sha256)
+        events.record(store, "imported", source.sha256, key=last_file)
+        events.record(store, "imported", encode(sorted(returned.changed)), key=returned.own_id)
         events.log(store, Logged("merged_workbook", member.name, count=merged.added))
         sources.record(store, [source.path])
         if returned.consented and store.setup.ask_consent:

@@ -1,6 +1,7 @@
 """Reading a workbook that has come back, however it was sorted, filtered or saved."""
 
 import hmac
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,14 +10,13 @@ from typing import Any, NamedTuple
 
 from annotator.core import options
 from annotator.core.errors import UserError
-from annotator.core.item_text import marked_text
+from annotator.core.item_text import marked_text, options_text
 from annotator.core.records import Answer, Item
-from annotator.core.text import cell_text, counted, fold, letters_in, listed, shortened
-from annotator.labelling import progress
+from annotator.core.text import cell_text, counted, fold, label_form, letters_in, listed, shortened
 from annotator.labelling.role import MAX_TEXT, needs_consent
 from annotator.readers.sources import Source
 from annotator.readers.workbooks import sheets
-from annotator.store import answers, golds, panel
+from annotator.store import events, golds, panel
 from annotator.store.panel import Member
 from annotator.store.study_file import Store, encode
 from annotator.study import packets
@@ -24,14 +24,20 @@ from annotator.study.import_table import Own
 from annotator.study.workbooks import layout
 
 Rows = list[list[Any]]
+_ERROR = re.compile(r"#(NAME\?|N/A|(VALUE|REF|DIV/0|NUM|NULL)!)")
 
 
 @dataclass
 class Returned:
-    """`answers` and `comments` go by task, and `empty` counts the rows with no answer."""
+    """`answers` and `comments` go by task, and `empty` counts the rows with no answer.
+
+    `changed` has the items whose cell has ever differed from what was packed, in any copy of this file.
+    """
 
     source: Source
     member: Member
+    own_id: str
+    changed: set[int]
     consented: bool
     answers: dict[str, Own] = field(default_factory=lambda: defaultdict(dict))
     comments: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -46,6 +52,11 @@ class _Known(NamedTuple):
     texts: tuple[str, ...]
 
 
+def _texts_of(item: Item) -> tuple[str, ...]:
+    shown = [*(marked_text(item, name) for name in item.fields), options_text(item)]
+    return tuple(filter(None, map(_letters, shown)))
+
+
 def _letters(cell: object) -> str:
     return letters_in(fold(cell))
 
@@ -58,14 +69,11 @@ def _cell_name(sheet: str, row: int, column: int) -> str:
 def read_workbook(store: Store, source: Source) -> Returned:
     """Every cell is checked before anything is stored."""
     grids = {name: [list(row) for _, rows in sheet.rows() for row in rows] for name, sheet in sheets(source).items()}
-    member = _owner(golds.require_study(store), source, grids)
-    agreed = layout.in_any_language("agree")
-    guide_cells = (fold(cell) for rows in grids.values() for row in rows[:10] for cell in row[1:2])
-    returned = Returned(source, member, consented=not agreed.isdisjoint(guide_cells))
+    member, own_id = _owner(golds.require_study(store), source, grids)
+    changed = set(store.decode(events.current(store, "imported", key=own_id) or "[]", list[int]))
+    returned = Returned(source, member, own_id, changed, consented=_has_agreed(store, source, member, grids))
     reader = _Reader(store, returned)
     faults = [fault for name, rows in grids.items() for fault in reader.read_sheet(name, rows)]
-    if needs_consent(store, member) and not returned.consented:
-        faults.insert(0, f"{_cell_name(next(iter(grids)), 1, 1)}: {member.name} has not agreed to take part")
     if not (returned.tasks or faults):
         faults.append("no sheet has the columns `item` and `answer`")
     if faults:
@@ -76,22 +84,44 @@ def read_workbook(store: Store, source: Source) -> Returned:
     return returned
 
 
-def _owner(store: Store, source: Source, grids: dict[str, Rows]) -> Member:
-    marks = [
-        list(map(cell_text, rows[0][1:4])) for rows in grids.values() if rows and rows[0][:1] == [layout.SIGNATURE]
+def _has_agreed(store: Store, source: Source, member: Member, grids: dict[str, Rows]) -> bool:
+    """Anything else in that cell may be a refusal, even from someone who agreed before."""
+    asking = tuple(layout.in_any_language("agree_here"))
+    said = [
+        (_cell_name(name, number, 1), label_form(row[1]))
+        for name, rows in grids.items()
+        for number, row in enumerate(rows[:10])
+        if len(row) > 1 and fold(row[0]).endswith(asking)
     ]
-    if len(marks) != 1 or len(marks[0]) != 3:
+    place, words = said[0] if said else (_cell_name(next(iter(grids)), 1, 1), "")
+    if words in {*layout.in_any_language("agree"), "同意", "agree", "yes"}:
+        return True
+    if words or needs_consent(store, member):
+        instead = f", but wrote '{shortened(words)}'" if words else ""
+        raise UserError(
+            f"{source.name}, {place}: {member.name} has not agreed to take part{instead}.",
+            "Nothing was merged. Ask them what they wish; only they can agree.",
+        )
+    return False
+
+
+def _owner(store: Store, source: Source, grids: dict[str, Rows]) -> tuple[Member, str]:
+    """With the file's own id."""
+    marks = [
+        list(map(cell_text, rows[0][1:5])) for rows in grids.values() if rows and rows[0][:1] == [layout.SIGNATURE]
+    ]
+    if len(marks) != 1 or len(marks[0]) != 4:
         raise UserError(
             f"{source.name} is not a workbook from `annotate pack`, or has lost its hidden sheet.",
             "Ask for the whole file, or add its answers with `annotate import`.",
         )
-    [(study, owner, token)] = marks
+    [(study, owner, token, own_id)] = marks
     if study != store.setup.id:
         raise UserError(f"{source.name} belongs to another study.", "Check the file, and --study.")
     if not hmac.compare_digest(token.encode(), packets.token(store, owner).encode()):
         raise UserError(f"{source.name} was not made for {owner}.", "Ask for the file that they were sent.")
     try:
-        return panel.member(store, owner)
+        return panel.member(store, owner), f"workbook {own_id}"
     except UserError as error:
         raise UserError(error.problem, f"Add them with `annotate panel add {owner}`, and merge again.") from None
 
@@ -100,18 +130,12 @@ class _Reader:
     def __init__(self, store: Store, returned: Returned) -> None:
         self._store, self._returned = store, returned
         self._items = {
-            fold(each.item.id): _Known(
-                task, number, each.item, tuple(_letters(marked_text(each.item, f)) for f in each.item.fields)
-            )
+            fold(each.item.id): _Known(task, number, each.item, _texts_of(each.item))
             for task in store.tasks
             for number, each in golds.drawn_items(store, task, "validation").items()
         }
         self._texts = {text for each in self._items.values() for text in each.texts} - {""}
         self._abstaining = layout.in_any_language("abstain")
-        lists = (progress.list_id(store, task, "validation", returned.member) for task in store.tasks)
-        self._filled_in = {
-            each.item for own in lists for each in answers.counting(store, own) if each.source == "workbook"
-        }
         self._first_cell: dict[int, str] = {}
 
     def read_sheet(self, name: str, rows: Rows) -> Iterator[str]:
@@ -123,7 +147,7 @@ class _Reader:
         if layout.ANSWER not in header:
             has_ids = any(fold(cell) in self._items for row in rows[:20] for cell in row)
             if has_ids or any(fold(cell).endswith(" " + layout.ANSWER) for row in rows[:1] for cell in row[2:]):
-                yield f"{name}: the header row, or its hidden column `item`, is gone"
+                yield f"{name}: the header row, or a hidden column, was changed or deleted"
             return
         column = {role: index for index, role in enumerate(header)}
         column[layout.ITEM], column[layout.PACKED] = header.index(layout.ITEM), header.index(layout.PACKED)
@@ -148,12 +172,14 @@ class _Reader:
         if comment:
             returned.comments[known.task][known.item.id] = comment
         if not cell_text(given):
+            self._check_for_strays(row, column, known)
             returned.empty += 1
             return
         self._check_text(row, column, known)
         answer = self._parsed(known, given)
-        if cell_text(given) == cell_text(row[column[layout.PACKED]]) and known.number not in self._filled_in:
+        if cell_text(given) == cell_text(row[column[layout.PACKED]]) and known.number not in returned.changed:
             return  # it is as it was packed, and the study may have a later one
+        returned.changed.add(known.number)
         answer_type = self._store.kinds[known.task].answer
         entry = (None, None, None) if answer is None else (answer_type.cell(answer), None, encode(answer))
         if returned.answers[known.task].setdefault(known.number, entry) != entry:
@@ -167,10 +193,24 @@ class _Reader:
         if not shown.issuperset(known.texts) and (shown & self._texts) - set(known.texts):
             raise UserError("its row shows another item than its hidden id, as after sorting only some columns")
 
+    def _check_for_strays(self, row: list[Any], column: dict[str, int], known: _Known) -> None:
+        """In a row with no answer. Where answers are typed, a comment cannot be told from one."""
+        is_picked = bool(self._store.kinds[known.task].answer.choices(known.item.options))
+        ours = ["#", layout.ITEM, layout.PACKED, *([] if is_picked else [layout.COMMENT])]
+        for index, cell in enumerate(row):
+            if cell_text(cell) and index not in map(column.get, ours) and _letters(cell) not in {"", *self._texts}:
+                try:
+                    self._parsed(known, cell)
+                except UserError:
+                    continue
+                raise UserError(f"it is empty, but '{shortened(cell_text(cell), 12)}' is in another column of its row")
+
     def _parsed(self, known: _Known, cell: object) -> Answer | None:
         answer_type, own = self._store.kinds[known.task].answer, known.item.options
         if isinstance(cell, date | time | timedelta):
             raise UserError("the spreadsheet has made the answer a date")
+        if _ERROR.fullmatch(cell_text(cell)):
+            raise UserError("it shows a formula's error. Text that starts with = needs an apostrophe first")
         if fold(cell) in self._abstaining and fold(cell) not in (
             fold(each.shown("zh-Hans")) for each in answer_type.choices(own)
         ):

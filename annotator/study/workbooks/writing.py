@@ -1,6 +1,8 @@
 """Writing someone's workbook: the guidelines, the training examples, and their own items with no gold."""
 
 import re
+import secrets
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Border, PatternFill, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.datavalidation import DataValidation
+from rich.cells import cell_len
 
 from annotator.core import files
 from annotator.core.cells import LONGEST_CELL, text_cell
@@ -29,7 +32,8 @@ from annotator.study.workbooks import layout
 _TO_FILL, _HEADER = PatternFill("solid", fgColor="FFF8DC"), PatternFill("solid", fgColor="DCE6F1")
 _RULED = Border(bottom=Side("thin", color="BBBBBB"))
 _HIDDEN = "annotate"
-_LONGEST_INLINE_LIST = 255  # Excel's own limit
+_LONGEST_INLINE_LIST, _TALLEST_ROW = 255, 409  # Excel's own limits
+_LINE_POINTS, _WIDER_THAN_A_DIGIT = 17, 1.1
 
 
 def write_workbook(store: Store, name: str, path: Path, language: Language | None) -> Member:
@@ -46,6 +50,7 @@ class _Writer:
         self._store, self._member, self._language = store, member, language
         self._say, self._say_as_the_app = layout.texts(language), Texts(language)
         self._book = Workbook(write_only=True)
+        self._rows: Counter[str] = Counter()
         self._long_lists: list[tuple[str, ...]] = []
 
     def book(self) -> Workbook:
@@ -57,7 +62,7 @@ class _Writer:
         hidden.sheet_state = "hidden"
         name = self._member.name
         for row in [
-            (layout.SIGNATURE, self._store.setup.id, name, packets.token(self._store, name)),
+            (layout.SIGNATURE, self._store.setup.id, name, packets.token(self._store, name), secrets.token_hex(8)),
             *self._long_lists,
         ]:
             hidden.append([text_cell(hidden, each, wrapped=False) for each in row])
@@ -81,6 +86,19 @@ class _Writer:
             cell.fill = fill
         return cell
 
+    def _add(self, sheet: Any, cells: Sequence[Any]) -> None:
+        """With a height for its text, as not every program works that out."""
+        row = self._rows[sheet.title] = self._rows[sheet.title] + 1
+        columns = (sheet.column_dimensions[get_column_letter(index)] for index in range(1, len(cells) + 1))
+        shown = ((getattr(cell, "value", None) or "", column) for cell, column in zip(cells, columns, strict=True))
+        lines = [
+            sum(1 + int(cell_len(line) * _WIDER_THAN_A_DIGIT // column.width) for line in text.split("\n"))
+            for text, column in shown
+            if not column.hidden
+        ]
+        sheet.row_dimensions[row].height = min(_LINE_POINTS * max(lines, default=1) + 6, _TALLEST_ROW)
+        sheet.append(cells)
+
     def _drop_down(self, sheet: Any, entries: tuple[str, ...]) -> DataValidation:
         source = f'"{",".join(entries)}"'
         if len(source) > _LONGEST_INLINE_LIST or any(re.search('[,;"\n]|^[=+@-]', each) for each in entries):
@@ -94,20 +112,20 @@ class _Writer:
 
     def _write_guide(self) -> None:
         say, setup, sheet = self._say, self._store.setup, self._sheet(self._say("guide"), [100, 14])
-        sheet.append(
-            [self._cell(sheet, f"{setup.protocol.title or setup.protocol.name} · {self._member.name}", _HEADER)]
+        self._add(
+            sheet, [self._cell(sheet, f"{setup.protocol.title or setup.protocol.name} · {self._member.name}", _HEADER)]
         )
         if needs_consent(self._store, self._member):
             consent = say.wording(setup.protocol.consent) or say("consent")
-            sheet.append([self._cell(sheet, f"{consent}\n{say('agree_here')}"), self._cell(sheet, "", _TO_FILL)])
+            self._add(sheet, [self._cell(sheet, f"{consent}\n{say('agree_here')}"), self._cell(sheet, "", _TO_FILL)])
             self._drop_down(sheet, (say("agree"),)).add("B2")
         for line in say("how", abstain=say("abstain")).split("\n"):
-            sheet.append([text_cell(sheet, line)])
+            self._add(sheet, [text_cell(sheet, line)])
         for task in self._store.tasks.values():
-            sheet.append([])
-            sheet.append([self._cell(sheet, f"{task.name}  {say.wording(task.title)}", _HEADER)])
+            self._add(sheet, [])
+            self._add(sheet, [self._cell(sheet, f"{task.name}  {say.wording(task.title)}", _HEADER)])
             for line in (line for part in self._guidelines(task) for line in part.split("\n") if line.strip()):
-                sheet.append([text_cell(sheet, line)])
+                self._add(sheet, [text_cell(sheet, line)])
 
     def _guidelines(self, task: Task) -> Iterator[str]:
         say = self._say_as_the_app
@@ -122,6 +140,8 @@ class _Writer:
             yield from [say(title), *(f"- {note}" for note in notes)] if notes else ()
         if any(label.hint for label in task.labels):
             yield from (f"{say.label(label)}: {say.wording(label.hint)}" for label in task.labels)
+        elif task.labels:
+            yield f"{say('labels')}: {say('list_separator').join(map(say.label, task.labels))}"
         if task.credit:
             yield say("credit", credit=task.credit)
 
@@ -147,12 +167,12 @@ class _Writer:
         headers, widths = self._item_columns(task, [slot.item for slot in own])
         sheet = self._sheet(self._say("training", task=task.name), [*widths, 24])
         sheet.freeze_panes = "A2"
-        sheet.append([self._cell(sheet, each, _HEADER) for each in (*headers, self._say("gold"))])
+        self._add(sheet, [self._cell(sheet, each, _HEADER) for each in (*headers, self._say("gold"))])
         for slot in own:
             options = slot.item.options
             names = (kind.answer.label(each, options).shown(self._language) for each in right[slot.number])
             gold = [option_line(int(each), options[int(each)]) for each in right[slot.number]] if options else names
-            sheet.append([*self._item_cells(sheet, task, slot.item), self._cell(sheet, " / ".join(gold))])
+            self._add(sheet, [*self._item_cells(sheet, task, slot.item), self._cell(sheet, " / ".join(gold))])
 
     def _write_items(self, task: Task) -> None:
         if not (own := self._own(task, "validation")):
@@ -164,7 +184,11 @@ class _Writer:
         asking = "\n".join(filter(None, [wording.question(self._say_as_the_app, task), say("answer")]))
         headers = ["#", layout.ITEM, layout.PACKED, *headers, asking, say("comment")]
         sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(headers))}{len(own) + 1}"
-        sheet.append([self._cell(sheet, each, _HEADER) for each in headers])
+        self._add(sheet, [self._cell(sheet, each, _HEADER) for each in headers])
+        flags = {
+            each.key: each.value
+            for each in events.standing(self._store, "flag", task=task.name, actor=self._member.name)
+        }
         rows: dict[tuple[str, ...], list[str]] = {}
         labels = layout.choices(kind, own[0].item, self._language)
         for row, slot in enumerate(own, 2):
@@ -173,8 +197,8 @@ class _Writer:
                 value = slot.response.value
                 given = say("abstain") if value is None else names[value] if names else kind.answer.cell(value)
             ours = [self._cell(sheet, slot.item.id), self._cell(sheet, given)]
-            theirs = [self._cell(sheet, given, _TO_FILL), self._cell(sheet, "")]
-            sheet.append([row - 1, *ours, *self._item_cells(sheet, task, slot.item), *theirs])
+            theirs = [self._cell(sheet, given, _TO_FILL), self._cell(sheet, flags.get(slot.item.id, ""))]
+            self._add(sheet, [row - 1, *ours, *self._item_cells(sheet, task, slot.item), *theirs])
             if names:
                 rows.setdefault((*names.values(), say("abstain")), []).append(
                     f"{get_column_letter(len(headers) - 1)}{row}"

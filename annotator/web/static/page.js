@@ -21,7 +21,8 @@ const stored = (name, value) => {
     return null; // storage is switched off
   }
 };
-const unsaved = JSON.parse(stored(storeName) ?? "{}");
+const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const unsaved = { device: newId(), ...JSON.parse(stored(storeName) ?? "{}") };
 const keep = () => stored(storeName, JSON.stringify(unsaved));
 
 let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer;
@@ -49,8 +50,7 @@ function fill(values) {
 }
 
 function request(action, value = "", more = {}) {
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  return { id, do: action, value, screen: unsaved.screen ?? "", fields: { ...fields(), ...more } };
+  return { id: newId(), do: action, value, screen: unsaved.screen ?? "", fields: { ...fields(), ...more } };
 }
 
 function send(made) {
@@ -61,7 +61,7 @@ function send(made) {
   }
   const text = JSON.stringify(made), fits = new TextEncoder().encode(text).length < (texts().largest ?? Infinity);
   if (fits) link.send(text);
-  else say(texts().tooLong, "alarm");
+  else say(texts().tooLong, "warning");
   return fits;
 }
 
@@ -95,7 +95,7 @@ function changed(field) {
   if (field?.matches("[data-digits]") || unsaved.action) return;
   unsaved.draft = request("draft");
   keep();
-  if (message.className === "saved") say("");
+  if (message.className !== "alarm") say("");
   clearTimeout(draftTimer);
   draftTimer = setTimeout(() => unsaved.draft && send(unsaved.draft), DRAFT_AFTER);
 }
@@ -159,6 +159,8 @@ function end(reply) {
   clearTimeout(draftTimer);
   form.inert = true;
   showTrouble(reply.message, true);
+  const { fields, do: action } = unsaved.action ?? unsaved.draft ?? {};
+  if (fields?.text?.trim() || action === "answer") say(`${texts().notSaved} ${fields.text ?? ""}`, "alarm");
 }
 
 function showTrouble(text, isOver) {
@@ -172,8 +174,9 @@ function showTrouble(text, isOver) {
 const link = new Link(secret, {
   replied,
   opened() {
-    send({ ...request("hello", isDrawn ? "shown" : ""), fields: {} });
-    if (unsaved.action ?? unsaved.draft) send(unsaved.action ?? unsaved.draft);
+    send({ ...request("hello", isDrawn ? "shown" : ""), fields: {}, device: unsaved.device });
+    const late = unsaved.action ?? unsaved.draft;
+    if (late) send(Object.assign(late, { is_late: true }));
   },
   stalled(isStalled) {
     if (!isStalled) farewell = "";
