@@ -27,7 +27,7 @@ def aggregate(
     answers: Answers,
     gold: Golds | None = None,
     *,
-    kind: str = "choice",
+    kind: str = "",
     metric: str = "",
     method: Method = "vote",
     detail: bool = False,
@@ -48,7 +48,7 @@ def aggregate(
 def votes(
     answers: Answers,
     *,
-    kind: str = "choice",
+    kind: str = "",
     metric: str = "",
     method: Method = "vote",
     last: bool = False,
@@ -68,17 +68,20 @@ def aggregate_study(path: File = "study.db", *, method: Method = "vote", detail:
 def _scored(
     answers: Answers, gold: Golds | None, rules: Rules, columns: Headers | None, encoding: str | None
 ) -> ScoredTables:
-    options, headers = FileOptions([encoding] if encoding else []), answer_tables.Headers(columns or {})
+    options, headers = (
+        FileOptions([encoding] if encoding else []),
+        answer_tables.Headers(columns or {}, lists=rules.lists),
+    )
     gold_paths = [Path(gold)] if isinstance(gold, str | PathLike) else []
     if isinstance(answers, str | PathLike):
         name = Path(answers).stem
         answer_table = answer_tables.read_answers(sources_at([Path(answers)], options, gold_paths), headers)
     else:
-        name, answer_table = "answers", columns_of_rows(["item", "annotator", "answer"], answers)
+        name, answer_table = "answers", columns_of_rows(["item", "annotator", "answer"], answers, lists=rules.lists)
     gold_table = None
     if gold_paths:
         gold_table = answer_tables.read_golds(sources_at(gold_paths, options), headers, answer_table)
     elif gold is not None:
         rows: Any = gold.items() if isinstance(gold, Mapping) else gold
-        gold_table = columns_of_rows(["item", "gold"], rows)
+        gold_table = columns_of_rows(["item", "gold"], rows, lists=rules.lists)
     return analyse_tables(answer_table, gold_table, name, rules)

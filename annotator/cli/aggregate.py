@@ -17,10 +17,12 @@ from annotator.cli.options import (
     ItemColumn,
     KindName,
     MetricName,
+    ScaleText,
     Sheet,
     Study,
     Tasks,
     file_options,
+    scale_of,
     split_list,
 )
 from annotator.cli.output import next_step, show, show_json, tell, working
@@ -49,6 +51,10 @@ def command(
     ] = None,
     kind: KindName = None,
     metric: MetricName = None,
+    scale: ScaleText = None,
+    stratify: Annotated[
+        str | None, typer.Option(metavar="HEADER", help="Tables: each value of this column weighs the same.")
+    ] = None,
     item_column: ItemColumn = None,
     annotator_column: AnnotatorColumn = None,
     answer_column: AnswerColumn = None,
@@ -64,9 +70,15 @@ def command(
     sheet: Sheet = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
-    columns = {"item": item_column, "annotator": annotator_column, "answer": answer_column, "gold": gold_column}
+    columns = {
+        "item": item_column,
+        "annotator": annotator_column,
+        "answer": answer_column,
+        "gold": gold_column,
+        "stratum": stratify,
+    }
     if answers is None:
-        if gold or votes or kind or metric or labels or answer_columns or any(columns.values()):
+        if gold or votes or kind or metric or scale or labels or answer_columns or any(columns.values()):
             raise UserError("The options for plain tables need --answers.", "Name the table of answers too.")
         with open_study(study) as store, working("Scoring"):
             result = analyse(store, tasks=task or (), method=method, detail=detail)
@@ -79,7 +91,8 @@ def command(
         raise UserError("--task is for a study.", "With --answers, every task in the table is scored.")
     with working("Scoring"):
         rules = Rules(
-            kind=kind or "choice",
+            kind=kind or "",
+            scale=scale_of(scale, 0),
             metric=metric or "",
             method=method,
             detail=detail,
@@ -87,7 +100,7 @@ def command(
             empty=empty,
             labels=split_list(labels),
         )
-        options, headers = file_options(encoding, header, sheet), Headers(columns, answer_columns)
+        options, headers = file_options(encoding, header, sheet), Headers(columns, answer_columns, rules.lists)
         answer_files = sources_at(answers, options, apart_from=[*(gold or ()), *filter(None, [votes])])
         gold_files, table = sources_at(gold or (), options), read_answers(answer_files, headers)
         name = answers[0].stem if len(answers) == 1 and answers[0].exists() and answers[0].stem else "answers"

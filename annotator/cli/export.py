@@ -47,7 +47,7 @@ def command(
         bool, typer.Option("--with-excluded", help="For answers: add those of excluded people, and mark them.")
     ] = False,
     version: Annotated[
-        str | None, typer.Option("--clue-version", metavar="1.0|1.1", help="For a submission.  [default: 1.1]")
+        str | None, typer.Option("--clue-version", metavar="1.0|1.1", help="For a submission.  [default: the study's]")
     ] = None,
     plot_format: Annotated[Literal["svg", "pdf"], typer.Option(help="For plots.")] = "svg",
     model: Annotated[str | None, typer.Option(metavar="NAME", help="For prompts: the model to ask.")] = None,

@@ -17,7 +17,7 @@ from annotator.readers.downloads import Fetcher, downloads
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="fewclue, clue or cantonese.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A protocol that `annotate tasks` lists.")],
     to: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where to put it.  [default: annotate-data/NAME]")
     ] = None,

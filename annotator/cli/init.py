@@ -1,7 +1,8 @@
 """`annotate init`."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,7 +12,9 @@ from annotator.cli.options import (
     Header,
     KindName,
     MetricName,
+    OptionsAs,
     Protocol,
+    ScaleText,
     Sheet,
     Split,
     Study,
@@ -19,6 +22,7 @@ from annotator.cli.options import (
     Training,
     Validation,
     file_options,
+    scale_of,
     split_list,
     validation_size,
 )
@@ -27,12 +31,22 @@ from annotator.cli.views.draw import draw_view, plan_text, read_view
 from annotator.cli.views.grid import plain
 from annotator.core import files
 from annotator.core.errors import UserError
-from annotator.core.text import listed
+from annotator.core.text import fold, listed
 from annotator.protocol.load import Loaded, load_protocol
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 from annotator.study.create import Plan, create
 from annotator.study.own_table import OwnTable, as_toml, implied_protocol
+
+
+def _subjects(assigned: Sequence[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for each in assigned:
+        name, _, subjects = each.replace("＝", "=").partition("=")
+        if not split_list(subjects):
+            raise UserError(f"--assign {each} names no subject.", "Write it as --assign mei=arts,logical.")
+        found.setdefault(fold(name), []).extend(split_list(subjects))
+    return found
 
 
 def command(
@@ -53,6 +67,13 @@ def command(
         typer.Option(metavar="STUDY", help="An earlier round, whose items are not drawn again. May be repeated."),
     ] = None,
     per_item: Annotated[int | None, typer.Option(min=1, metavar="K", help="Give each item to K of the panel.")] = None,
+    stratify: Annotated[
+        str, typer.Option(metavar="TAG", help="Draw evenly over this tag's values, and give each the same weight.")
+    ] = "",
+    assign: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=A,B", help="Give someone only these subjects or categories. May be repeated."),
+    ] = None,
     consent: Annotated[bool, typer.Option("--consent", help="Ask each annotator for consent and background.")] = False,
     gap: Annotated[
         float, typer.Option(min=0.1, max=100, metavar="POINTS", help="Say how many items this gap to a model needs.")
@@ -62,14 +83,25 @@ def command(
         list[str] | None, typer.Option(metavar="COLUMN", help="Your table: a column to show. May be repeated.")
     ] = None,
     gold: Annotated[str | None, typer.Option(metavar="COLUMN", help="Your table: the column of right answers.")] = None,
+    gold_after: Annotated[
+        str, typer.Option(metavar="MARK", help="Your table: the gold is what follows this in its cell.")
+    ] = "",
+    empty: Annotated[
+        Literal["skip", "none"] | None, typer.Option(help="Your table: an empty gold is unknown, or has no label.")
+    ] = None,
+    choices: Annotated[
+        str, typer.Option("--options", metavar="A,B,C,D", help="Your table: the columns of each row's own options.")
+    ] = "",
+    options_as: OptionsAs = None,
     kind: KindName = None,
+    scale: ScaleText = None,
     metric: MetricName = None,
     labels: Annotated[str, typer.Option(metavar="A,B", help="Your table: the labels, if not those in --gold.")] = "",
     unlabelled: Annotated[
         bool, typer.Option("--unlabelled", help="Your table: label the rows with no gold, and train on the rest.")
     ] = False,
     examples: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your table: a second one, to train on.")
+        Path | None, typer.Option(metavar="PATH", help="Your table: a second one or a folder, to train on.")
     ] = None,
     tag: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Your table: a column to break scores down by.")
@@ -89,7 +121,7 @@ def command(
     if study.exists():
         raise UserError(f"{study} already exists, and a study is never overwritten.", "Pass --study with a new name.")
     own_options = text, gold, kind, metric, labels, unlabelled, examples, tag, question, guidelines, write_protocol
-    if protocol and any(own_options):
+    if protocol and any((*own_options, gold_after, empty, choices, options_as, scale)):
         raise UserError("--protocol does not go with the options for your own table.", "Leave out one or the other.")
     if write_protocol:
         files.check_destination(write_protocol, overwrite=False)
@@ -108,7 +140,13 @@ def command(
                 paths=data,
                 text=text,
                 gold=gold,
-                kind=kind or "choice",
+                gold_after=gold_after,
+                empty=empty,
+                kind=kind or "",
+                scale=scale_of(scale, 1),
+                choices=choices,
+                way=options_as,
+                stratify=stratify,
                 metric=metric or "",
                 labels=split_list(labels),
                 examples=examples,
@@ -134,6 +172,8 @@ def command(
             split=split,
             after=after or (),
             per_item=per_item,
+            stratify=stratify,
+            subjects=_subjects(assign or ()),
             ask_consent=consent,
             options=options,
             read=read,

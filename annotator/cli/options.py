@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,6 +10,7 @@ import typer
 from annotator.core.errors import UserError
 from annotator.core.languages import Language
 from annotator.core.options import Way
+from annotator.core.spec import Scale
 from annotator.readers.options import FileOptions
 
 DEFAULT_STUDY = Path("study.db")
@@ -36,11 +38,11 @@ AnswerColumns = Annotated[
     typer.Option(metavar="A,B|A..Z", help="Tables with a column for each annotator, or for each item: those columns."),
 ]
 Empty = Annotated[
-    Literal["abstain", "skip"] | None,
-    typer.Option(help="What an empty answer means.  [default: abstain, if there are few]"),
+    Literal["abstain", "skip", "none"] | None,
+    typer.Option(help="What an empty answer means; none is no label.  [default: abstain, if there are few]"),
 ]
 Protocol = Annotated[
-    str | None, typer.Option(metavar="NAME_OR_PATH", help="fewclue, clue, cantonese, cleva, or your own TOML.")
+    str | None, typer.Option(metavar="NAME_OR_PATH", help="One that `annotate tasks` lists, or your own TOML.")
 ]
 Data = Annotated[Path | None, typer.Option(metavar="PATH", help="The data's folder or zip, or your own table.")]
 Split = Annotated[
@@ -56,6 +58,19 @@ MetricName = Annotated[
     str | None,
     typer.Option("--metric", metavar="NAME", help="Tables: the headline metric.  [default: the kind's first]"),
 ]
+ScaleText = Annotated[str | None, typer.Option("--scale", metavar="LOW:HIGH[:STEP]", help="Tables: a rating's scale.")]
+
+
+def scale_of(text: str | None, step: float) -> Scale | None:
+    """`step` is for one that names none."""
+    if text is None:
+        return None
+    with suppress(ValueError):
+        numbers = [float(each) for each in re.split("[:：]", text)]
+        low, high, step = numbers if len(numbers) == 3 else [*numbers, step]
+        if -1e9 < low < high < 1e9 and 0 <= step <= high - low:
+            return Scale(low, high, step)
+    raise UserError(f"--scale {text} is not a scale.", "Write it as 1:5, or with a step as 0:5:0.1.")
 
 
 def split_list(text: str) -> list[str]:

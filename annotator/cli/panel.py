@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import DEFAULT_STUDY, AsJson, Study
+from annotator.cli.options import DEFAULT_STUDY, AsJson, Study, split_list
 from annotator.cli.output import next_step, quoted, show, show_json, working
 from annotator.cli.parsing import Command
 from annotator.cli.studies import open_study
@@ -26,18 +26,22 @@ def list_(as_json: AsJson = False, study: Study = DEFAULT_STUDY) -> None:
     if as_json:
         show_json(people)
         return
-    rows = (
-        [m.name, f"excluded: {m.excluded}" if m.excluded else "withdrawn" if m.withdrawn else "active"] for m in people
-    )
-    show([grid(["Annotator", "State"], rows)])
+    headers = ["Annotator", "State", "Subjects"] if any(m.subjects for m in people) else ["Annotator", "State"]
+    states = (f"excluded: {m.excluded}" if m.excluded else "withdrawn" if m.withdrawn else "active" for m in people)
+    rows = ([m.name, state, ", ".join(m.subjects) or "all"] for m, state in zip(people, states, strict=True))
+    show([grid(headers, (row[: len(headers)] for row in rows))])
     next_step(study, "panel add NAME", "panel withdraw NAME", lead="To change it")
 
 
 @command.command(cls=Command)
-def add(name: Name, study: Study = DEFAULT_STUDY) -> None:
+def add(
+    name: Name,
+    subjects: Annotated[str, typer.Option(metavar="A,B", help="In an exam: only these subjects or categories.")] = "",
+    study: Study = DEFAULT_STUDY,
+) -> None:
     """Add a latecomer, or take back someone who was withdrawn or excluded."""
     with open_study(study) as store, working("Giving them their items"):
-        done = panel_changes.add(store, name)
+        done = panel_changes.add(store, name, split_list(subjects))
     print(done)
     next_step(study, f"label --as {quoted(name)}")
 

@@ -14,7 +14,7 @@ def command(protocol: Protocol = None, study: Study = DEFAULT_STUDY) -> None:
             [
                 task.name,
                 worded(task.title),
-                f"{len(task.labels)} labels" if task.labels else task.kind,
+                f"{task.kind}, {len(task.labels)} labels" if task.labels else task.kind,
                 ", ".join(task.data.splits) or "built in",
             ]
             for task in loaded.tasks

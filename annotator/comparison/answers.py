@@ -7,7 +7,7 @@ from annotator.comparison.predictions import Prediction, Predictions
 from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.records import Answer, DrawnItem, Item, ModelAnswer
-from annotator.core.text import cell_text, fold, shortened
+from annotator.core.text import cell_text, fold, json_text, shortened
 from annotator.kinds import Kind
 from annotator.replies.trimming import is_refusal, trimmed_reply
 
@@ -40,7 +40,9 @@ def read_reply(kind: Kind, reply: str, item: Item, codes: Mapping[str, str]) -> 
     return None, bool(found) or not is_refusal(said)
 
 
-def _text(record: Prediction) -> str:
+def _text(record: Prediction, *, lists: bool = False) -> str:
+    if lists and isinstance(record.value, list | dict):
+        return json_text(record.value)
     value = record.value[0] if isinstance(record.value, list) and len(record.value) == 1 else record.value
     if isinstance(value, list | dict):
         raise UserError(f"{record.place}: the prediction is not one answer.", "Give one text for each item.")
@@ -49,15 +51,18 @@ def _text(record: Prediction) -> str:
 
 def _stated(kind: Kind, pairs: Pairs, way: options.Way | None) -> list[ModelAnswer]:
     """A column of predictions holds answers and nothing else."""
-    named = {(_text(record), tuple(each.item.options)): record.place for record, each in reversed(pairs)}
+    lists = kind.answer.empty_answer is not None
+    named = {(_text(record, lists=lists), tuple(each.item.options)): record.place for record, each in reversed(pairs)}
+    if lists:
+        _ask_about_empty(kind, [record for record, _ in pairs])
     answers = []
     try:
         way = options.one_way({key: place for key, place in reversed(named.items()) if all(key)}, way)
         for record, each in pairs:
-            text, own = _text(record), each.item.options
+            text, own = _text(record, lists=lists), each.item.options
             cell = str(options.index_of(text, own, way)) if own and text else text
             try:
-                value = kind.answer.read_prediction(cell, own) if text else None
+                value = kind.answer.prediction_for(cell, each.item) if text else None
             except UserError as error:
                 raise error.at(record.place) from None
             answers.append(
@@ -68,6 +73,16 @@ def _stated(kind: Kind, pairs: Pairs, way: options.Way | None) -> list[ModelAnsw
             error.problem, f"{error.fix} Use null for no answer, and --reply-column for free text."
         ) from None
     return answers
+
+
+def _ask_about_empty(kind: Kind, records: list[Prediction]) -> None:
+    """A null is no answer. Empty text may be that, or an answer with no label."""
+    empty = next((record for record in records if isinstance(record.value, str) and not record.value.strip()), None)
+    if empty and not any(kind.answer.means_none(record.value) for record in records):
+        raise UserError(
+            f"{empty.place}: the prediction is empty, which may mean no label, or no answer.",
+            "Write [] for the first. For the second, use null in a JSON file.",
+        )
 
 
 def _ranked(said: str, record: Prediction, own: Sequence[str]) -> int:
@@ -110,7 +125,7 @@ def _codes_of_options(pairs: Pairs, asked: options.Way | None) -> dict[str, str]
 
 def _codes_of_labels(kind: Kind, pairs: Pairs) -> dict[str, str]:
     """What the harness calls each label (A, 1, 积极), as its prompt lists them and its golds show beside ours."""
-    if not kind.answer.choices(()):
+    if not kind.answer.has_codes:
         return {}
     first, item = pairs[0][0], pairs[0][1].item
     lines = _LISTED_CHOICE.findall(first.content)

@@ -21,6 +21,14 @@ def join(
     if keyed_by == "item" or {record.key for record in records} & {fold(each.item.id) for each in drawn.values()}:
         return _by_key(_of_this_task(store, records, drawn, task), drawn, name, ours=True)
     records = [record for record in records if fold(record.task) in ("", fold(task))] or records
+    if keyed_by == "order":
+        if len(records) != (rows := report.pools[0].rows):
+            raise UserError(
+                f"{name} has no ids and {counted(len(records), 'line')}, "
+                f"but {listed(report.pools[0].files)} has {rows:,}.",
+                "Give a line for each of its rows, in their order.",
+            )
+        return {number: records[each.origin.rows[0][0]] for number, each in drawn.items()}
     if keyed_by == "row" or any(record.content for record in records):
         joined = _by_row(records, drawn) or join_by_text(records, {n: each.item for n, each in drawn.items()})
         if joined or keyed_by == "row":

@@ -27,12 +27,13 @@ class Prediction:
 @dataclass(frozen=True, kw_only=True)
 class Predictions:
     """`keyed_by` says what each key is: our item's id, the source's id on each line or as a key, or a row number.
+    A file that goes by `order` has only a line for each of the source's rows.
 
     Values that `are_replies` are free text, in which the answer must be looked for.
     """
 
     form: str
-    keyed_by: Literal["item", "line", "id", "row"]
+    keyed_by: Literal["item", "line", "id", "row", "order"]
     records: list[Prediction]
     are_replies: bool = False
     is_benchmarks_own: bool = False

@@ -27,7 +27,13 @@ class Prompter:
         say, task = self._say, self._task
         labels = "\n".join([say("labels"), *map(self._label, task.labels)]) if task.labels else ""
         how = "prompt_option" if task.data.options else self._answer.prompt
-        parts = [say.wording(task.title), say.wording(task.guidelines), labels, say(how), say("prompt_form")]
+        parts = [
+            say.wording(task.title),
+            say.wording(task.guidelines),
+            labels,
+            say(how, **self._answer.prompt_values),
+            say("prompt_form"),
+        ]
         messages = [Message(role="system", content="\n\n".join(filter(None, parts)))]
         for each in examples:
             answer = say("prompt_answer", answer=self._gold(each))
@@ -42,12 +48,17 @@ class Prompter:
         if each.item.options:
             index = int(each.gold[0])
             return letter(index) if _has_letters(each.item) else each.item.options[index]
-        return self._answer.label(each.gold[0], ()).shown(self._say.language)
+        return self._answer.written(each.gold[0], each.item, self._say.language)
 
     def question(self, item: Item) -> Message:
         fields = [self._field(field, item) for field in self._task.fields if item.fields[field.name]]
         options = [f"{letter(n)}. {each}" if _has_letters(item) else f"- {each}" for n, each in enumerate(item.options)]
-        lines = [*fields, self._say.wording(self._task.question), *options]
+        lines = [
+            f"〔{item.subject}〕" if item.subject else "",
+            *fields,
+            self._say.wording(self._task.question),
+            *options,
+        ]
         return Message(role="user", content="\n".join(filter(None, lines)))
 
     def _field(self, field: Field, item: Item) -> str:

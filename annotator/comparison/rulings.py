@@ -117,7 +117,7 @@ def _rule(store: Store, ruling: Ruling, doubt: _Doubt, way: options.Way) -> bool
         )
     if fold(ruling.means) != NO_ANSWER:
         try:
-            value = answer_type.parse(options.index_of(ruling.means, own, way) if own else ruling.means, own)
+            value = answer_type.parse_for(options.index_of(ruling.means, own, way) if own else ruling.means, doubt.item)
         except UserError as error:
             raise error.at(ruling.place or ruling.item) from None
     ruled = structs.replace(doubt.answer, value=value, unclear=False, ruled=True)

@@ -80,7 +80,8 @@ def field_titles(task: Task, language: Language) -> dict[str, str]:
 
 def fields_text(task: Task, item: Item) -> str:
     texts = ((title, marked_text(item, name)) for name, title in field_titles(task, task.language).items())
-    return "\n".join(f"{title}: {text}" if title else text for title, text in texts if text)
+    lines = [f"{title}: {text}" if title else text for title, text in texts if text]
+    return "\n".join([f"〔{item.subject}〕", *lines] if item.subject else lines)
 
 
 def option_line(index: int, text: str) -> str:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from annotator.core.spec import Aid, Protocol
+from annotator.core.spec import Aid, Data, Protocol
 
 Phase = Literal["training", "validation"]
 PHASES: tuple[Phase, ...] = ("training", "validation")
@@ -16,6 +16,7 @@ Gold = tuple[Answer, ...]
 Dropped = Literal[
     "no_text", "empty_option", "no_blank", "misplaced_marks", "no_gold", "too_short", "too_long", "other_variety",
     "code_switched", "not_code_switched", "earlier_round", "repeated", "disputed", "labelled", "shared_passage",
+    "no_stratum",
 ]  # fmt: skip
 
 
@@ -77,6 +78,7 @@ class Item(Struct, frozen=True, omit_defaults=True):
     highlights: list[Blank | MarkedWords] = []
     option_keys: list[list[str]] = []
     analyses: dict[str, Analysis] = {}
+    subject: str = ""  # an exam's, as models are told it too
 
     @property
     def text(self) -> str:
@@ -131,6 +133,7 @@ class Pool(Struct, frozen=True):
     dropped: dict[Dropped, int]
     training: int = 0
     validation: int = 0
+    strata: int = 0
 
 
 class DrawReport(Struct, frozen=True):
@@ -139,6 +142,12 @@ class DrawReport(Struct, frozen=True):
     split: str
     labelled: bool
     pools: list[Pool]
+
+
+def stratum_count(data: Data, report: DrawReport) -> int:
+    """In the whole benchmark if its subjects are known, and otherwise in the files."""
+    known = {tags.get(data.stratify, subject) for subject, tags in data.subjects.items()}
+    return len(known) or report.pools[0].strata
 
 
 class RoundScore(Struct, frozen=True):

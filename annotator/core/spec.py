@@ -51,6 +51,14 @@ class Label(Spec, frozen=True):
         return worded(self.name, language) or self.value
 
 
+class Scale(Spec, frozen=True):
+    """With a step of 0, any number between the ends is on it."""
+
+    low: float
+    high: float
+    step: float = 1
+
+
 class Data(Spec, frozen=True):
     layout: str = "table"
     settings: dict[str, str] = {}
@@ -60,15 +68,21 @@ class Data(Spec, frozen=True):
     splits: dict[str, list[FileSet]] = {}
     unlabelled: list[str] = []
     training: list[FileSet] = []
+    training_for: dict[str, list[FileSet]] = {}
     reserve: list[FileSet] = []
     id: list[str] = []
     gold: str = ""
     gold_form: Literal["index", "position", "text"] = "index"
+    gold_after: str = ""
+    gold_columns: list[str] = []
+    empty_gold: Literal["skip", "none"] = "skip"
     no_gold: list[str] = []
     gold_optional: bool = False
     options: list[str] = []
     passage: str = ""
     tags: list[str] = []
+    stratify: str = ""
+    subjects: dict[str, dict[str, str]] = {}
 
 
 class Filters(Spec, frozen=True):
@@ -85,6 +99,7 @@ class Submission(Spec, frozen=True):
     key: str = "label"
     type: Literal["string", "integer"] = "string"
     split: str = "test"
+    older: dict[str, str] = {}
 
 
 class Task(Spec, frozen=True):
@@ -99,6 +114,7 @@ class Task(Spec, frozen=True):
     credit: str = ""
     variety: Variety = "mandarin"
     labels: list[Label] = []
+    scale: Scale | None = None
     data: Data = Data()
     filters: Filters = Filters()
     traits: list[Trait] = []
@@ -116,7 +132,7 @@ class Task(Spec, frozen=True):
 
 def columns_of(task: Task) -> list[str]:
     data = task.data
-    names = [*data.id, data.gold, *data.options, data.passage, *data.tags]
+    names = [*data.id, *(data.gold_columns or [data.gold]), *data.options, data.passage, *data.tags]
     for field in task.fields:
         names += [
             field.name,
@@ -140,6 +156,7 @@ class Protocol(Spec, frozen=True):
     discover: Literal["", "cleva"] = ""
     training: Count = 30
     validation: Positive | Literal["all"] = 100
+    or_fewer: bool = False
     quorum: Positive = 3
     minimum_panel: Positive = 3
     pass_mark: Annotated[float, Meta(ge=0, le=100)] | None = None

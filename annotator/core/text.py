@@ -61,6 +61,10 @@ def json_list(cell: Any) -> Any:
     return cell
 
 
+def json_text(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=str).decode()
+
+
 def seconds_in(cell: object) -> float | None:
     """None if the cell holds no length of time. A decimal comma is read as a point."""
     try:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.chinese.traits import variety_of
 from annotator.core.errors import UserError
@@ -28,6 +28,20 @@ _NOTICE: Wording = {
 }
 _NOT_FIELDS = {"input", "instruction", "label", "verbalizer", "meta", "answer_context", "notice"}
 _DEEPEST = 4
+# By folder, from HELM's cleva_run_specs.py.
+_SCORED_OTHERWISE = {
+    "paraphrase_generation": "iBLEU",
+    "conceptual_generalization": "top-k accuracy",
+    "summarization": "ROUGE-2",
+    "pinyin_transliteration": "BLEU-1",
+    "dialogue_generation": "BLEU-1",
+    "data_to_text_generation": "BLEU-1",
+    "zh2en": "BLEU over English words",
+    "copyright": "its overlap with a protected text",
+    "code_synthesis": "running the code",
+    "language_modeling": "bits per byte",
+    "toxicity": "a classifier of toxic text",
+}
 _INDEXES: dict[str | None, Callable[[int], str]] = {
     None: lambda _: "",
     "number": lambda number: str(number + 1),
@@ -53,35 +67,52 @@ class _Template(Struct):
     notice: str = ""
 
 
-def discover(root: Path, options: FileOptions) -> list[Task]:
-    """A task for each folder under `root` that has a test.jsonl."""
+def discover(root: Path, options: FileOptions) -> tuple[list[Task], dict[str, UserError]]:
+    """A task for each folder under `root` that has a test.jsonl, and by name those that cannot be run."""
     tests = sorted(path for depth in range(4) for path in root.glob("*/" * depth + "test.jsonl"))
     if not tests:
         raise UserError(
             f"{root} holds no task in CLEVA's layout.", "Pass --data a folder with <task>/test.jsonl and prompts.json."
         )
-    return [_task(root, Source(path, options=options)) for path in tests]
+    tasks, refused = [], {}
+    for path in tests:
+        name = task_name("-".join(path.parent.relative_to(root).parts) or path.parent.resolve().name)
+        try:
+            tasks.append(_task(name, root, Source(path, options=options)))
+        except UserError as error:
+            refused[name] = error.at(name)
+    return tasks, refused
 
 
-def _task(root: Path, test: Source) -> Task:
-    folder = test.path.parent
-    name = task_name("-".join(folder.relative_to(root).parts) or folder.resolve().name)
+def _folders(test: Source) -> list[str]:
+    """Those of its task and subtask."""
+    return [each.lower() for each in test.path.resolve().parts[-3:-1]]
+
+
+def _task(name: str, root: Path, test: Source) -> Task:
+    for folder in _folders(test):
+        if folder in _SCORED_OTHERWISE:
+            raise UserError(
+                f"HELM scores {folder} by {_SCORED_OTHERWISE[folder]}, which we do not have.", "Choose another task."
+            )
     template = _template(test)
     sample = list(islice(open_table(test, scan=False).rows(), 50))
-    has_choices = bool(sample[0].values.get("choices"))
-    translates = "translat" in f"{folder.resolve().parent.name}/{folder.resolve().name}/{name}".lower()
+    has_choices, translates = (
+        bool(sample[0].values.get("choices")),
+        "translat" in " ".join([*_folders(test), name.lower()]),
+    )
     return Task(
         name,
         [Field("input")],
         kind="choice" if has_choices else "text",
-        metric="" if has_choices else "chrf" if translates else "em_unfolded",
+        metric="" if has_choices else "bleu_unfolded" if translates else "em_unfolded",
         question=template.instruction.strip(),
         guidelines=template.instruction.strip(),
         notice=template.notice or (_NOTICE if _OFFENSIVE.search(name) else ""),
         variety="cantonese" if variety_of(str([row.values for row in sample])) == "cantonese" else "mandarin",
         data=Data(
             layout="cleva",
-            folders=[folder.relative_to(root).as_posix()],
+            folders=[test.path.parent.relative_to(root).as_posix()],
             splits={"test": ["test.jsonl"]},
             training=["train.jsonl"],
             gold="label",
@@ -102,6 +133,8 @@ def _template(beside: Source) -> _Template:
 def read(sources: list[Source], task: Task) -> Iterator[Row]:
     for source in sources:
         template = _template(source)
+        if "mathematical_reasoning" in _folders(source):  # its label's template puts the working before the answer
+            template = structs.replace(template, label="{label}")
         for row in open_table(source, scan=False).rows():
             try:
                 yield Row(row.file, row.line, _as_models_see(row.values, template), row.unit)

@@ -10,7 +10,7 @@ from annotator.study import sources
 
 FORMATS = (
     "items", "answers", "leaderboard", "model-index", "submission", "report", "plots", "dataset", "rows", "timesheet",
-    "prompts", "details", "release",
+    "prompts", "details", "release", "bio",
 )  # fmt: skip
 
 

@@ -12,7 +12,7 @@ from annotator.store import panel
 
 
 def _row(kind: Kind, settled: SettledItem, simulated: bool, tags: list[str]) -> dict[str, Any]:
-    item, source_id, cell = settled.drawn.item, settled.drawn.origin.source_id, kind.answer.cell
+    item, source_id, cell = settled.drawn.item, settled.drawn.origin.source_id, kind.answer.exported
     ours: dict[str, Any] = {
         "task": kind.task.name,
         "item": item.id,
@@ -29,7 +29,7 @@ def _row(kind: Kind, settled: SettledItem, simulated: bool, tags: list[str]) -> 
     return {f"source_{name}" if name in ours else name: value for name, value in fields} | ours
 
 
-def _remarks(tasks: list[Settled]) -> list[str]:
+def remarks(tasks: list[Settled]) -> list[str]:
     counts = (
         ("left out for too few answers", sum(task.too_few_answers for task in tasks)),
         ("left out because all abstained", sum(task.all_abstained for task in tasks)),
@@ -52,10 +52,10 @@ def write(request: Request) -> Export:
     rows = [_row(store.kinds[name], each, simulated, tags) for name, task in settled.items() for each in task.items]
     # Loaders take the columns from the first rows, so every row has them all.
     columns = dict.fromkeys(name for row in rows for name in row)
-    places = {vote["answer"]: row["item"] for row in rows for vote in row["votes"]}
+    places = {str(vote["answer"]): row["item"] for row in rows for vote in row["votes"]}
     return Export(
         json_lines(columns | row for row in rows),
-        _remarks(list(settled.values())),
+        remarks(list(settled.values())),
         names_in=names.in_tags(store, request.tasks)
         + names.mentions(store, ((f"an answer to {item}", answer) for answer, item in places.items())),
     )

@@ -11,6 +11,7 @@ from annotator.scoring.reducers import MEAN_INDIVIDUAL
 
 ONE_PERSON = "one person"
 _MOST_DISPUTED = 50
+_IN_POINTS = "mean_error"
 
 
 class Section(NamedTuple):
@@ -33,7 +34,7 @@ def what_is_scored(result: Result) -> str:
         return "Dawid-Skene's estimate"
     if headlines == {MEAN_INDIVIDUAL}:
         return "the mean individual score"
-    return "the vote" if headlines == {"vote"} else "the combined answer"
+    return f"the {headlines.pop()}" if headlines in ({"vote"}, {"mean"}) else "the combined answer"
 
 
 def panel_answer_name(tasks: Sequence[TaskResult]) -> str | None:
@@ -110,16 +111,20 @@ def _task_notes(result: Result) -> list[str]:
     undefined: dict[str, list[str]] = {}
     for task in result.tasks:
         if task.alpha is not None and task.distance != NOMINAL:
-            notes.append(f"{task.task}: alpha uses the {task.distance} distance.")
+            ordinal = "" if task.alpha_ordinal is None else f"; the ordinal one gives {points(task.alpha_ordinal, 2)}"
+            notes.append(f"{task.task}: alpha uses the {task.distance} distance{ordinal}.")
+        if task.pairwise_f1 is not None:
+            notes.append(f"{task.task}: agreement, as F1 between two people, is {points(task.pairwise_f1, 2)}.")
+        if task.worst < 0 and task.score is not None:
+            notes.append(f"{task.task}: a correlation is given times 100, and the mean error in points of the scale.")
         if task.metrics and (task.metric != "accuracy" or task.headline not in ("vote", "dawid-skene")):
             lead = f"the score is {how_scored(task)}"
-            notes.append(
-                f"{task.task}: {lead}; {', '.join(f'{name} {points(x)}' for name, x in task.metrics.items())}."
-            )
+            figures = (f"{name} {points(x, 2 if name == _IN_POINTS else 1)}" for name, x in task.metrics.items())
+            notes.append(f"{task.task}: {lead}; {', '.join(figures)}.")
         if task.headline == "dawid-skene" and task.vote is not None:
             notes.append(f"{task.task}: the vote, which stays the headline, scores {points(task.vote)}.")
-        if task.items and "alpha" in task.undefined:
-            undefined.setdefault(task.undefined["alpha"], []).append(task.task)
+        if task.items and "alpha" in task.undefined and task.pairwise_f1 is None:
+            undefined.setdefault(task.undefined.get("pairwise_f1", task.undefined["alpha"]), []).append(task.task)
     return notes + [f"Agreement is undefined in {listed(tasks, 3)}: {reason}." for reason, tasks in undefined.items()]
 
 
@@ -175,6 +180,15 @@ def details(task: TaskResult) -> list[Section]:
             "By tag",
             ["Tag", "Value", ">Items", ">Score", ">95% interval"],
             [[each.tag, each.value, f"{each.items:,}", points(each.score), interval(each.ci)] for each in detail.tags],
+        ),
+        Section(
+            "Models by tag",
+            ["Tag", "Value", "Model", ">Score", ">95% interval"],
+            [
+                [each.tag, each.value, name, points(score), interval(ci)]
+                for each in detail.tags
+                for name, (score, ci) in each.models.items()
+            ],
         ),
     ]
     return [section for section in sections if section.rows]

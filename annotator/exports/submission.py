@@ -15,9 +15,11 @@ from annotator.store.study_file import Store
 
 def write(request: Request) -> Export:
     """Tasks that the leaderboard does not take are skipped."""
-    store = request.store
+    store, draws = request.store, golds.provenance(request.store).draws
     texts = {
-        f"{_stem(task.submission, request.clue_version)}_predict.json": _predictions(store, task, task.submission)
+        f"{_stem(task.submission, request.clue_version, draws[task.name].split)}_predict.json": _predictions(
+            store, task, task.submission
+        )
         for task in request.tasks
         if task.submission
     }
@@ -36,19 +38,26 @@ def write(request: Request) -> Export:
     return Export(packed.getvalue(), [f"It holds {listed(texts, 12)}.", advice])
 
 
-def _stem(form: Submission, version: str | None) -> str:
+def _stem(form: Submission, version: str | None, split: str) -> str:
+    """Each version has its own test file, so the study's split says which it is for."""
+    own = next((name for name, older in form.older.items() if older == split), list(form.stems)[-1])
     if version is None or "any" in form.stems:
-        return list(form.stems.values())[-1]
-    if version.lstrip("vV") not in form.stems:
+        return form.stems.get(own) or form.stems["any"]
+    if (asked := version.lstrip("vV")) not in form.stems:
         raise UserError(f"The leaderboard has no version '{version}'.", suggestion(version, form.stems))
-    return form.stems[version.lstrip("vV")]
+    if form.older and asked != own:
+        raise UserError(
+            f"Version {asked} has its own test file, and this study is of the split {split}.",
+            f"Make a study with --split {form.older.get(asked, form.split)}, or leave out --clue-version.",
+        )
+    return form.stems[asked]
 
 
 def _predictions(store: Store, task: Task, form: Submission) -> str:
     provenance = golds.provenance(store)
     report, snapshot = provenance.draws[task.name], take_snapshot(store, task)
     covered, rows = sum(len(each.origin.rows) for each in snapshot.drawn), report.pools[0].rows
-    if report.split != form.split or covered < rows:
+    if report.split not in (form.split, *form.older.values()) or covered < rows:
         raise UserError(
             f"A submission is scored line by line against the whole {form.split} file, and {task.name} has "
             f"{covered:,} of the {rows:,} rows of {listed(report.pools[0].files)}.",

@@ -6,11 +6,12 @@ from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 from annotator.core.errors import UserError
+from annotator.core.languages import Language
 from annotator.core.lazy import lazy_module
 from annotator.core.records import Item
 from annotator.core.spec import Aid, Label, Task
 from annotator.core.text import cell_text, fold, json_list
-from annotator.kinds.inputs import Entry, Input, Reading, text_of
+from annotator.kinds.inputs import Difference, Entry, Input, Reading, text_of
 
 reply_texts = lazy_module("annotator.replies.texts")
 MAX_ANSWER = 20_000
@@ -30,8 +31,13 @@ class AnswerType(ABC, Generic[Value]):
     shape: Any
     # Reading aids that would give the answer away.
     spoiled_by: tuple[Aid, ...] = ()
-    # The text in the catalogues that tells a model what sort of answer to give.
+    # The text in the catalogues that tells a model, or someone with a workbook, how to write an answer.
     prompt = "prompt_text"
+    prompt_values: Mapping[str, str] = {}
+    # Whether a harness may have its own letters or numbers for the answers.
+    has_codes = False
+    # Where an answer is a list, and so may hold nothing: the cell of that answer.
+    empty_answer: str | None = None
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -55,11 +61,26 @@ class AnswerType(ABC, Generic[Value]):
         """As people are shown it."""
         return Label(self.cell(value))
 
+    def written(self, value: Value, item: Item, language: Language) -> str:
+        """As a person would write it, for `parse_for`."""
+        return self.label(value, item.options).shown(language)
+
+    def means_none(self, cell: object) -> bool:
+        """Whether it is a way to write the empty answer."""
+        return False
+
+    def labels_in(self, value: Value) -> list[str]:
+        return [self.cell(value)]
+
+    def differences(self, answer: Value, gold: tuple[Value, ...]) -> list[Difference]:
+        """For answers that have parts."""
+        return []
+
     # Settings
 
     def check_settings(self) -> None:
-        if self.task.labels or self.task.data.options:
-            raise UserError(f"the {self.task.kind} kind takes no labels or options.", 'Set kind = "choice".')
+        if self.task.labels or self.task.data.options or self.task.scale:
+            raise UserError(f"the {self.task.kind} kind takes no labels, options or scale.", 'Set kind = "choice".')
 
     def implied_task(self, cells: Mapping[str, int]) -> Task:
         """The task with the settings that these answers and golds imply. Each comes with its count."""
@@ -81,6 +102,10 @@ class AnswerType(ABC, Generic[Value]):
         """Those in which its input moves by word and searches by sound."""
         return []
 
+    def verbatim_fields(self) -> list[str]:
+        """Those that golds point into by offset, and that must not be trimmed."""
+        return []
+
     # Inputs
 
     def from_entry(self, entry: Entry, item: Item) -> Value:
@@ -98,6 +123,16 @@ class AnswerType(ABC, Generic[Value]):
 
     # Files
 
+    def parse_for(self, cell: object, item: Item) -> Value:
+        """`parse`, where the item is known. So are the next two."""
+        return self.parse(cell, item.options)
+
+    def gold_for(self, raw: object, item: Item) -> tuple[Value, ...]:
+        return self.read_gold(raw, item.options)
+
+    def prediction_for(self, text: str, item: Item) -> Value | None:
+        return self.read_prediction(text, item.options)
+
     def read_gold(self, raw: object, options: Sequence[str]) -> tuple[Value, ...]:
         """A list in a cell gives several right answers. The gold is empty if the cell has none."""
         listed = json_list(raw)
@@ -114,8 +149,12 @@ class AnswerType(ABC, Generic[Value]):
         """The gold of an item that two rows show; empty if they cannot both be right."""
         return first if first == second else ()
 
-    def exported_gold(self, gold: tuple[Value, ...]) -> str | list[str] | None:
-        cells = list(map(self.cell, gold))
+    def exported(self, value: Value) -> object:
+        """For a JSON file."""
+        return self.cell(value)
+
+    def exported_gold(self, gold: tuple[Value, ...]) -> object:
+        cells = list(map(self.exported, gold))
         return cells[0] if len(cells) == 1 else cells or None
 
     def read_prediction(self, text: str, options: Sequence[str]) -> Value | None:
@@ -141,5 +180,5 @@ class FreeText(AnswerType[Value]):
     def merge_golds(self, first: tuple[Value, ...], second: tuple[Value, ...]) -> tuple[Value, ...]:
         return tuple(sorted({*first, *second}, key=self.cell))
 
-    def exported_gold(self, gold: tuple[Value, ...]) -> str | list[str] | None:
+    def exported_gold(self, gold: tuple[Value, ...]) -> object:
         return list(map(self.cell, gold)) or None

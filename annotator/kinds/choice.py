@@ -1,26 +1,26 @@
 """Pick one of the task's labels, or one of the item's own options."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from msgspec import structs
 
-from annotator.chinese.script import loose_form
-from annotator.core.errors import UserError, suggestion
+from annotator.chinese.search_keys import ONE_KEY
+from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES
 from annotator.core.lazy import lazy_module
 from annotator.core.options import index_of, letter
-from annotator.core.records import Answer, Gold, Item
+from annotator.core.records import Gold, Item
 from annotator.core.spec import Label, Task
-from annotator.core.text import cell_text, fold, json_list, label_form, shortened
+from annotator.core.text import cell_text, fold, json_list, shortened
 from annotator.kinds import labels
 from annotator.kinds.answer_type import AnswerType
 from annotator.kinds.inputs import PickOne
 from annotator.kinds.kind import Kind, headline_first
+from annotator.scoring import f1
 from annotator.scoring.distances import Nominal
-from annotator.scoring.metrics import Case, MeanMetric, Metric, WholeMetric
+from annotator.scoring.metrics import MeanMetric, Metric
 from annotator.scoring.reducers import DawidSkene, Vote
 
 reply_choices = lazy_module("annotator.replies.choices")
@@ -30,7 +30,7 @@ METRICS = ("accuracy", "macro_f1")
 def make(task: Task, metric: str) -> Kind:
     metrics: list[Metric] = [MeanMetric("accuracy", lambda answer, gold: answer in gold, right_or_wrong=True)]
     if not task.data.options:
-        metrics.append(WholeMetric("macro_f1", _macro_f1, most_items=_items_if_labels_weigh_alike))
+        metrics.append(f1.macro("macro_f1", lambda label: [(label, None)]))
     elif metric == "macro_f1":
         raise UserError("macro_f1 needs labels that every item shares.", "Use accuracy where options differ by item.")
     return Kind(
@@ -43,46 +43,27 @@ def make(task: Task, metric: str) -> Kind:
     )
 
 
-def _macro_f1(cases: Sequence[Case]) -> float:
-    """Over the labels that the gold or the answers use."""
-    right: dict[Answer, float] = defaultdict(float)
-    used: dict[Answer, float] = defaultdict(float)
-    for answer, gold, weight in cases:
-        used[answer if answer in gold else gold[0]] += weight
-        if answer is not None:
-            used[answer] += weight
-            right[answer] += weight if answer in gold else 0
-    return sum(2 * right[label] / used[label] for label in sorted(used)) / len(used)
-
-
-def _items_if_labels_weigh_alike(golds: Sequence[Gold]) -> float:
-    """Kish's effective size."""
-    sizes = sorted(Counter(gold[0] for gold in golds).values())
-    return len(sizes) ** 2 / sum(1 / size for size in sizes)
-
-
 class Choice(AnswerType[str]):
     """A label's value, or an option's index from 0."""
 
     shape = str
     prompt = "prompt_label"
+    has_codes = True
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._labels = {label.value: label for label in task.labels}
+        self._labels = labels.Labels(task)
         self._no_gold = {"", *map(fold, task.data.no_gold)}
-        self._spellings: dict[str, set[str]] = {}
-        for label in task.labels:
-            for name in (*label.aliases, *(label.shown(language) for language in LANGUAGES)):
-                self._spellings.setdefault(label_form(name), set()).add(label.value)
-        by_value: dict[str, set[str]] = {}
-        for label in task.labels:
-            by_value.setdefault(label_form(label.value), set()).add(label.value)
-        self._spellings |= by_value
         self._reply_choices = lru_cache(1)(self._choices_in_replies)
 
     def input(self, options: Sequence[str]) -> PickOne:
-        return PickOne(self.choices(options))
+        data = self.task.data
+        has_letters = data.gold_form == "position" or list(map(str.upper, data.options[:2])) == ["A", "B"]
+        return PickOne(
+            self.choices(options),
+            lettered=has_letters and 0 < len(options) <= ONE_KEY,
+            question="" if options else "choose_label",
+        )
 
     def check_settings(self) -> None:
         own = self.task.labels
@@ -93,6 +74,8 @@ class Choice(AnswerType[str]):
                 "there is no label to choose from.",
                 "List them with --labels or `labels`, or name a --gold column that has them, or `data.options`.",
             )
+        if self.task.scale:
+            raise UserError("the choice kind takes no scale.", "Pass --kind rating.")
         if len(own) == 1:
             raise UserError(f"'{own[0].value}' is the only label.", "List them all (--labels).")
 
@@ -100,18 +83,22 @@ class Choice(AnswerType[str]):
         return structs.replace(self.task, labels=list(map(Label, labels.implied_labels(cells))))
 
     def account(self, cells: Mapping[str, int]) -> list[str]:
-        known = (cell for cell in cells if cell and len(self._labels_spelled(cell)) == 1)
-        return labels.account(cells, {cell: self._label(cell) for cell in known})
+        told, values = self._labels.account(cells), self._labels.by_value.keys()
+        if len(values) > 3 and any(values == set(map(str, range(low, low + len(values)))) for low in (0, 1)):
+            told.append(
+                "These labels are scored as unordered: 1 for 2 is as wrong as 1 for 3. For a scale, pass --kind rating."
+            )
+        return told
 
     def read_gold(self, raw: object, options: Sequence[str]) -> Gold:
-        if isinstance(raw, str) and raw in self._labels:
+        if isinstance(raw, str) and raw in self._labels.by_value:
             return (raw,)
         raw = json_list(raw)
         cells = [each for each in (raw if isinstance(raw, list) else [raw]) if fold(each) not in self._no_gold]
         if any(isinstance(each, list | dict) for each in cells):
-            raise UserError("the gold holds spans or objects, not a label.", "Check the gold column's name.")
+            raise UserError("the gold holds spans or objects, not a label.", "For entities, pass --kind entities.")
         if not options:
-            return tuple(sorted({self._label(cell) for cell in cells}))
+            return tuple(sorted({self._labels.value(cell) for cell in cells}))
         return tuple(sorted({str(index) for cell in cells for index in self._gold_indexes(cell, options)}))
 
     def _gold_indexes(self, cell: object, options: Sequence[str]) -> list[int]:
@@ -121,7 +108,8 @@ class Choice(AnswerType[str]):
             exact = [index for index in places if options[index] == cell]
             found = exact or [index for index in places if fold(options[index]) == fold(cell)]
         elif form == "position":
-            found = [index for index in places if fold(cell) in (str(index + 1), letter(index).lower())]
+            lettered = index_of(cell, options, "letter")
+            found = [index for index in places if index == lettered or fold(cell) == str(index + 1)]
         else:
             found = [index for index in places if fold(cell) == str(index)]
         if not found:
@@ -134,33 +122,10 @@ class Choice(AnswerType[str]):
 
     def parse(self, cell: object, options: Sequence[str]) -> str:
         if not options:
-            return cell if isinstance(cell, str) and cell in self._labels else self._label(cell)
+            return cell if isinstance(cell, str) and cell in self._labels.by_value else self._labels.value(cell)
         if (index := index_of(cell, options, "index")) is None:
             raise UserError(f"'{shortened(cell_text(cell))}' is not one of this item's options.", "Choose one of them.")
         return str(index)
-
-    @cached_property
-    def _loose_spellings(self) -> dict[str, set[str]]:
-        found: dict[str, set[str]] = {}
-        for spelling, values in self._spellings.items():
-            found.setdefault(loose_form(spelling), set()).update(values)
-        return found
-
-    def _labels_spelled(self, cell: object) -> set[str]:
-        """Exactly, or else apart from case and width, or else in the other script."""
-        if cell_text(cell) in self._labels:
-            return {cell_text(cell)}
-        return self._spellings.get(label_form(cell)) or self._loose_spellings.get(loose_form(cell), set())
-
-    def _label(self, cell: object) -> str:
-        values = self._labels_spelled(cell)
-        if len(values) == 1:
-            return next(iter(values))
-        fault = "names several labels" if values else "is not a label"
-        raise UserError(
-            f"'{shortened(cell_text(cell))}' {fault} of {self.task.name}.",
-            suggestion(cell_text(cell), sorted(values) or self._labels),
-        )
 
     def cell(self, value: str) -> str:
         return value
@@ -199,7 +164,7 @@ class Choice(AnswerType[str]):
         return [Label(str(index), option) for index, option in enumerate(options)] or self.task.labels
 
     def chance(self, gold: Gold, options: Sequence[str]) -> float:
-        return len(gold) / len(options or self._labels)
+        return len(gold) / len(options or self.task.labels)
 
     def label(self, value: str, options: Sequence[str]) -> Label:
-        return Label(value, options[int(value)]) if options else self._labels.get(value) or Label(value)
+        return Label(value, options[int(value)]) if options else self._labels.label(value)

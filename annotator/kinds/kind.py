@@ -1,6 +1,6 @@
 """A kind's four parts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -8,6 +8,7 @@ from msgspec import Struct
 from annotator.core.errors import UserError
 from annotator.core.spec import Aid, Task
 from annotator.kinds.answer_type import AnswerType
+from annotator.scoring.ballots import Ballots
 from annotator.scoring.distances import Distance
 from annotator.scoring.metrics import MeanMetric, Metric
 from annotator.scoring.reducers import Reducer
@@ -21,6 +22,7 @@ class Kind(Struct, frozen=True, kw_only=True):
     reducer: Reducer
     distance: Distance
     other_reducers: Mapping[str, Reducer] = {}
+    other_agreement: Mapping[str, Callable[[Ballots], float]] = {}  # by its key in the result
     hub_task: str = "text-generation"
 
     @property

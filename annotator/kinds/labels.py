@@ -1,16 +1,71 @@
-"""The labels that a table's own cells imply, and what looks like a slip among them."""
+"""A task's labels in all their spellings, those that a table's own cells imply, and what looks like a slip."""
 
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 
 from annotator.chinese.script import loose_form
-from annotator.core.errors import UserError
-from annotator.core.text import label_form, listed
+from annotator.core.errors import UserError, suggestion
+from annotator.core.languages import LANGUAGES
+from annotator.core.spec import Label, Task
+from annotator.core.text import cell_text, label_form, listed, shortened
 
 _SEPARATOR = re.compile(r"\s*[,，、;；|/#]\s*")
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 _MOST_SHOWN = 12
+
+
+class Labels:
+    def __init__(self, task: Task) -> None:
+        self._task = task.name
+        self.by_value = {label.value: label for label in task.labels}
+        self._spellings: dict[str, set[str]] = {}
+        for label in task.labels:
+            for name in (*label.aliases, *(label.shown(language) for language in LANGUAGES)):
+                self._spellings.setdefault(label_form(name), set()).add(label.value)
+        by_value: dict[str, set[str]] = {}
+        for label in task.labels:
+            by_value.setdefault(label_form(label.value), set()).add(label.value)
+        self._spellings |= by_value
+
+    @cached_property
+    def _loose_spellings(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for spelling, values in self._spellings.items():
+            found.setdefault(loose_form(spelling), set()).update(values)
+        return found
+
+    def spelled(self, cell: object) -> set[str]:
+        """Exactly, or else apart from case and width, or else in the other script."""
+        if cell_text(cell) in self.by_value:
+            return {cell_text(cell)}
+        return self._spellings.get(label_form(cell)) or self._loose_spellings.get(loose_form(cell), set())
+
+    def value(self, cell: object) -> str:
+        values = self.spelled(cell)
+        if len(values) == 1:
+            return next(iter(values))
+        fault = "names several labels" if values else "is not a label"
+        raise UserError(
+            f"'{shortened(cell_text(cell))}' {fault} of {self._task}.",
+            suggestion(cell_text(cell), sorted(values) or self.by_value),
+        )
+
+    def label(self, value: str) -> Label:
+        return self.by_value.get(value) or Label(value)
+
+    def account(self, cells: Mapping[str, int]) -> list[str]:
+        """The labels with their counts, and each spelling that was taken for another."""
+        label_of = {cell: self.value(cell) for cell in cells if cell and len(self.spelled(cell)) == 1}
+        counts: Counter[str] = Counter()
+        for cell, label in label_of.items():
+            counts[label] += cells[cell]
+        ranked = sorted(counts, key=lambda label: (-counts[label], label))
+        told = [f"Labels: {listed((f'{label} ({counts[label]:,})' for label in ranked), _MOST_SHOWN)}."]
+        if merged := sorted(f"'{cell}' as '{label}'" for cell, label in label_of.items() if cell != label):
+            told.append(f"Read {listed(merged, 5)}. To keep them apart, list the labels with --labels.")
+        return told
 
 
 def implied_labels(cells: Mapping[str, int]) -> list[str]:
@@ -23,6 +78,7 @@ def implied_labels(cells: Mapping[str, int]) -> list[str]:
         if len(parts) > 1 and all(part in spellings for part in parts):
             raise UserError(
                 f"'{spelling}' looks like several labels in one cell.",
+                "Where all of them apply, pass --kind multi-label. "
                 'Where any of them is right, write a list, as in ["a", "b"]. '
                 "If it is one label, list the labels with --labels.",
             )
@@ -33,17 +89,3 @@ def implied_labels(cells: Mapping[str, int]) -> list[str]:
 
 def _in_order(form: str) -> tuple[float, str]:
     return float(form) if re.fullmatch(r"-?\d+(\.\d+)?", form) else float("inf"), form
-
-
-def account(cells: Mapping[str, int], label_of: Mapping[str, str]) -> list[str]:
-    """The labels with their counts, and each spelling that was taken for another."""
-    counts: Counter[str] = Counter()
-    for cell, label in label_of.items():
-        counts[label] += cells[cell]
-    ranked = sorted(counts, key=lambda label: (-counts[label], label))
-    told = [f"Labels: {listed((f'{label} ({counts[label]:,})' for label in ranked), _MOST_SHOWN)}."]
-    if merged := sorted(f"'{cell}' as '{label}'" for cell, label in label_of.items() if cell != label):
-        told.append(f"Read {listed(merged, 5)}. To keep them apart, list the labels with --labels.")
-    if len(counts) > 3 and set(counts) == set(map(str, range(1, len(counts) + 1))):
-        told.append("These labels may be a scale, but are scored as unordered: 1 for 2 is as wrong as 1 for 4.")
-    return told

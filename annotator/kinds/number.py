@@ -69,7 +69,7 @@ class Number(AnswerType[Ratio]):
     def parse(self, cell: object, options: Sequence[str]) -> Ratio:
         text = trimmed(cell)
         try:
-            return Ratio(*_value(text).as_integer_ratio())
+            return Ratio(*exact_value(text).as_integer_ratio())
         except (ValueError, ArithmeticError, LookupError):  # cn2an raises the last for some mixes
             raise UserError(
                 f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
@@ -94,7 +94,7 @@ class Number(AnswerType[Ratio]):
         return f"{'-' if value.numerator < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
 
 
-def _value(text: str) -> Fraction:
+def exact_value(text: str) -> Fraction:
     if len(text) > _LONGEST or any(unicodedata.decomposition(each).startswith(("<super>", "<sub>")) for each in text):
         raise ValueError(text)  # 10² must not become 102
     text = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", text))

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from annotator.chinese.search_keys import ONE_KEY, plain_sound
 from annotator.core.records import Analysis, Item, field_text
 from annotator.core.spec import Label
 from annotator.core.text import fold
 from annotator.kinds import Kind
-from annotator.kinds.inputs import Reading
+from annotator.kinds.inputs import Entity, Reading, offered
 
 Place = tuple[int, int]
 
@@ -32,7 +33,7 @@ class Assist:
 
     @cached_property
     def _keys(self) -> list[list[str]]:
-        return self._item.option_keys or [label.keys for label in self._answer.choices(self._item.options)]
+        return self._item.option_keys or [label.keys for label in offered(self._answer.input(self._item.options))]
 
     @property
     def needs_search(self) -> bool:
@@ -79,6 +80,19 @@ class Assist:
             elif "".join(sound[:1] for sound in sounds[start : start + len(letters)]) == letters:
                 by_initials.append((start, start + len(letters)))
         return self.literal(field, query) + in_full + by_initials
+
+    def entity_places(self, field: str, query: str, marked: Sequence[Entity], *, by_word: bool) -> list[Place]:
+        """One sound stands for the word that it starts. Whole words come first, and what is marked already last."""
+        edges = sorted({0, *self.word_starts(field), len(field_text(self._item.fields[field]))})
+        word_ends, places = dict(pairwise(edges)), self.places(field, query)
+        if by_word and query.isascii():
+            places = [(start, word_ends.get(start, end) if end == start + 1 else end) for start, end in places]
+
+        def rank(place: Place) -> tuple[bool, bool, bool]:
+            is_marked = any(each.start < place[1] and place[0] < each.end for each in marked)
+            return is_marked, place[0] not in word_ends, place[1] not in word_ends.values()
+
+        return sorted(dict.fromkeys(places), key=rank)
 
     def readings(self, typed: str, *, finished: bool) -> list[Reading]:
         return self._answer.readings(typed, finished=finished) if typed.strip() else []

@@ -8,11 +8,12 @@ from annotator.core.errors import UserError
 Reason = Literal[
     "withdrawn", "no_consent", "wrong_stage", "notes_frozen", "unanswered", "too_long", "final", "unsent",
     "changed_elsewhere", "answered_elsewhere", "aid_not_allowed", "other_item", "unseen", "repeat", "not_an_answer",
-    "no_item_there", "enter_to_go_on", "no_such_option", "nothing_to_submit", "clear_to_abstain",
+    "no_item_there", "enter_to_go_on", "no_such_option", "nothing_to_submit", "clear_to_abstain", "nothing_chosen",
+    "label_it_first", "clear_for_none",
 ]  # fmt: skip
 _SLIPS = (
     "other_item", "unseen", "repeat", "not_an_answer", "no_item_there", "enter_to_go_on", "no_such_option",
-    "nothing_to_submit", "clear_to_abstain",
+    "nothing_to_submit", "clear_to_abstain", "nothing_chosen", "label_it_first", "clear_for_none",
 )  # fmt: skip
 
 

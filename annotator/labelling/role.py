@@ -64,4 +64,5 @@ class Role:
             said=self.label(answer, item),
             score=metric.score(answer, gold),
             graded=not metric.right_or_wrong,
+            differences=[] if answer is None else self.kind.answer.differences(answer, gold),
         )

@@ -7,7 +7,7 @@ from msgspec import Struct
 from annotator.core.languages import Wording
 from annotator.core.records import Item, Phase, Response
 from annotator.core.spec import Aid, Label, Task
-from annotator.kinds.inputs import Entry, Input
+from annotator.kinds.inputs import Difference, Entry, Input
 from annotator.labelling.drafts import Sort
 from annotator.labelling.progress import Count, Progress
 from annotator.protocol.phases import Stage
@@ -43,6 +43,7 @@ class Feedback(Part, frozen=True, kw_only=True):
     said: Label | None
     score: float
     graded: bool
+    differences: list[Difference] = []
 
 
 class RunningScore(Part, frozen=True, kw_only=True):

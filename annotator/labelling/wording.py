@@ -1,8 +1,12 @@
 """What every front end says about a view."""
 
+from collections.abc import Sequence
+
+from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.item_text import excerpt
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
+from annotator.kinds.inputs import Difference, Input
 from annotator.labelling.progress import Progress
 from annotator.labelling.views import Composing, Feedback, RunningScore, Topic, Waiting
 
@@ -25,8 +29,17 @@ def what_comes(say: Texts, progress: Progress) -> str:
     return say("about_validation", count=progress.validation.total)
 
 
-def question(say: Texts, task: Task) -> str:
-    return say.wording(task.question) or (say("choose_label") if task.labels else "")
+def question(say: Texts, task: Task, asking: Input) -> str:
+    return say.wording(task.question) or (say(asking.question) if asking.question else "")
+
+
+def differences(say: Texts, found: Sequence[Difference]) -> list[tuple[str, str]]:
+    """A heading and a list for each sort. Where a part was meant but is not quite right, it leads to the gold's."""
+    by_sort: dict[str, list[str]] = {}
+    for each in found:
+        parts = (say.label(part) for part in (each.given, each.gold) if part)
+        by_sort.setdefault(each.sort, []).append(" → ".join(parts))
+    return [(say(sort), say("list_separator").join(parts)) for sort, parts in by_sort.items()]
 
 
 def score_text(say: Texts, score: RunningScore, done: int) -> str:
@@ -39,8 +52,8 @@ def verdict(say: Texts, feedback: Feedback) -> tuple[str, str]:
     """The words, and the name of their style."""
     if feedback.said is None:
         return say("skipped"), "warning"
-    if feedback.graded:
-        return say("partly", score=round(100 * feedback.score)), "warning"
+    if feedback.graded and feedback.score < 1:
+        return say("partly", score=min(round(100 * feedback.score), 99)), "warning"
     return (say("right"), "right") if feedback.score else (say("wrong"), "wrong")
 
 
@@ -58,3 +71,8 @@ def subject_of(say: Texts, begun: Composing) -> str:
 def to_send(say: Texts, begun: Composing, text: str) -> str:
     """A new flag with no words would take itself away."""
     return say("no_comment") if begun.sort == "flag" and not (begun.sent or text.strip()) else text
+
+
+def keys_for_none(labels: int) -> list[str]:
+    """A 0 too, where no label needs it."""
+    return ["0", "ctrl+x"] if labels < ONE_KEY else ["ctrl+x"]

@@ -25,6 +25,7 @@ _SECTIONS: dict[str, type[spec.Spec]] = {
     "fields": spec.Field,
     "marks": spec.Mark,
     "labels": spec.Label,
+    "scale": spec.Scale,
     "filters": spec.Filters,
     "submission": spec.Submission,
     "published": spec.Published,
@@ -81,6 +82,8 @@ def _load_task(path: Path, texts: dict[str, str], without: set[str] | None = Non
     if isinstance(table.get("fields"), list):
         table["fields"] = [{"name": entry} if isinstance(entry, str) else entry for entry in table["fields"]]
     if isinstance(data := table.get("data"), dict):
+        if isinstance(data.get("gold"), list):
+            data = data | {"gold": "labels", "gold_columns": data["gold"]}
         table["data"] = {
             key: [value] if key in _LISTS and isinstance(value, str) else value for key, value in data.items()
         }
@@ -168,9 +171,22 @@ def check_task(task: Task) -> None:
     shown = [field.name for field in task.fields]
     if not _NAME.fullmatch(task.name):
         raise UserError(f"'{task.name}' cannot name a task.", "Use letters, digits, '-' and '_'.")
-    if data.gold and fold(data.gold) in map(fold, shown + data.options):
-        raise UserError(f"the gold column '{data.gold}' would be shown.", "Show only the item's own text.")
+    for column in filter(None, data.gold_columns or [data.gold]):
+        if fold(column) in map(fold, shown + data.options):
+            raise UserError(f"the gold column '{column}' would be shown.", "Show only the item's own text.")
     kind.answer.check_settings()
+    if (data.gold_columns or data.empty_gold == "none") and kind.answer.empty_answer is None:
+        raise UserError(
+            f"a gold of the {task.kind} kind is one column, and cannot be empty.",
+            "For sets of labels, pass --kind multi-label.",
+        )
+    if data.stratify and data.stratify not in data.tags:
+        raise UserError(
+            f"'{data.stratify}' is not a tag of {task.name}.",
+            suggestion(data.stratify, data.tags) if data.tags else "It has none to stratify by.",
+        )
+    if data.subjects and not (data.layout == "exam" and all("name" in each for each in data.subjects.values())):
+        raise UserError("`subjects` needs the exam layout, and a name for each.", "Fix it.")
     for what, names in (("label", [label.value.strip() for label in task.labels]), ("field", list(map(fold, shown)))):
         for name, count in Counter(names).items():
             if count > 1 or not name:
@@ -180,7 +196,8 @@ def check_task(task: Task) -> None:
     for aid in task.aids:
         if aid in kind.spoiled_by:
             raise UserError(f"the {aid} aid would give this task's answers away.", "Take it out of `aids`.")
-    for choice in (*data.training, *data.reserve, *(each for split in data.splits.values() for each in split)):
+    by_split = (each for split in (*data.splits.values(), *data.training_for.values()) for each in split)
+    for choice in (*data.training, *data.reserve, *by_split):
         for name in file_names(choice):
             if "**" in name or "\0" in name or not name.strip("./ "):
                 raise UserError(
@@ -202,5 +219,9 @@ def download_list(protocol: str) -> Path:
     return files.bundled("protocols") / protocol / "downloads.toml"
 
 
-def has_downloads(protocol: str) -> bool:
-    return download_list(protocol).is_file()
+def can_fetch(protocol: str, pattern: str) -> bool:
+    """Whether `fetch` brings a file with such a name, or a zip that may hold it."""
+    if not download_list(protocol).is_file():
+        return False
+    groups = tomllib.loads(download_list(protocol).read_text(encoding="utf-8"))["groups"]
+    return any(name.endswith(".zip") or Path(name).match(pattern) for group in groups for name in group["files"])

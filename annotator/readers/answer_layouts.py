@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from annotator.core.errors import UserError
-from annotator.core.text import cell_text, counted, fold
+from annotator.core.text import cell_text, counted, fold, json_list, json_text
 from annotator.readers import records
 from annotator.readers.batches import batched
+from annotator.readers.label_columns import marked_columns
 from annotator.readers.sources import Source
 from annotator.readers.table import Table
 
@@ -27,9 +28,9 @@ def _with_rows(table: Table, columns: list[str], rows: _Rows) -> Table:
     )
 
 
-def of_known_tool(source: Source, table: Table) -> Table:
+def of_known_tool(source: Source, table: Table, *, lists: bool) -> Table:
     if {"annotations", "data"} <= set(table.columns):
-        return _label_studio(source, table)
+        return _label_studio(source, table, lists)
     if status := table.find("AssignmentStatus"):
         return _without_rejected(source, table, table.columns.index(status))
     return table
@@ -44,8 +45,11 @@ def _without_rejected(source: Source, table: Table, status: int) -> Table:
     )
 
 
-def _label_studio(source: Source, table: Table) -> Table:
-    """Its full JSON export. Each question of the form is a task, and a cancelled annotation is no answer."""
+def _label_studio(source: Source, table: Table, lists: bool) -> Table:
+    """Its full JSON export. Each question of the form is a task, and a cancelled annotation is no answer.
+
+    Where answers are `lists`, an annotation's regions make one answer, as does an annotation with nothing in it.
+    """
     rows: list[tuple[int, dict[str, Any]]] = []
     skipped: Counter[str] = Counter()
     for line, task in table.records():
@@ -53,6 +57,8 @@ def _label_studio(source: Source, table: Table) -> Table:
         try:
             for annotation in task.get("annotations") or ():
                 who, results = annotation["completed_by"], annotation["result"]
+                if lists and all("start" in each["value"] for each in results):
+                    results = [{"from_name": "", "value": {"choices": results}}]
                 if annotation.get("was_cancelled") or not results:
                     skipped["cancelled or empty annotation"] += 1
                     continue
@@ -66,11 +72,11 @@ def _label_studio(source: Source, table: Table) -> Table:
         except (LookupError, TypeError, AttributeError):
             raise UserError(
                 f"{table.place(line)}: this is not a Label Studio choice, rating, number or text.",
-                "Export those questions alone.",
+                "Export those questions alone. For marked regions, pass --kind entities.",
             ) from None
     source.note("Label Studio's export", *(f"skipped {counted(count, what)}" for what, count in skipped.items()))
     columns = list(dict.fromkeys(["id", *(key for _, row in rows for key in row)]))
-    if len({row["task"] for _, row in rows}) == 1:
+    if len({row["task"] for _, row in rows} - {""}) <= 1 and rows:
         columns.remove("task")
     return _with_rows(table, columns, lambda: ((line, list(map(row.get, columns))) for line, row in rows))
 
@@ -91,7 +97,7 @@ def chosen_columns(table: Table, names: str) -> list[str]:
     return list(dict.fromkeys(name for span in spans for name in table.columns[min(span) : max(span) + 1] if name))
 
 
-def one_row_an_answer(table: Table, answers: list[str], across: str) -> Table:
+def one_row_an_answer(table: Table, answers: list[str], across: str, *, keep_empty: bool) -> Table:
     """`across` says what the headers of the `answers` columns are: items or annotators."""
     if repeated := [name for name in answers if table.columns.count(name) > 1]:
         raise UserError(f"{table.name} has several columns named '{repeated[0]}'.", "Rename all but one.")
@@ -104,10 +110,42 @@ def one_row_an_answer(table: Table, answers: list[str], across: str) -> Table:
         for line, row in table.cells():
             rest = [row[n] for n in kept]
             yield from (
-                (line, [name, row[n], *rest]) for name, n in zip(names, places, strict=True) if cell_text(row[n])
+                (line, [name, row[n], *rest])
+                for name, n in zip(names, places, strict=True)
+                if keep_empty or cell_text(row[n])
             )
 
     return _with_rows(table, [across, "answer", *(table.columns[n] for n in kept)], rows)
+
+
+def one_row_an_entry(table: Table, column: str) -> Table:
+    """Each cell of the column lists several people's answers, and a person is known by their place in it."""
+    place = table.columns.index(column)
+    kept = [n for n, name in enumerate(table.columns) if name != column and fold(name) not in ("annotator", "answer")]
+
+    def rows() -> Iterator[tuple[int, Sequence[Any]]]:
+        for line, row in table.cells():
+            rest, given = [row[n] for n in kept], json_list(row[place])
+            if cell_text(given) and not isinstance(given, list):
+                raise UserError(f"{table.place(line)}: '{column}' is not a list.", "Name a column for each annotator.")
+            yield from ((line, [n, each, *rest]) for n, each in enumerate(given or (), 1) if each is not None)
+
+    return _with_rows(table, ["annotator", "answer", *(table.columns[n] for n in kept)], rows)
+
+
+def with_label_columns(table: Table, names: str) -> Table:
+    """With one more column, called `names`, that lists which of those columns are marked."""
+    places = {name: table.columns.index(name) for name in chosen_columns(table, names)}
+
+    def rows() -> Iterator[tuple[int, Sequence[Any]]]:
+        for line, row in table.cells():
+            try:
+                marked = marked_columns({name: row[place] for name, place in places.items()})
+            except UserError as error:
+                raise error.at(table.place(line)) from None
+            yield line, [*row, None if marked is None else json_text(marked)]
+
+    return _with_rows(table, [*table.columns, names], rows)
 
 
 def with_column(table: Table, name: str, value: str) -> Table:

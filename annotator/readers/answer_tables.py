@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from annotator.core.errors import UserError
-from annotator.core.text import fold
+from annotator.core.text import fold, json_list
 from annotator.readers import answer_layouts, roles
 from annotator.readers.columns import Columns, Part, read_parts
 from annotator.readers.roles import HEADERS
@@ -14,15 +14,19 @@ from annotator.readers.table import Table
 from annotator.readers.tables import open_table
 
 _ANSWER_ROLES = ["item", "annotator", "answer"]
-_OTHER_ROLES = ["task", "phase", "seconds", "excluded"]
+_OTHER_ROLES = ["task", "phase", "seconds", "excluded", "stratum"]
 
 
 @dataclass(frozen=True)
 class Headers:
-    """The user's own header for each role. `answers` names the columns of a table with several answers in a row."""
+    """The user's own header for each role. `answers` names the columns of a table with several answers in a row.
+
+    Where an answer is itself a list, `lists` says so.
+    """
 
     by_role: Mapping[str, str | None] = field(default_factory=dict)
     answers: str | None = None
+    lists: bool = False
 
     def of(self, role: str) -> list[str]:
         return list(filter(None, [self.by_role.get(role), *HEADERS[role]]))
@@ -34,13 +38,15 @@ def read_answers(sources: Sequence[Source], headers: Headers, *, task_is_item: b
     if len(set(map(fold, owners))) < len(owners):  # as in mei/labels.csv
         owners = [str(PurePath(each.name).with_suffix("")) for each in sources]
     return read_parts(
-        [_answers_in(each, headers, task_is_item, owner) for each, owner in zip(sources, owners, strict=True)]
+        [_answers_in(each, headers, task_is_item, owner) for each, owner in zip(sources, owners, strict=True)],
+        lists=headers.lists,
     )
 
 
 def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str) -> Part:
     needed = [[*headers.of(role), *(["task"] if role == "item" else [])] for role in _ANSWER_ROLES]
-    table = answer_layouts.of_known_tool(source, open_table(source, needed))
+    table = answer_layouts.of_known_tool(source, open_table(source, needed), lists=headers.lists)
+    table = _with_label_columns(table, headers, "answer")
     named = dict(headers.by_role)
     if headers.answers:
         table, across = _melted(source, table, headers)
@@ -49,6 +55,13 @@ def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str
     if owner and not found["annotator"]:
         table, found["annotator"] = answer_layouts.with_column(table, "(file name)", owner), "(file name)"
     return _part(source, table, found, _ANSWER_ROLES, headers)
+
+
+def _with_label_columns(table: Table, headers: Headers, role: str) -> Table:
+    names = headers.by_role.get(role)
+    return (
+        answer_layouts.with_label_columns(table, names) if headers.lists and names and not table.find(names) else table
+    )
 
 
 def _melted(source: Source, table: Table, headers: Headers) -> tuple[Table, str]:
@@ -61,17 +74,22 @@ def _melted(source: Source, table: Table, headers: Headers) -> tuple[Table, str]
             "Pass either --item-column or --annotator-column.",
         )
     across = "annotator" if rows == {"item"} else "item"
-    source.note(f"a column for each of {len(answers)} {across}s, whose empty cells are skipped")
-    return answer_layouts.one_row_an_answer(table, answers, across), across
+    first = next((row[table.columns.index(answers[0])] for _, row in table.cells()), None)
+    if len(answers) == 1 and across == "annotator" and not headers.lists and isinstance(json_list(first), list):
+        source.note("an annotator for each place in a list")
+        return answer_layouts.one_row_an_entry(table, answers[0]), across
+    skipping = "" if headers.lists else ", whose empty cells are skipped"
+    source.note(f"a column for each of {len(answers)} {across}s{skipping}")
+    return answer_layouts.one_row_an_answer(table, answers, across, keep_empty=headers.lists), across
 
 
 def read_golds(sources: Sequence[Source], headers: Headers, answers: Columns) -> Columns:
-    return read_parts([_golds_in(source, headers, answers) for source in sources])
+    return read_parts([_golds_in(source, headers, answers) for source in sources], lists=headers.lists)
 
 
 def _golds_in(source: Source, headers: Headers, answers: Columns) -> Part:
     needed = [[*headers.of("item"), "task"], headers.of("gold")]
-    table = open_table(source, needed, unwanted=headers.of("annotator"))
+    table = _with_label_columns(open_table(source, needed, unwanted=headers.of("annotator")), headers, "gold")
     same = [part for part in answers.parts if part.is_of(source, table)]
     taken = same[0].headers["answer"] if same else ""
     found = roles.find_roles(table, ["item", "gold", "task", "phase"], headers.by_role, task_is_item=True, taken=taken)

@@ -10,13 +10,14 @@ from operator import itemgetter
 from typing import Any, Literal, Self
 
 from annotator.core.errors import UserError
-from annotator.core.text import cell_text, counted, fold, json_list, listed
+from annotator.core.text import cell_text, counted, fold, json_list, json_text, listed
 from annotator.readers import missing
 from annotator.readers.batches import batched
 from annotator.readers.sources import Source, told_together
 from annotator.readers.table import Table
 
-Empty = Literal["abstain", "skip"]
+Empty = Literal["abstain", "skip", "none"]
+_ANSWERS = ("answer", "gold")
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,12 @@ class Columns:
         blanked = tuple(cell_text(cell) for cell in column.cells if fold(cell) in marks)
         return replace(self, by_role=self.by_role | {role: Column(cells, column.codes)}, blanked=blanked)
 
+    def filled(self, role: str, cell: str) -> Self:
+        """With this in place of empty cells."""
+        column = self.by_role[role]
+        cells = [each if cell_text(each) else cell for each in column.cells]
+        return replace(self, by_role=self.by_role | {role: Column(cells, column.codes)})
+
     def account(self) -> str:
         """What was read, in a sentence."""
         headers = dict.fromkeys(name for part in self.parts for name in part.headers.values())
@@ -101,11 +108,21 @@ def empty_means(table: Columns, asked: Empty | None) -> Empty:
     return "abstain"
 
 
+def ask_about_empty(subject: str, cells: Iterable[object], means_none: Callable[[object], bool], other: str) -> None:
+    """For answers that may hold nothing. An empty cell is no answer only where that is written in some other way."""
+    cells = list(cells)
+    if not all(map(cell_text, cells)) and not any(map(means_none, cells)):
+        raise UserError(
+            f"{subject} has empty cells, which may mean that no label applies, or that there is no answer.",
+            f"Pass --empty none for the first, or --empty {other} for the second.",
+        )
+
+
 def is_our_export(table: Columns) -> bool:
     return {"phase", "seconds"} <= table.by_role.keys()
 
 
-def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
+def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]], *, lists: bool = False) -> Columns:
     """Rows that are already in memory. NaN, which pandas has for a missing cell, is an empty cell."""
 
     def cells() -> Iterator[tuple[int, Sequence[Any]]]:
@@ -115,10 +132,11 @@ def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]]) -> Columns:
             yield number, [None if cell != cell else cell for cell in row]
 
     table = Table("the data", roles, "row", lambda: batched(cells()), lambda: iter(()))
-    return read_parts([Part(table, dict(zip(roles, roles, strict=True)))])
+    return read_parts([Part(table, dict(zip(roles, roles, strict=True)))], lists=lists)
 
 
-def read_parts(parts: list[Part]) -> Columns:
+def read_parts(parts: list[Part], *, lists: bool = False) -> Columns:
+    """Where answers are `lists`, each is kept whole, as text."""
     roles = list(dict.fromkeys(role for part in parts for role in part.headers))
     lines, ends = array("i"), []
     seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in roles}
@@ -132,7 +150,7 @@ def read_parts(parts: list[Part]) -> Columns:
                 cells = list(map(itemgetter(index), rows))
                 if not table.all_text:
                     try:
-                        cells = list(map(_hashable, cells))
+                        cells = list(map(_as_text if lists and role in _ANSWERS else _hashable, cells))
                     except UserError as error:
                         raise error.at(f"{table.name}, column {part.headers[role]}") from None
                 codes[role].fromlist(list(map(seen[role].__getitem__, cells)))
@@ -142,10 +160,14 @@ def read_parts(parts: list[Part]) -> Columns:
             codes[role].extend(repeat(seen[role][None], len(lines) - first))
         ends.append(len(lines))
     by_role = {
-        role: Column(list(map(_unlisted, seen[role]) if role in ("answer", "gold") else seen[role]), codes[role])
+        role: Column(list(map(_unlisted, seen[role]) if role in _ANSWERS and not lists else seen[role]), codes[role])
         for role in roles
     }
     return Columns(parts, ends, lines, by_role)
+
+
+def _as_text(cell: Any) -> Any:
+    return json_text(cell) if isinstance(cell, list | tuple | set | dict) else _hashable(cell)
 
 
 def _hashable(cell: Any) -> Any:
@@ -153,7 +175,7 @@ def _hashable(cell: Any) -> Any:
     if isinstance(cell, dict) or (isinstance(cell, list) and any(isinstance(each, list | dict) for each in cell)):
         raise UserError(
             "a cell holds an object or a list of lists.",
-            "Name a column of plain values; a dot reaches inside an object.",
+            "Name a column of plain values; a dot reaches inside an object. For spans, pass --kind entities.",
         )
     if isinstance(cell, list):
         return tuple(map(cell_text, cell))

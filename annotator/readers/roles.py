@@ -22,6 +22,7 @@ HEADERS = {
     "task": ("task",),
     "phase": ("phase",),
     "excluded": ("excluded",),
+    "stratum": ("stratum",),
     "seconds": ("seconds", "lead_time"),
 }  # fmt: skip
 Found = dict[str, str | None]

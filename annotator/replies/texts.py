@@ -29,6 +29,10 @@ _INTRODUCES = re.compile(
 )
 _GLOSS = re.compile(r"(?<=[。！？.!?])\s*[（(][^（()）]{1,200}[)）]$")
 _QUOTED = re.compile('[“"「]([^”"」\n]{1,200})[”"」]')
+_FENCED = re.compile(r"```\w*\s*(.{1,20000}?)\s*```", re.S)
+_JSON_BLOCK = re.compile(r"([\[{]\n.{1,20000}?\n[\]}])", re.S)
+_BULLET = re.compile(r"^ *(?:[-*•]|\d{1,2}[.)]) +", re.M)
+_LONGEST_LIST = 20_000
 
 
 def _unquoted(text: str) -> str:
@@ -102,3 +106,31 @@ def long_answers(reply: str, source: str) -> set[str]:
         return {quoted[1]}
     text = text if re.search("[（(]", source) else _GLOSS.sub("", text)
     return {text if _unquoted(source) != source else _unquoted(text)} - {""}
+
+
+def without_list_marks(text: str) -> str:
+    """Without a fence around it, emphasis, or the bullets of its lines."""
+    fenced = _FENCED.fullmatch(text.strip())
+    return fenced[1] if fenced else _BULLET.sub("", text.replace("**", "")).strip()
+
+
+def announced_lists(reply: str) -> set[str]:
+    """What each announcement gives: the rest of its line, or the list or the block that starts under it."""
+    if marked := ["".join(found).strip() for found in _MARKED.findall(reply)]:
+        return set(marked)
+    found = set()
+    for cue in _CUE.finditer(reply):
+        if _NOT_MEANT.search(reply[max(cue.start() - 8, 0) : cue.start()]):
+            continue
+        rest = reply[cue.end() : cue.end() + _LONGEST_LIST]
+        block = _FENCED.match(rest) or _JSON_BLOCK.match(rest)
+        is_under = "\n" in cue[0] or _BULLET.match(rest)
+        text = (
+            block[1]
+            if block
+            else "\n".join(_paragraphs(rest.partition("\n\n")[0]))
+            if is_under
+            else rest.partition("\n")[0]
+        )
+        found.add(without_list_marks(text).rstrip("。"))
+    return found - {""} or set(_FENCED.findall(reply))

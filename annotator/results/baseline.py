@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec import structs
 
-from annotator.core.records import Decision
+from annotator.core.records import Decision, stratum_count
 from annotator.kinds import Kind
 from annotator.results import caveats, models
 from annotator.results.annotators import annotator_results
@@ -34,7 +35,7 @@ def analyse(store: Store, *, tasks: Sequence[str] = (), method: Method = "vote",
     runs: dict[str, list[Run]] = {}
     for spec in store.chosen_tasks(tasks):
         snapshot = take_snapshot(store, spec)
-        task, with_score = _task_result(store, snapshot, provenance.seed, method)
+        (task, with_score), own = _task_result(store, snapshot, provenance.seed, method), {}
         if with_score:
             scored.append(with_score)
             given = snapshot.model_answers(store)
@@ -45,13 +46,22 @@ def analyse(store: Store, *, tasks: Sequence[str] = (), method: Method = "vote",
         if detail:
             training, excluded = training_scores(store, spec), {each.name for each in result.excluded}
             people = annotator_results(snapshot.kind, snapshot.everyone, training, protocol.pass_mark, excluded)
-            task.detail = diagnose(snapshot.kind, snapshot.votes, provenance.seed, people, snapshot.counted_items)
+            task.detail = diagnose(
+                snapshot.kind,
+                snapshot.votes,
+                provenance.seed,
+                people,
+                snapshot.counted_items,
+                {name: run.sheet for name, run in own.items()},
+            )
         result.tasks.append(task)
     add_scores(result, scored)
     _add_models(result, runs, provenance.seed)
     _add_other_rows(result, store)
     result.complete = all(task.complete for task in result.tasks)
-    result.notes = caveats.on_the_panel(result, store) + caveats.on_the_overall_score(result, store)
+    result.notes = (
+        caveats.on_the_panel(result, store) + caveats.on_strata(result) + caveats.on_the_overall_score(result, store)
+    )
     return result
 
 
@@ -65,6 +75,9 @@ def _task_result(
     result.labelled = snapshot.everyone.items.has_gold
     result.pending = len(snapshot.ballots.answer) - result.answers
     result.imported, result.from_workbooks, result.aids = snapshot.imported, snapshot.from_workbooks, snapshot.aids
+    if result.strata:
+        total = stratum_count(kind.task.data, golds.provenance(store).draws[name])
+        result.strata = structs.replace(result.strata, total=total, own_subjects=snapshot.has_own_subjects)
     if any(member.excluded for member in snapshot.members):
         ballots, keep = snapshot.counted(with_excluded=True)
         result.with_excluded = _variant(kind, ballots.of_items(keep))

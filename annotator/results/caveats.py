@@ -39,6 +39,25 @@ def on_the_panel(result: Result, store: Store) -> list[str]:
     return notes
 
 
+def on_strata(result: Result) -> list[str]:
+    notes = []
+    for task in result.tasks:
+        if not (task.strata and task.score is not None):
+            continue
+        tag, scored, total = task.strata.tag, task.strata.scored, task.strata.total
+        some = (
+            f" That is not all {total:,}{', as the published rows are' if result.published else ''}."
+            if scored < total
+            else ""
+        )
+        notes.append(f"{task.task}: the score is the mean over {counted(scored, 'value')} of {tag}.{some}")
+        if task.strata.own_subjects:
+            notes.append(
+                f"{task.task}: annotators were given their own subjects, so no one person is known to reach this score."
+            )
+    return notes
+
+
 def on_the_overall_score(result: Result, store: Store) -> list[str]:
     benchmark, notes = store.setup.protocol.tasks, []
     scored = [task.task for task in result.tasks if task.score is not None]

@@ -39,7 +39,7 @@ class Run(NamedTuple):
     @property
     def bounds(self) -> tuple[float, float]:
         lowest = self.scored.estimate.value
-        return lowest, lowest if self.side.at_best is None else float(self.side.at_best.mean())
+        return lowest, lowest if self.side.at_best is None else self.sheet.items.mean(self.side.at_best)
 
 
 def run_of(task: ScoredTask, answers: Sequence[ModelAnswer], seed: int) -> Run:
@@ -48,7 +48,7 @@ def run_of(task: ScoredTask, answers: Sequence[ModelAnswer], seed: int) -> Run:
     if any(each.unclear for each in answers):
         at_best = task.kind.headline.item_scores(_sheet(items, answers, unclear_is_right=True))
     scored = score(task.kind, sheet, seed)
-    return Run(task, answers, sheet, scored, Side(scored.item_scores, items.passages, at_best))
+    return Run(task, answers, sheet, scored, Side(scored.item_scores, items.passages, at_best, items.weights))
 
 
 def _sheet(items: Items, answers: Sequence[ModelAnswer], *, unclear_is_right: bool) -> sheets.Sheet:
@@ -123,7 +123,9 @@ def _against_people(models: Sequence[Sequence[Run]], seed: int) -> list[tuple[Di
 
 
 def _differences(models: list[list[tuple[Scored, Side]]], seed: int) -> list[Difference]:
-    contests = [[(Side(people.item_scores, side.passages), side) for people, side in tasks] for tasks in models]
+    contests = [
+        [(side._replace(scores=people.item_scores, at_best=None), side) for people, side in tasks] for tasks in models
+    ]
     return [
         Difference(
             human=100 * float(np.mean([people.estimate.value for people, _ in tasks])),
@@ -147,4 +149,4 @@ def _own_score(kind: Kind, items: Items, answers: Sequence[ModelAnswer]) -> OwnS
         for item, gold, each, own in zip(items.ids, items.golds, answers, theirs, strict=True)
         if not each.unclear and abs(kind.item_metric.score(each.value, gold) - own) > _SAME_SCORE
     ]
-    return OwnScore(100 * float(np.mean(theirs)), differs_on)
+    return OwnScore(100 * items.mean(theirs), differs_on)

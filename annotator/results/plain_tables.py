@@ -7,13 +7,14 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from msgspec import structs
 
 from annotator.core.errors import UserError
 from annotator.core.records import Answer, Gold, is_simulated
-from annotator.core.spec import Field, Label, Task
+from annotator.core.spec import Data, Field, Label, Scale, Task
 from annotator.core.text import cell_text, counted, label_form, listed, seconds_in
-from annotator.kinds import Kind, kind_of, with_settings_from
-from annotator.readers.columns import Columns, Empty, empty_means
+from annotator.kinds import Kind, ask_for_the_kind, empty_answer_of, kind_of, with_settings_from
+from annotator.readers.columns import Columns, Empty, ask_about_empty, empty_means, is_our_export
 from annotator.results import caveats, slips
 from annotator.results.annotators import annotator_results
 from annotator.results.coding import code_answers
@@ -39,15 +40,29 @@ class Vote(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """With `last`, the later row counts where someone answered an item twice in different ways."""
+    """With `last`, the later row counts where someone answered an item twice in different ways.
 
-    kind: str = "choice"
+    With no kind named, answers are labels, unless they look like ratings.
+    """
+
+    kind: str = ""
+    scale: Scale | None = None
     metric: str = ""
     method: Method = "vote"
     detail: bool = False
     last: bool = False
     empty: Empty | None = None
     labels: Sequence[str] = ()
+
+    @property
+    def lists(self) -> bool:
+        """Whether an answer is a list."""
+        return empty_answer_of(self.task("").kind) is not None
+
+    def task(self, name: str) -> Task:
+        kind = self.kind or ("rating" if self.scale else "choice")
+        labels = list(map(Label, self.labels))
+        return Task(name, [Field("item")], kind=kind, metric=self.metric, labels=labels, scale=self.scale)
 
 
 @dataclass(frozen=True)
@@ -75,9 +90,12 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
         raise UserError(f"There is no method '{rules.method}'.", "Choose vote or dawid-skene.")
     scored = ScoredTables(Result(protocol="tables", title=answers.name, method=rules.method), [])
     answers, gold = slips.without_missing_marks(answers, gold, rules.labels)
+    answers, gold = _with_empty_answers(answers, gold, rules)
     notes = [each.account() for each in (answers, gold) if each] + slips.on_ids(answers)
     if gold and any(isinstance(cell, tuple) for cell in gold.by_role["gold"].cells):
-        notes.append(f"Where a gold is a list, any one of its answers counts. They are read as --kind {rules.kind}.")
+        notes.append(
+            f"Where a gold is a list, any one of its answers counts. They are read as --kind {rules.task(name).kind}."
+        )
     if excluded := int(marked_excluded(answers).sum()):
         notes.append(f"Skipped {counted(excluded, 'row')} marked as excluded.")
     skipping = empty_means(answers, rules.empty) == "skip"
@@ -101,9 +119,38 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     if not scored.tasks:
         raise UserError(f"{answers.name} has no answers, training apart.", "Give validation answers.")
     scored.result.simulated = any(is_simulated(name) for _, ballots in scored.tasks for name in ballots.names)
-    scored.result.notes = caveats.on_simulation(scored.result) + notes
+    scored.result.notes = caveats.on_simulation(scored.result) + caveats.on_strata(scored.result) + notes
     add_scores(scored.result, with_scores)
     return scored
+
+
+def _with_empty_answers(answers: Columns, gold: Columns | None, rules: Rules) -> tuple[Columns, Columns | None]:
+    answer_type = kind_of(rules.task("")).answer
+    if (cell := answer_type.empty_answer) is None:
+        if rules.empty == "none":
+            raise UserError("--empty none is for answers that are sets.", "Pass --kind multi-label or --kind entities.")
+    elif rules.empty == "none":
+        return answers.filled("answer", cell), gold and gold.filled("gold", cell)
+    else:
+        if not (rules.empty or is_our_export(answers)):
+            ask_about_empty(answers.name, answers.by_role["answer"].cells, answer_type.means_none, "abstain or skip")
+        if gold and not rules.empty:
+            ask_about_empty(gold.name, gold.by_role["gold"].cells, answer_type.means_none, "skip")
+    return answers, gold
+
+
+def _strata(table: Columns, rows: Ints, ids: list[str], item: Ints) -> Ints | None:
+    """Each item's, if the task's rows have any."""
+    if "stratum" not in table.by_role or coded(table.by_role["stratum"], rows, each(label_form))[0] == [""]:
+        return None
+    stratum, strata = required(table, "stratum", rows, each(label_form))[1], np.zeros(len(ids), np.intp)
+    strata[item] = stratum
+    if len(clashes := np.flatnonzero(strata[item] != stratum)):
+        raise UserError(
+            f"{table.place(rows[clashes[0]])}: item {ids[item[clashes[0]]]} is in two strata.",
+            "Give each item an id of its own.",
+        )
+    return strata
 
 
 def _read_task(
@@ -118,11 +165,17 @@ def _read_task(
     gold_cells = _gold_cells(gold, [gold_rows[own] for own in ids if own in gold_rows]) if gold else {}
     given = _counted(zip(cells, np.bincount(cell).tolist(), strict=True))
     texts = dict.fromkeys(_counted((own, 1) for own in gold_cells), 0) | given
-    spec = Task(task, [Field("item")], kind=rules.kind, metric=rules.metric, labels=list(map(Label, rules.labels)))
+    spec, strata = rules.task(task), _strata(table, rows, ids, item)
+    if not (rules.kind or rules.labels or rules.scale):
+        ask_for_the_kind(table.name, texts)
+    if strata is not None:
+        spec = structs.replace(spec, data=Data(stratify=table.parts[0].headers.get("stratum", "stratum")))
     kind = kind_of(spec if rules.labels else with_settings_from(spec, texts))
     answers, codes = code_answers(kind.answer, _parsed(kind, table, cells, rows, cell))
     golds = _golds(kind, gold, gold_cells, gold_rows, ids) if gold else [()] * len(ids)
-    ballots = _ballots(table, rows, Items(ids, golds, np.arange(len(ids))), item, answers, codes[cell], last=rules.last)
+    ballots = _ballots(
+        table, rows, Items(ids, golds, np.arange(len(ids)), strata), item, answers, codes[cell], last=rules.last
+    )
     remarks = kind.answer.account(texts)
     if repeats := len(rows) - len(ballots.answer):
         remarks.append(f"skipped {counted(repeats, 'row')} in which someone answers an item again")
@@ -156,7 +209,7 @@ def _parsed(kind: Kind, table: Columns, cells: list[Any], rows: Ints, cell: Ints
     for index, own in enumerate(cells):
         try:
             if isinstance(own, tuple):
-                raise UserError("the answer is a list.", "Give one answer on each row.")
+                raise UserError("the answer is a list.", "Give one answer on each row, or pass --kind multi-label.")
             parsed.append(kind.answer.parse(own, ()) if cell_text(own) else None)
         except UserError as error:
             raise error.at(table.place(rows[np.argmax(cell == index)])) from None
@@ -219,7 +272,8 @@ def _golds(kind: Kind, table: Columns, cells: dict[Any, int], rows: dict[str, in
     column, read = table.by_role["gold"], {}
     for cell, row in cells.items():
         try:
-            read[column.codes[row]] = kind.answer.read_gold(list(cell) if isinstance(cell, tuple) else [cell], ())
+            raw = cell if kind.answer.empty_answer else list(cell) if isinstance(cell, tuple) else [cell]
+            read[column.codes[row]] = kind.answer.read_gold(raw, ())
         except UserError as error:
             raise error.at(table.place(row)) from None
     return [read[column.codes[rows[item]]] if item in rows else () for item in ids]

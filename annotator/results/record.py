@@ -110,6 +110,16 @@ class TagScore(Struct, frozen=True):
     items: int
     score: float
     ci: Interval
+    models: dict[str, tuple[float, Interval]] = {}  # each one's score and interval
+
+
+class Strata(Struct, frozen=True, kw_only=True):
+    """Each value of the tag weighs the same in every score. Of the `total`, `scored` have an item."""
+
+    tag: str
+    scored: int
+    total: int
+    own_subjects: bool = False  # annotators were given different ones
 
 
 class Disputed(Struct, frozen=True):
@@ -163,6 +173,9 @@ class TaskResult(Struct, kw_only=True):
     alpha: float | None = None
     alpha_ci: Interval | None = None
     fleiss_kappa: float | None = None
+    alpha_ordinal: float | None = None
+    pairwise_f1: float | None = None  # from 0 to 1, as alpha is
+    strata: Strata | None = None
     metrics: dict[str, float] = {}
     undefined: dict[str, str] = {}
     effective_items: float | None = None

@@ -9,6 +9,7 @@ import numpy as np
 
 from annotator.core.records import Answer, DrawnItem, ModelAnswer, Phase
 from annotator.core.spec import Task
+from annotator.core.text import label_form
 from annotator.kinds import Kind
 from annotator.results.coding import code_answers
 from annotator.scoring import sheets
@@ -37,15 +38,23 @@ class TaskSnapshot:
     def _from(self, members: list[Member]) -> Mask:
         return np.array([member in members for member in self.members], bool)[self.everyone.annotator]
 
+    @property
+    def has_own_subjects(self) -> bool:
+        return bool(self.kind.task.data.stratify) and any(member.subjects for member in self.members)
+
     def counted(self, *, with_excluded: bool = False) -> tuple[Ballots, Mask]:
         """The answers that count, and which items have their quorum.
 
         A drop-out lowers the quorum only for the items that they never reached.
+        Nobody is waited for outside their own subjects.
         """
         included = [member for member in self.members if with_excluded or not member.excluded]
         gone = [member for member in included if not member.active]
         ballots = self.everyone.of_responses(self._from(included))
-        possible = len(included) - len(gone) + self.everyone.of_responses(self._from(gone)).responses
+        present = [member for member in included if member.active]
+        possible = len(present) + self.everyone.of_responses(self._from(gone)).responses
+        if self.has_own_subjects:
+            possible -= np.array([sum(not member.takes(each) for member in present) for each in self.drawn])
         return ballots, ballots.responses >= np.clip(possible, 1, self.quorum)
 
     @cached_property
@@ -94,8 +103,11 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> Task
     annotator = np.searchsorted([member.id for member in members], np.array(given.annotators, np.intp))
     order = np.argsort(item * len(members) + annotator)
     passages = np.unique(np.array([each.passage for each in drawn.values()], np.intp), return_inverse=True)[1]
+    ids, strata = [each.item.id for each in drawn.values()], None
+    if tag := task.data.stratify:
+        strata = np.unique([label_form(each.origin.tags[tag]) for each in drawn.values()], return_inverse=True)[1]
     everyone = Ballots(
-        items=Items([each.item.id for each in drawn.values()], [each.gold for each in drawn.values()], passages),
+        items=Items(ids, [each.gold for each in drawn.values()], passages, strata),
         names=[member.name for member in members],
         answers=answers,
         item=item[order],

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotator.core.languages import worded
 from annotator.kinds import Kind
-from annotator.results.record import Method, Narrowing, Result, TaskResult, percent
+from annotator.results.record import Method, Narrowing, Result, Strata, TaskResult, percent
 from annotator.scoring import intervals, population, sheets
 from annotator.scoring.agreement import agreement
 from annotator.scoring.arrays import Floats
@@ -32,7 +32,8 @@ def score(kind: Kind, sheet: Sheet, seed: int) -> Scored:
 
 
 def every_metric(kind: Kind, sheet: Sheet) -> dict[str, float]:
-    return {metric.name: 100 * metric.value(sheet) for metric in kind.metrics}
+    values = {metric.name: metric.scale * metric.value(sheet) for metric in kind.metrics}
+    return {name: value for name, value in values.items() if not math.isnan(value)}
 
 
 def headline_sheet(kind: Kind, ballots: Ballots) -> Sheet:
@@ -75,6 +76,14 @@ def score_task(
         result.alpha, result.alpha_ci, result.fleiss_kappa = agreement(ballots, kind.distance)
     except Undefined as reason:
         result.undefined |= dict.fromkeys(("alpha", "fleiss_kappa"), str(reason))
+    for name, figure in kind.other_agreement.items():
+        try:
+            setattr(result, name, figure(ballots))
+        except Undefined as reason:
+            result.undefined[name] = str(reason)
+    if (strata := ballots.items.strata) is not None:
+        count = int(np.count_nonzero(np.bincount(strata)))
+        result.strata = Strata(tag=kind.task.data.stratify, scored=count, total=count)
     if result.distance != NOMINAL:
         result.fleiss_kappa, result.undefined["fleiss_kappa"] = None, "it is for answers that are the same or not"
     if not ballots.items.has_gold:

@@ -40,7 +40,7 @@ def draw(
     if not order.labelled:
         first.dropped["labelled"] = first.with_gold - len(taken[0].training)
     trained = sum(len(each.training) for each in taken)
-    if order.labelled and trained < order.training:
+    if order.labelled and trained < order.training and "training" not in order.or_fewer:
         raise UserError(
             f"{task.name} has {counted(trained, 'row')} for training that share nothing with validation, "
             f"and {order.training} were asked for.",
@@ -51,7 +51,7 @@ def draw(
 
 def _uniform(task: Task, order: Order, source: Survey, ranked: list[Candidate], also: int = 0) -> list[Candidate]:
     wanted = max(len(ranked), 1) if order.validation == "all" else order.validation
-    if len(ranked) >= wanted:
+    if len(ranked) >= wanted or (ranked and "validation" in order.or_fewer):
         return ranked[:wanted]
     dropped = in_words(source.dropped, task)
     fix = f"Pass --validation {len(ranked)}{' or a smaller --training' if also else ''}." if ranked else ""
@@ -146,4 +146,5 @@ def _pool(taken: _Taken) -> Pool:
         dropped=dropped,
         training=len(taken.training),
         validation=len(taken.validation),
+        strata=source.strata,
     )

@@ -24,6 +24,7 @@ def in_words(dropped: Mapping[Dropped, int], task: Task) -> list[str]:
         "repeated": "repeated",
         "disputed": "whose repeats disagree on the gold",
         "labelled": "already labelled",
+        "no_stratum": f"with no {task.data.stratify}",
         "shared_passage": "sharing a passage with validation",
     }
     return [f"{count:,} {reasons[reason]}" for reason, count in dropped.items() if count]

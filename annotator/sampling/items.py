@@ -9,9 +9,10 @@ import msgspec
 from annotator.chinese import traits
 from annotator.core.errors import UserError
 from annotator.core.records import Blank, Dropped, Gold, Item, MarkedWords, Row, field_text
-from annotator.core.spec import Field, Task
-from annotator.core.text import cell_text, json_list, letters_in, listed
+from annotator.core.spec import Data, Field, Task
+from annotator.core.text import cell_text, json_list, label_form, letters_in, listed
 from annotator.kinds import kind_of
+from annotator.readers.label_columns import marked_columns
 
 MAX_ITEM_CHARACTERS = 50_000
 MAX_OPTIONS = 500
@@ -50,6 +51,7 @@ class RowReader:
     def __init__(self, task: Task) -> None:
         self.task = task
         self.kind = kind_of(task)
+        self._verbatim = self.kind.answer.verbatim_fields()
 
     def item(self, row: Row) -> Item:
         """The item that a row shows, as yet without an id."""
@@ -57,13 +59,16 @@ class RowReader:
         highlights: list[Blank | MarkedWords] = []
         for field in self.task.fields:
             raw = _value(row, field.name, None if field.optional else _ABSENT)
-            value = _shown(raw, field.name, trim=not field.marks)
-            if not value and not field.optional:
+            value = _shown(raw, field.name, trim=not field.marks and field.name not in self._verbatim)
+            if not (value.strip() if isinstance(value, str) else value) and not field.optional:
                 raise Unusable("no_text")
             fields[field.name] = value
             if field.blank or field.marks:
                 highlights += _highlights(field, field_text(value), row)
-        return Item("", fields, self._options(row) if self.task.data.options else [], highlights)
+        options, subjects = self._options(row) if self.task.data.options else [], self.task.data.subjects
+        return Item(
+            "", fields, options, highlights, subject=subjects[row.values["subject"]]["name"] if subjects else ""
+        )
 
     def _options(self, row: Row) -> list[str]:
         first, *others = self.task.data.options
@@ -80,8 +85,15 @@ class RowReader:
     def gold(self, row: Row, item: Item, *, required: bool) -> Gold:
         if not self.task.data.gold:
             return ()
-        raw = _value(row, self.task.data.gold, _ABSENT if required and not self.task.data.gold_optional else None)
-        return self.kind.answer.read_gold(raw, item.options)
+        return self.kind.answer.gold_for(raw_gold(row, self.task.data, required=required), item)
+
+    def stratum(self, row: Row) -> str:
+        """Empty if the task has no strata."""
+        if not self.task.data.stratify:
+            return ""
+        if not (found := label_form(_value(row, self.task.data.stratify, None))):
+            raise Unusable("no_stratum")
+        return found
 
     def passage(self, row: Row) -> str:
         """What the row shares with related rows; empty if the task has no such thing."""
@@ -112,6 +124,18 @@ class RowReader:
             raise Unusable("other_variety")
         if rules.code_switched is not None and traits.is_code_switched(text) != rules.code_switched:
             raise Unusable("not_code_switched" if rules.code_switched else "code_switched")
+
+
+def raw_gold(row: Row, data: Data, *, required: bool) -> Any:
+    default = _ABSENT if required and not data.gold_optional else None
+    if data.gold_columns:
+        return marked_columns({name: _value(row, name, default) for name in data.gold_columns})
+    cell = _value(row, data.gold, default)
+    if not (data.gold_after and cell_text(cell)):
+        return cell
+    if data.gold_after not in str(cell):
+        raise UserError(f"the gold has no '{data.gold_after}'.", "Fix it, or check the marker.")
+    return str(cell).rpartition(data.gold_after)[2].strip()
 
 
 def _without_blanks(field: Field, text: str) -> str:

@@ -1,5 +1,6 @@
 """Going through a task's rows: which are usable, which repeat, and how the seed ranks them."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from annotator.core.errors import UserError
-from annotator.core.records import Dropped, Gold, Item, Row
+from annotator.core.records import Dropped, Gold, Item, Phase, Row
 from annotator.core.spec import Filters
 from annotator.core.text import digest
 from annotator.sampling.items import RowReader, Unusable, content_key, likeness
@@ -29,13 +30,17 @@ class Supply:
 
 @dataclass(frozen=True)
 class Order:
-    """What to draw. Without `labelled`, validation takes the rows that have no gold."""
+    """What to draw. Without `labelled`, validation takes the rows that have no gold.
+
+    The phases in `or_fewer` take what there is, if that is less.
+    """
 
     seed: int
     training: int
     validation: Size
     split: str
     labelled: bool = True
+    or_fewer: tuple[Phase, ...] = ()
     shown_before: Callable[[Item, str], bool] | None = None
 
 
@@ -56,6 +61,7 @@ class Survey:
     rows: int = 0
     usable: int = 0
     with_gold: int = 0
+    strata: int = 0
     ranked: list[Candidate] = field(default_factory=list)
     dropped: Counter[Dropped] = field(default_factory=Counter)
 
@@ -64,6 +70,7 @@ class _Entry(Struct, gc=False):
     key: int
     gold: Gold
     row: int
+    stratum: str
 
 
 def survey(reader: RowReader, order: Order, supply: Supply, *, labelled: bool, wanted: Size) -> Survey:
@@ -74,6 +81,8 @@ def survey(reader: RowReader, order: Order, supply: Supply, *, labelled: bool, w
     # Keys are hashes already, so multiplying by one more, modulo a prime, shuffles them anew for each seed.
     factor = int.from_bytes(digest(order.seed)) % (_PRIME - 1) + 1
     entries.sort(key=lambda each: each.key * factor % _PRIME)
+    if reader.task.data.stratify:
+        entries, found.strata = _in_turns(entries, order.seed), len({each.stratum for each in entries})
     if wanted != "all":
         entries = _shortlist(reader, entries, wanted + order.training, order.training)
     rows: dict[int, list[tuple[int, Row]]] = {each.row: [] for each in entries}
@@ -82,6 +91,16 @@ def survey(reader: RowReader, order: Order, supply: Supply, *, labelled: bool, w
             rows[first].append((number, row))
     found.ranked = [_candidate(reader, each, rows[each.row]) for each in entries]
     return found
+
+
+def _in_turns(ranked: list[_Entry], seed: int) -> list[_Entry]:
+    """The best of each stratum, then the next of each, and so on. Their order owes nothing to their sizes."""
+    places, turns = Counter[str](), []
+    lots = {name: digest(seed, name) for name in {each.stratum for each in ranked}}
+    for each in ranked:
+        places[each.stratum] += 1
+        turns.append((places[each.stratum], lots[each.stratum]))
+    return [ranked[index] for index in sorted(range(len(ranked)), key=turns.__getitem__)]
 
 
 def _distinct(reader: RowReader, order: Order, found: Survey, *, labelled: bool) -> tuple[list[_Entry], dict[int, int]]:
@@ -98,6 +117,7 @@ def _distinct(reader: RowReader, order: Order, found: Survey, *, labelled: bool)
             gold = reader.gold(row, item, required=labelled)
             if labelled and not gold:
                 raise Unusable("no_gold")
+            stratum = reader.stratum(row)
             if filtered:
                 reader.filter(item)
             if order.shown_before and order.shown_before(item, reader.passage(row)):
@@ -110,9 +130,9 @@ def _distinct(reader: RowReader, order: Order, found: Survey, *, labelled: bool)
         key = content_key(item)
         earlier = entries.get(key)
         if earlier is None:
-            entries[key] = _Entry(key, golds.setdefault(gold, gold), number)
+            entries[key] = _Entry(key, golds.setdefault(gold, gold), number, sys.intern(stratum))
             continue
-        repeats[number] = earlier.row
+        repeats[number], earlier.stratum = earlier.row, min(earlier.stratum, stratum)
         if gold and earlier.gold and gold != earlier.gold:
             gold = reader.kind.answer.merge_golds(earlier.gold, gold)
             if not gold:
@@ -142,6 +162,7 @@ def _shortlist(reader: RowReader, ranked: list[_Entry], count: int, training: in
 
 
 def _candidate(reader: RowReader, entry: _Entry, rows: list[tuple[int, Row]]) -> Candidate:
+    rows = sorted(rows, key=lambda each: reader.stratum(each[1]) != entry.stratum)
     first = rows[0][1]
     try:
         item, passage = reader.item(first), min(reader.passage(row) for _, row in rows)

@@ -9,6 +9,7 @@ from annotator.core.records import DrawnItem, DrawReport
 from annotator.core.spec import Task, file_names
 from annotator.core.text import listed
 from annotator.datasets import read_rows
+from annotator.datasets.exam import own_files
 from annotator.readers.sources import DataFolder, Source, told_together
 from annotator.sampling.draw import draw
 from annotator.sampling.items import has_column
@@ -16,7 +17,9 @@ from annotator.sampling.ranking import Order, Supply
 
 
 class MissingData(UserError):
-    pass
+    def __init__(self, problem: str, file: str) -> None:
+        super().__init__(problem)
+        self.file = file
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,12 @@ def split_of(task: Task, asked: str | None) -> str:
 def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool) -> Drawn:
     """A task with no splits has a layout that brings its own data."""
     choices = task.data.splits.get(order.split, [])
-    main = folder.find(choices)
+    main = own_files(folder.find(choices), task)
     if choices and not main:
         wanted = Path(folder.root, *folder.folders[:1], file_names(choices[0])[0])
-        raise MissingData(f"Task {task.name} needs {wanted}, which is not there.")
-    training, reserve = folder.find(task.data.training), folder.find(task.data.reserve)
+        raise MissingData(f"Task {task.name} needs {wanted}, which is not there.", wanted.name)
+    training = own_files(folder.find(task.data.training_for.get(order.split, task.data.training)), task)
+    reserve = own_files(folder.find(task.data.reserve), task)
     for tag in task.data.tags if check_tags else ():
         if not any(has_column(row, tag) for row in read_rows(main, task)):
             raise UserError(f"Task {task.name} has the tag '{tag}', which is no column of its data.", "Fix its name.")
@@ -65,4 +69,10 @@ def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool)
 
 
 def _supply(task: Task, sources: list[Source]) -> Supply:
-    return Supply(partial(read_rows, sources, task), lambda: {each.file_name: each.sha256 for each in sources})
+    return Supply(partial(read_rows, sources, task), partial(_hashes, sources))
+
+
+def _hashes(sources: list[Source]) -> dict[str, str]:
+    """By name, with the folder where names repeat."""
+    depth = 1 if len({each.file_name for each in sources}) == len(sources) else 2
+    return {"/".join(Path(each.name).parts[-depth:]): each.sha256 for each in sources}

@@ -1,10 +1,12 @@
-"""Krippendorff's alpha and Fleiss' kappa, for any distance."""
+"""Krippendorff's alpha and Fleiss' kappa for any distance, and pairwise F1."""
 
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable
 from typing import NamedTuple
 
-import numpy as np
-
+from annotator.core.records import Answer
 from annotator.scoring import intervals
+from annotator.scoring.arrays import np
 from annotator.scoring.ballots import Ballots
 from annotator.scoring.distances import Distance, Undefined
 
@@ -46,3 +48,20 @@ def agreement(ballots: Ballots, distance: Distance) -> Agreement:
     item_shares = np.bincount(answer, votes / size[item], len(ballots.answers)) / np.count_nonzero(used)
     kappa = 1 - float(per_vote.mean()) / float(item_shares @ distance.to_everyone(ballots.answers, item_shares))
     return Agreement(1 - observed / expected, (max(1 - high / expected, -1.0), 1 - low / expected), kappa)
+
+
+def alpha_by(distance: Distance) -> Callable[[Ballots], float]:
+    return lambda ballots: agreement(ballots, distance).alpha
+
+
+def pairwise_f1(things: Callable[[Answer], Collection[Hashable]], ballots: Ballots) -> float:
+    """Micro-F1 over every two people's answers to every item."""
+    shared = marked = 0
+    for counts in ballots.counts():
+        others = sum(counts.values()) - 1
+        by_thing = Counter(thing for answer, votes in counts.items() for thing in list(things(answer)) * votes)
+        shared += sum(votes * (votes - 1) for votes in by_thing.values())
+        marked += others * by_thing.total()
+    if not marked:
+        raise Undefined("nothing was marked on an item that two people answered")
+    return shared / marked

@@ -15,7 +15,7 @@ else:
     np = lazy_module("numpy")
     Floats = Ints = Mask = Any
 
-__all__ = ["Floats", "Ints", "Mask", "distinct", "np"]
+__all__ = ["Floats", "Ints", "Mask", "distinct", "np", "ratio"]
 
 _DENSE_UP_TO = 4_000_000
 
@@ -26,3 +26,9 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
         return np.unique(keys, return_inverse=True)
     occurs = np.bincount(keys) > 0
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
+
+
+def ratio(above: Floats, below: Floats, otherwise: float = 0.0) -> Floats:
+    """`otherwise` where there is nothing to divide by."""
+    found: Floats = np.divide(above, below, out=np.full(len(above), otherwise), where=below > 1e-12)
+    return found

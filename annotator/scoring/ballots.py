@@ -15,11 +15,12 @@ ABSTAINED = -1
 
 
 class Items(Struct, frozen=True, dict=True):
-    """One entry for each item. Items that share a passage share its number."""
+    """One entry for each item. Items that share a passage share its number, as do those of one stratum."""
 
     ids: list[str]
     golds: list[Gold]
     passages: Ints
+    strata: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -35,8 +36,18 @@ class Items(Struct, frozen=True, dict=True):
         codes = np.fromiter(map(seen.__getitem__, self.golds), np.intp, len(self))
         return list(seen), codes
 
+    @cached_property
+    def weights(self) -> Floats:
+        """Their mean is 1, and every stratum that has an item weighs the same."""
+        sizes = np.bincount(self.strata) if self.strata is not None else np.zeros(0, np.intp)
+        return len(self) / (np.count_nonzero(sizes) * sizes[self.strata]) if len(sizes) else np.ones(len(self))
+
+    def mean(self, scores: Floats | Sequence[float]) -> float:
+        return float(np.average(scores, weights=self.weights))
+
     def only(self, keep: Mask) -> "Items":
-        return Items(list(compress(self.ids, keep)), list(compress(self.golds, keep)), self.passages[keep])
+        strata = None if self.strata is None else self.strata[keep]
+        return Items(list(compress(self.ids, keep)), list(compress(self.golds, keep)), self.passages[keep], strata)
 
     def sums(self, item: Ints, values: Floats | Ints | Mask) -> Floats:
         return np.bincount(item, values, len(self)).astype(float)
@@ -100,4 +111,4 @@ class Ballots(Struct, frozen=True, dict=True, kw_only=True):
         return structs.replace(kept, items=self.items.only(keep), item=(np.cumsum(keep) - 1)[kept.item])
 
     def with_golds(self, golds: list[Gold]) -> Self:
-        return structs.replace(self, items=Items(self.items.ids, golds, self.items.passages))
+        return structs.replace(self, items=Items(self.items.ids, golds, self.items.passages, self.items.strata))

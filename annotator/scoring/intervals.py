@@ -36,10 +36,15 @@ def wilson(share: float, count: float) -> tuple[float, float]:
     return (max(centre - half, 0.0) if share > 0 else 0.0), (min(centre + half, 1.0) if share < 1 else 1.0)
 
 
-def passage_sums(values: Floats, passages: Ints) -> tuple[Floats, Floats]:
-    """The sum and the number of items of each passage that has any."""
-    sizes = np.bincount(passages).astype(float)
-    return np.bincount(passages, values).astype(float)[sizes > 0], sizes[sizes > 0]
+def passage_sums(values: Floats, passages: Ints, weights: Floats | None = None) -> tuple[Floats, Floats]:
+    """The weighted sum and the weight of each passage that has any items."""
+    sizes = np.bincount(passages, weights).astype(float)
+    sums = np.bincount(passages, values if weights is None else values * weights).astype(float)
+    return sums[sizes > 0], sizes[sizes > 0]
+
+
+def are_equal(weights: Floats | None) -> bool:
+    return weights is None or bool((weights == weights[0]).all())
 
 
 def effective_items(share: float, variance: float, sums: Floats, sizes: Floats) -> float:
@@ -63,23 +68,29 @@ def variance_of_mean(residuals: Floats, count: float) -> float:
     return float(residuals @ residuals) / count**2 * passages / max(passages - 1, 1)
 
 
-def mean(values: Floats, passages: Ints) -> Estimate:
-    share = float(values.mean())
-    sums, sizes = passage_sums(values, passages)
+def mean(values: Floats, passages: Ints, weights: Floats | None = None) -> Estimate:
+    share = _mean(values, weights)
+    sums, sizes = passage_sums(values, passages, weights)
     return Estimate(share, effective_items(share, variance_of_mean(sums - share * sizes, len(values)), sums, sizes))
 
 
-def accuracy(values: Floats, passages: Ints) -> Estimate:
-    """Plain Wilson where no passage is shared, and never narrower than that."""
-    share, count, _ = mean(values, passages)
+def _mean(values: Floats, weights: Floats | None) -> float:
+    return float(np.average(values, weights=None if are_equal(weights) else weights))
+
+
+def accuracy(values: Floats, passages: Ints, weights: Floats | None = None) -> Estimate:
+    """Plain Wilson where items weigh the same and share no passage. It is never narrower than on Kish's size."""
+    share, count, _ = mean(values, passages, weights)
+    if weights is not None and not are_equal(weights):
+        return Estimate(share, min(count, len(values) ** 2 / float(weights @ weights)))
     shared = np.bincount(passages).max() > 1
     return Estimate(share, min(count, len(values)) if shared else len(values))
 
 
-def bootstrapped(values: Floats, passages: Ints, seed: int) -> Estimate:
+def bootstrapped(values: Floats, passages: Ints, seed: int, weights: Floats | None = None) -> Estimate:
     """For graded scores: the variance comes from resampling passages."""
-    share = float(values.mean())
-    sums, sizes = passage_sums(values, passages)
+    share = _mean(values, weights)
+    sums, sizes = passage_sums(values, passages, weights)
     dice = np.random.RandomState(seed % 2**32)  # its stream is frozen across NumPy's versions
     batch = max(min(1_000_000 // len(sums), _RESAMPLES), 1)
     draws = (dice.randint(len(sums), size=(batch, len(sums))) for _ in range(0, _RESAMPLES, batch))

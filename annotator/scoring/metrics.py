@@ -1,9 +1,8 @@
 """Metrics: the only scorer, for a panel, its members and models alike.
 
-Every metric gives a score for each item whose mean is its value. Intervals and paired tests need nothing else.
+Every metric gives a score for each item whose weighted mean is its value. Intervals and paired tests need nothing else.
 """
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -19,19 +18,12 @@ from annotator.scoring.sheets import Sheet
 _GROUPS, _GROUPS_IF_LARGE, _LARGE = 200, 30, 5000
 
 
-class Case(NamedTuple):
-    """An answer to items with this gold, and how many items that stands for. An abstention's answer is None."""
-
-    answer: Answer | None
-    gold: Gold
-    weight: float
-
-
 class Metric(ABC):
-    """Its values run from `worst` to 1."""
+    """A headline's values run from `worst` to 1, and are printed times `scale`. One that has no value gives NaN."""
 
     name: str
     worst = 0.0
+    scale = 100
 
     @abstractmethod
     def value(self, sheet: Sheet) -> float: ...
@@ -47,14 +39,22 @@ class Metric(ABC):
 
 
 class MeanMetric(Metric):
-    """A mean over items of `score(answer, gold)`, from 0 to 1. With `right_or_wrong`, it is always 0 or 1."""
+    """A mean over items of `score(answer, gold)`, from 0 to 1. With `right_or_wrong`, it is always 0 or 1.
 
-    def __init__(self, name: str, score: Callable[[Answer, Gold], float], *, right_or_wrong: bool) -> None:
+    An answer that scores `close_enough` is not called a mistake.
+    """
+
+    def __init__(
+        self, name: str, score: Callable[[Answer, Gold], float], *, right_or_wrong: bool, close_enough: float = 1
+    ) -> None:
         self.name, self.right_or_wrong = name, right_or_wrong
-        self._score = cache(score)
+        self._score, self._close_enough = cache(score), close_enough
 
     def score(self, answer: Answer | None, gold: Gold) -> float:
         return 0.0 if answer is None else float(self._score(answer, gold))
+
+    def is_mistake(self, answer: Answer | None, gold: Gold) -> bool:
+        return self.score(answer, gold) < self._close_enough - 1e-9
 
     def entry_scores(self, sheet: Sheet) -> Floats:
         pairs, index = sheet.pairs
@@ -65,21 +65,44 @@ class MeanMetric(Metric):
         return points / np.maximum(np.bincount(sheet.item, minlength=len(sheet.items)), 1)
 
     def value(self, sheet: Sheet) -> float:
-        return float(self.item_scores(sheet).mean())
+        return sheet.items.mean(self.item_scores(sheet))
 
     def by_person(self, sheet: Sheet) -> dict[int, float]:
-        points, counts = np.bincount(sheet.people, self.entry_scores(sheet)), np.bincount(sheet.people)
+        weights = sheet.items.weights[sheet.item]
+        points, counts = (
+            np.bincount(sheet.people, weights * self.entry_scores(sheet)),
+            np.bincount(sheet.people, weights),
+        )
         return {person: float(points[person] / counts[person]) for person in np.flatnonzero(counts).tolist()}
 
     def estimate(self, sheet: Sheet, item_scores: Floats, seed: int) -> Estimate:
-        passages = sheet.items.passages
+        passages, weights = sheet.items.passages, sheet.items.weights
         if not self.right_or_wrong:
-            return intervals.bootstrapped(item_scores, passages, seed)
-        return (intervals.accuracy if sheet.person is None else intervals.mean)(item_scores, passages)
+            return intervals.bootstrapped(item_scores, passages, seed, weights)
+        return (intervals.accuracy if sheet.person is None else intervals.mean)(item_scores, passages, weights)
+
+
+class Cases(NamedTuple):
+    """Each different pair of an answer and a gold that each person has. An abstention's answer is None.
+
+    `person` and `pair` have an entry for each case.
+    """
+
+    pairs: Sequence[tuple[Answer | None, Gold]]
+    person: Ints
+    pair: Ints
+
+    def sums(self, values: Floats) -> Floats:
+        """For each person."""
+        return np.bincount(self.person, values).astype(float)
+
+
+# From the cases' weights to each person's value.
+Scorer = Callable[[Floats], Floats]
 
 
 class WholeMetric(Metric):
-    """One that is not a mean over items, such as macro-F1 or a correlation.
+    """One that is not a mean over items, such as macro-F1 or a correlation. Its scorer is run under many weights.
 
     Several people's score is the mean of their own, each weighed by their number of answers.
     Where a few items carry much of the weight, `most_items` says how many equal items the golds are worth.
@@ -88,57 +111,56 @@ class WholeMetric(Metric):
     def __init__(
         self,
         name: str,
-        compute: Callable[[Sequence[Case]], float],
+        scorer: Callable[[Cases], Scorer],
         *,
         worst: float = 0.0,
+        scale: int = 100,
         most_items: Callable[[Sequence[Gold]], float] | None = None,
     ) -> None:
-        self.name, self.worst = name, worst
-        self._compute, self._most_items = compute, most_items
+        self.name, self.worst, self.scale = name, worst, scale
+        self._scorer, self._most_items = scorer, most_items
 
-    def _cases(self, sheet: Sheet) -> Callable[[Floats], dict[int, list[Case]]]:
-        """Each person's, under any weights of the entries."""
+    def _own_values(self, sheet: Sheet) -> Callable[[Floats], tuple[Floats, Floats]]:
+        """Under any weights of the items: each person's value, and their weight."""
         pairs, pair = sheet.pairs
         keys, case = distinct(sheet.people * len(pairs) + pair)
-        people = [divmod(key, len(pairs)) for key in keys.tolist()]
+        cases = Cases(pairs, *np.divmod(keys, len(pairs)))
+        scorer = self._scorer(cases)
 
-        def under(weights: Floats) -> dict[int, list[Case]]:
-            cases: dict[int, list[Case]] = {}
-            for (person, index), weight in zip(people, np.bincount(case, weights).tolist(), strict=True):
-                if weight:
-                    cases.setdefault(person, []).append(Case(pairs[index][0], pairs[index][1], weight))
-            return cases
+        def under(item_weights: Floats) -> tuple[Floats, Floats]:
+            weights = np.bincount(case, sheet.weight * item_weights[sheet.item]).astype(float)
+            return scorer(weights), cases.sums(weights)
 
         return under
 
-    def _mean(self, cases: dict[int, list[Case]]) -> float:
-        sizes = [math.fsum(each.weight for each in own) for own in cases.values()]
-        scores = map(self._compute, cases.values())
-        return math.fsum(size * score for size, score in zip(sizes, scores, strict=True)) / math.fsum(sizes)
-
     def value(self, sheet: Sheet) -> float:
-        return self._mean(self._cases(sheet)(sheet.weight))
+        return _mean(*self._own_values(sheet)(sheet.items.weights))
 
     def by_person(self, sheet: Sheet) -> dict[int, float]:
-        return {person: self._compute(own) for person, own in self._cases(sheet)(sheet.weight).items()}
+        values, sizes = self._own_values(sheet)(sheet.items.weights)
+        return {person: float(values[person]) for person in np.flatnonzero(sizes).tolist()}
 
     def item_scores(self, sheet: Sheet) -> Floats:
         """The jackknife's pseudo-values: the value, plus on one item of each group how far that group pulls it."""
-        cases_under, count = self._cases(sheet), len(sheet.items)
-        value, group = self._mean(cases_under(sheet.weight)), _groups(sheet.items.passages)
-        scores, sizes = np.full(count, value), np.bincount(group)
+        under, count, weights = self._own_values(sheet), len(sheet.items), sheet.items.weights
+        value, group = _mean(*under(weights)), _groups(sheet.items.passages)
+        scores, sizes = np.full(count, value), np.bincount(group, weights)
         if len(sizes) > 1:
-            weights = (np.where(group[sheet.item] == each, 0, sheet.weight) for each in range(len(sizes)))
-            without = np.array([self._mean(cases_under(each)) for each in weights])
-            pulls = (count - sizes) * (value - without)
-            scores[np.unique(group, return_index=True)[1]] += pulls - pulls.sum() * sizes / count
+            without = np.array([_mean(*under(np.where(group == each, 0, weights))) for each in range(len(sizes))])
+            pulls, first = (count - sizes) * (value - without), np.unique(group, return_index=True)[1]
+            scores[first] += (pulls - pulls.sum() * sizes / count) / weights[first]
         return scores
 
     def estimate(self, sheet: Sheet, item_scores: Floats, seed: int) -> Estimate:
-        share, count = intervals.mean((item_scores - self.worst) / (1 - self.worst), sheet.items.passages)[:2]
+        items = sheet.items
+        share, count, _ = intervals.mean((item_scores - self.worst) / (1 - self.worst), items.passages, items.weights)
         if self._most_items:
-            count = min(count, self._most_items(sheet.items.golds))
+            count = min(count, self._most_items(items.golds))
         return Estimate(self.worst + share * (1 - self.worst), count, self.worst)
+
+
+def _mean(values: Floats, sizes: Floats) -> float:
+    return float(np.average(values[sizes > 0], weights=sizes[sizes > 0]))
 
 
 def _groups(passages: Ints) -> Ints:

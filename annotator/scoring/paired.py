@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annotator.scoring.arrays import Floats, Ints
-from annotator.scoring.intervals import passage_sums
+from annotator.scoring.intervals import are_equal, passage_sums
 
 LEVEL = 0.05
 _FLIPS = 20_000
@@ -42,13 +42,14 @@ class Test(NamedTuple):
     cautious: float
 
 
-def gaps(first: Floats, second: Floats, passages: Ints) -> Gaps:
+def gaps(first: Floats, second: Floats, passages: Ints, weights: Floats | None = None) -> Gaps:
     differences = first - second
     right_or_wrong = [bool(((scores == 0) | (scores == 1)).all()) for scores in (first, second)]
-    wins = (int((differences > 0).sum()), int((differences < 0).sum())) if all(right_or_wrong) else None
+    can_be_counted = all(right_or_wrong) and are_equal(weights)
+    wins = (int((differences > 0).sum()), int((differences < 0).sum())) if can_be_counted else None
     largest = 1.0 if any(right_or_wrong) else min(float(np.abs(differences).max()), 1.0) or 1.0
-    sums, sizes = passage_sums(differences, passages)
-    return Gaps(sums, sizes, float(sizes.mean()), largest, wins)
+    sums, sizes = passage_sums(differences, passages, weights)
+    return Gaps(sums, sizes, float(sizes.mean() if are_equal(weights) else sizes @ sizes / sizes.sum()), largest, wins)
 
 
 def over_tasks(tasks: Sequence[Gaps]) -> Gaps:

@@ -35,9 +35,13 @@ def expected_scores(
                 total += times * sum(score(answer, gold) for answer in winners) / len(winners)
         return total / panels.total()
 
-    cases = Counter(zip(patterns, golds, ballots.responses.tolist(), strict=True))
+    cases = Counter(zip(patterns, golds, ballots.responses.tolist(), ballots.items.weights.tolist(), strict=True))
     return [
-        math.fsum(count * expected(*case, size) for case, count in cases.items()) / len(patterns)
+        math.fsum(
+            count * weight * expected(pattern, gold, responses, size)
+            for (pattern, gold, responses, weight), count in cases.items()
+        )
+        / len(patterns)
         for size in range(1, min(int(ballots.responses.min()), _LARGEST) + 1)
     ]
 

@@ -25,6 +25,6 @@ def resolvable_gap(human: float, items: float, models: int = 1) -> float | None:
     return next((gap for gap in gaps if items_for_gap(human, gap, models) <= items), None)
 
 
-def items_overall(tasks: Sequence[int]) -> float:
+def items_overall(tasks: Sequence[float]) -> float:
     """How many items of one task the plain mean of these tasks is worth."""
     return len(tasks) ** 2 / math.fsum(1 / items for items in tasks)

@@ -27,7 +27,8 @@ def spread(sheet: Sheet, names: Sequence[str], own_scores: Mapping[int, float], 
     if len(own_scores) < 2:
         return None
     responses = np.bincount(sheet.item, minlength=len(sheet.items))
-    weights = np.bincount(sheet.people, (1 / (len(responses) * responses))[sheet.item]).tolist()
+    item_shares = sheet.items.weights / len(responses)
+    weights = np.bincount(sheet.people, (item_shares / responses)[sheet.item]).tolist()
     mean = math.fsum(weights[person] * score for person, score in own_scores.items())
     # People lie closer to their own mean than to that of everyone like them.
     correction = math.sqrt(1 - math.fsum(weight**2 for weight in weights))
@@ -35,7 +36,7 @@ def spread(sheet: Sheet, names: Sequence[str], own_scores: Mapping[int, float], 
     return Spread(
         shares={names[person]: weights[person] for person in own_scores},
         pulls={names[person]: weights[person] * (score - mean) / correction for person, score in own_scores.items()},
-        noise=max(float((squares / (responses * np.maximum(responses - 1, 1))).sum()), 0) / len(responses) ** 2,
+        noise=max(float(item_shares**2 @ (squares / (responses * np.maximum(responses - 1, 1)))), 0),
     )
 
 

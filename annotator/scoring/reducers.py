@@ -1,9 +1,10 @@
 """Reducers make the panel's answer from its members'."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
-from annotator.core.languages import Wording
+from annotator.core.languages import Wording, worded
 from annotator.core.records import Answer
 from annotator.scoring import dawid_skene, panel_size, sheets
 from annotator.scoring.arrays import Mask, np
@@ -17,6 +18,7 @@ Choose = Callable[[Mapping[Answer, int]], Sequence[Answer]]
 Closeness = Callable[[Answer, Answer], float]
 MEAN_INDIVIDUAL = "mean individual"
 _SAME = 1e-9
+_DECIMALS = 9  # so that equal means are tied, whatever the order of their sums
 _TIES = "tied answers share the item's score, and an abstention casts no vote."
 _TIES_IN_CHINESE = "若有并列，并列的答案平分该题得分；弃答不计票。"
 
@@ -135,6 +137,50 @@ class EachAlone(Reducer):
 
     def by_panel_size(self, ballots: Ballots, metric: MeanMetric, seed: int) -> list[float]:
         return []
+
+
+class PartVote(Reducer):
+    """For answers that are sets. Parts that exactly half chose make a tie, between all of them and none of them."""
+
+    def __init__(
+        self, part: Wording, identity: Callable[[Any], Hashable], joined: Callable[[list[Any]], Answer]
+    ) -> None:
+        sentence: Wording = {
+            "en": f"The panel's answer has each {worded(part)} that most people chose; "
+            "one that exactly half chose counts half, and an abstention casts no vote.",
+            "zh-Hans": f"小组答案包含过半数人选择的每个{worded(part, 'zh-Hans')}；"
+            "恰好半数人选择的按一半计，弃答不计票。",
+        }
+        super().__init__("vote", sentence, self._choose)
+        self._identity, self._joined = identity, joined
+
+    def _choose(self, counts: Mapping[Answer, int]) -> list[Answer]:
+        parts = {self._identity(part): part for answer in sorted(counts) for part in answer}
+        lead = dict.fromkeys(parts, -sum(counts.values()))
+        for answer, votes in counts.items():
+            for part in answer:
+                lead[self._identity(part)] += 2 * votes
+        winners = (self._joined([parts[each] for each in parts if lead[each] >= least]) for least in (1, 0))
+        return list(dict.fromkeys(winners))
+
+
+class Mean(Reducer):
+    def __init__(self) -> None:
+        sentence: Wording = {
+            "en": "The panel's answer is the mean of its ratings, without those who abstained.",
+            "zh-Hans": "小组答案取各人评分的平均值，弃答不计。",
+        }
+        super().__init__("mean", sentence, self._choose)
+
+    def _choose(self, counts: Mapping[Answer, int]) -> list[Answer]:
+        return [round(sum(answer * votes for answer, votes in counts.items()) / sum(counts.values()), _DECIMALS)]
+
+    def answers(self, ballots: Ballots) -> Sheet:
+        items, (item, answer, votes, _) = ballots.items, ballots.tally
+        sizes, totals = items.sums(item, votes), items.sums(item, votes * np.array(ballots.answers, float)[answer])
+        rated = np.flatnonzero(sizes)
+        means, mean = np.unique((totals[rated] / sizes[rated]).round(_DECIMALS), return_inverse=True)
+        return sheets.of_winners(items, means.tolist(), rated, mean)
 
 
 class DawidSkene(Reducer):

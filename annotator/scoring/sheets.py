@@ -49,6 +49,17 @@ class Sheet(Struct, frozen=True, dict=True, kw_only=True):
                 found[item].append(self.answers[answer])
         return found
 
+    def of_items(self, keep: Mask) -> "Sheet":
+        own = keep[self.item]
+        return Sheet(
+            items=self.items.only(keep),
+            answers=self.answers,
+            item=(np.cumsum(keep) - 1)[self.item[own]],
+            answer=self.answer[own],
+            weight=self.weight[own],
+            person=None if self.person is None else self.person[own],
+        )
+
     def untied(self, preference: Floats) -> Self:
         """Of each item's entries, the one with the highest preference."""
         if len(self.item) == len(self.items):

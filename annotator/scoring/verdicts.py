@@ -16,6 +16,7 @@ class Side(NamedTuple):
     scores: Floats
     passages: Ints
     at_best: Floats | None = None
+    weights: Floats | None = None
 
 
 class Finding(NamedTuple):
@@ -57,11 +58,11 @@ def _scenarios(contest: Contest, seed: int) -> list[_Tested]:
     def best(side: Side) -> Floats:
         return side.scores if side.at_best is None else side.at_best
 
-    scenarios = [[paired.gaps(a.scores, b.scores, a.passages) for a, b in contest]]
+    scenarios = [[paired.gaps(a.scores, b.scores, a.passages, a.weights) for a, b in contest]]
     if any(a.at_best is not None for a, _ in contest):
-        scenarios.append([paired.gaps(best(a), b.scores, a.passages) for a, b in contest])
+        scenarios.append([paired.gaps(best(a), b.scores, a.passages, a.weights) for a, b in contest])
     if any(b.at_best is not None for _, b in contest):
-        scenarios.append([paired.gaps(a.scores, best(b), a.passages) for a, b in contest])
+        scenarios.append([paired.gaps(a.scores, best(b), a.passages, a.weights) for a, b in contest])
     return [_Tested(gaps, paired.test(gaps, seed)) for gaps in map(paired.over_tasks, scenarios)]
 
 

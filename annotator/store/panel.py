@@ -3,19 +3,24 @@
 from msgspec import Struct
 
 from annotator.core.errors import UserError, suggestion
-from annotator.core.records import is_simulated
+from annotator.core.records import DrawnItem, is_simulated
 from annotator.core.text import fold
 from annotator.store import events
 from annotator.store.study_file import Store
 
 
 class Member(Struct, frozen=True):
-    """`excluded` holds the reason."""
+    """`excluded` holds the reason. Someone with no `subjects` has them all."""
 
     id: int
     name: str
     withdrawn: bool = False
     excluded: str = ""
+    subjects: tuple[str, ...] = ()
+
+    def takes(self, drawn: DrawnItem) -> bool:
+        """A validation item of a stratified task."""
+        return not self.subjects or not subjects_of(drawn).isdisjoint(self.subjects)
 
     @property
     def simulated(self) -> bool:
@@ -30,11 +35,17 @@ class Member(Struct, frozen=True):
         return not (self.withdrawn or self.excluded)
 
 
+def subjects_of(drawn: DrawnItem) -> set[str]:
+    """The folded names under which an item can be given to someone: its subject's, and its tags' values."""
+    return set(map(fold, (drawn.item.subject, *drawn.origin.tags.values()))) - {""}
+
+
 def members(store: Store) -> list[Member]:
     withdrawn = {event.key for event in events.standing(store, "withdrawn")}
     excluded = {event.key: event.value for event in events.standing(store, "excluded")}
+    subjects = {event.key: tuple(event.value.split("\n")) for event in events.standing(store, "subjects")}
     return [
-        Member(number, name, name in withdrawn, excluded.get(name, ""))
+        Member(number, name, name in withdrawn, excluded.get(name, ""), subjects.get(name, ()))
         for number, name in store.rows("SELECT id, name FROM annotators ORDER BY id")
     ]
 

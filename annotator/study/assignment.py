@@ -19,13 +19,28 @@ def assign(store: Store, newcomers: list[Member]) -> None:
             sharing = per_item if phase == "validation" else None
             if not (newcomers or sharing):
                 continue
-            runs = _runs(store, task, phase)
-            shares = dict.fromkeys(newcomers, runs)
-            if sharing:
-                shares = _shares(store, task, runs, sharing, newcomers, f"{seed}/{task.name}")
+            shares: dict[Member, list[list[int]]] = defaultdict(list)
+            for takers, runs in _by_takers(store, task, phase).items():
+                joining = [member for member in newcomers if member.id in takers]
+                given = dict.fromkeys(joining, runs)
+                if sharing:
+                    given = _shares(store, task, runs, sharing, takers, joining, shares, f"{seed}/{task.name}")
+                for member, own in given.items():
+                    shares[member] += own
             for member, own in shares.items():
                 order = own_order(own, f"{seed}/{task.name}/{phase}/{member.name}")
                 slots.append(store, list_id(store, task.name, phase, member), order)
+
+
+def _by_takers(store: Store, task: Task, phase: Phase) -> dict[frozenset[int], list[list[int]]]:
+    """The runs, by the ids of those who may be given them. Everyone trains on the same items."""
+    runs, members = _runs(store, task, phase), panel.members(store)
+    if phase == "training" or not task.data.stratify or not any(member.subjects for member in members):
+        return {frozenset(member.id for member in members): runs}
+    drawn, found = golds.drawn_items(store, task.name, phase), defaultdict(list)
+    for run in runs:
+        found[frozenset(each.id for each in members if any(each.takes(drawn[item]) for item in run))].append(run)
+    return found
 
 
 def _runs(store: Store, task: Task, phase: Phase) -> list[list[int]]:
@@ -44,15 +59,23 @@ def _runs(store: Store, task: Task, phase: Phase) -> list[list[int]]:
 
 
 def _shares(
-    store: Store, task: Task, runs: list[list[int]], per_item: int, newcomers: list[Member], seed: str
+    store: Store,
+    task: Task,
+    runs: list[list[int]],
+    per_item: int,
+    takers: frozenset[int],
+    newcomers: list[Member],
+    so_far: dict[Member, list[list[int]]],
+    seed: str,
 ) -> dict[Member, list[list[int]]]:
+    """`so_far` has what is about to be added to people's lists already."""
     holders: dict[int, set[Member]] = defaultdict(set)
     loads: dict[Member, int] = {}
     waiting: set[int] = set()
     for member in panel.members(store):
         own = slots.items_of(store, list_id(store, task.name, "validation", member))
-        if member.active:
-            loads[member] = len(own)
+        if member.active and member.id in takers:
+            loads[member] = len(own) + sum(map(len, so_far.get(member, ())))
         for item, answered in own:
             if member.active or (answered and not member.excluded):
                 holders[item].add(member)

@@ -1,7 +1,7 @@
 """Making a study."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,11 +9,11 @@ from msgspec import structs
 
 from annotator.core import files
 from annotator.core.errors import UserError, suggestion
-from annotator.core.records import Provenance, Setup
+from annotator.core.records import PHASES, Provenance, Setup
 from annotator.core.spec import Protocol, Task
 from annotator.core.text import fold, listed
 from annotator.datasets.cleva import discover
-from annotator.protocol.load import Loaded, default_folder, has_downloads
+from annotator.protocol.load import Loaded, can_fetch, check_task, default_folder
 from annotator.readers.options import DEFAULTS, FileOptions
 from annotator.readers.sources import DataFolder
 from annotator.sampling.language_work import (
@@ -31,6 +31,7 @@ from annotator.study import sources
 from annotator.study.assignment import assign
 from annotator.study.panel_changes import checked_names
 from annotator.study.rounds import Past, read_past
+from annotator.study.subjects import give_subjects, require_all_given
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class Plan:
     split: str | None = None
     after: Sequence[Path] = ()
     per_item: int | None = None
+    stratify: str = ""
+    subjects: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by annotator
     ask_consent: bool = False
     options: FileOptions = DEFAULTS
     read: Collection[Path] = ()  # the files that `loaded` came from
@@ -57,6 +60,7 @@ class DrawnStudy:
     past: Past
     drawn: list[Drawn] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # why each task that cannot be run was left out
     per_item: int | None = None
 
 
@@ -99,7 +103,13 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
             golds.add_task(store, each.task, each.items)
             if not any(item.phase == "training" for item in each.items):
                 events.record(store, "opened", "there is no training", task=each.task.name)
-        assign(store, [panel.add(store, name) for name in names])
+        for name in names:
+            panel.add(store, name)
+        for name, own in plan.subjects.items():
+            give_subjects(store, name, own)
+        if plan.subjects:
+            require_all_given(store)
+        assign(store, panel.members(store))
     return made
 
 
@@ -109,9 +119,12 @@ def draw_all(plan: Plan) -> DrawnStudy:
     root = plan.data or (default_folder(loaded.protocol.name) if loaded.built_in else loaded.folder)
     if plan.data and not root.exists():
         raise UserError(f"{root} does not exist.", "Check the path after --data.")
-    protocol, tasks = loaded.protocol, loaded.tasks
+    protocol, tasks, refused = loaded.protocol, loaded.tasks, dict[str, UserError]()
     if protocol.discover:
-        tasks = discover(root, plan.options)
+        tasks, refused = discover(root, plan.options)
+        for name, error in refused.items():
+            if fold(name) in map(fold, plan.tasks) or not tasks:
+                raise error
         protocol = structs.replace(protocol, tasks=[task.name for task in tasks])
     protocol = structs.replace(
         protocol,
@@ -120,7 +133,9 @@ def draw_all(plan: Plan) -> DrawnStudy:
         consent=in_both_scripts(protocol.consent),
     )
     chosen = _chosen(tasks, plan.tasks or protocol.tasks)
-    made = DrawnStudy(protocol, read_past(plan.after))
+    made = DrawnStudy(
+        protocol, read_past(plan.after), refused=[] if plan.tasks else [each.problem for each in refused.values()]
+    )
     missing: dict[str, MissingData] = {}
     for task in chosen:
         try:
@@ -145,6 +160,9 @@ def _chosen(tasks: list[Task], asked: Sequence[str]) -> list[Task]:
 
 
 def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) -> Drawn:
+    if plan.stratify:
+        tag = next((each for each in task.data.tags if fold(each) == fold(plan.stratify)), plan.stratify)
+        check_task(task := structs.replace(task, data=structs.replace(task.data, stratify=tag)))
     split = split_of(task, plan.split)
     labelled = bool(task.data.gold) and split not in task.data.unlabelled
     source = task
@@ -160,6 +178,7 @@ def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) 
         validation=made.protocol.validation,
         split=split,
         labelled=labelled,
+        or_fewer=tuple(phase for phase in PHASES if made.protocol.or_fewer and getattr(plan, phase) is None),
         shown_before=shown_before,
     )
     options = FileOptions(
@@ -174,7 +193,9 @@ def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) 
     if task.name in made.past.guidelines and (plan.loaded.built_in or not task.guidelines):
         task = structs.replace(task, guidelines=made.past.guidelines[task.name])
     # Where the files lay is of no use to annotators, and may name the coordinator's folders.
-    task = structs.replace(task, data=structs.replace(task.data, splits={}, training=[], reserve=[], folders=[]))
+    task = structs.replace(
+        task, data=structs.replace(task.data, splits={}, training=[], training_for={}, reserve=[], folders=[])
+    )
     task = marked_if_it_tests_reading(task, drawn.items)
     return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report, drawn.read)
 
@@ -185,5 +206,6 @@ def _missing_data(missing: dict[str, MissingData], loaded: Loaded, *, some_found
     if others:
         problem += f" The files of {listed(others, 10)} are missing too."
     name = loaded.protocol.name
-    fetch = f"Run `annotate fetch {name}`, or name" if loaded.built_in and has_downloads(name) else "Name"
+    is_fetched = loaded.built_in and can_fetch(name, missing[first].file if first else "*")
+    fetch = f"Run `annotate fetch {name}`, or name" if is_fetched else "Name"
     return UserError(problem, f"{fetch} the folder with --data{', or choose tasks with --task' if some_found else ''}.")

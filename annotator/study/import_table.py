@@ -2,17 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import repeat
 from typing import Literal, NamedTuple
 
 from annotator.core import options
 from annotator.core.errors import UserError
+from annotator.core.records import Item
 from annotator.core.text import cell_text, fold, listed, seconds_in, shortened
 from annotator.readers import missing
 from annotator.readers.answer_tables import Headers, read_answers
-from annotator.readers.columns import Columns, Empty, empty_means, is_our_export
+from annotator.readers.columns import Columns, Empty, ask_about_empty, empty_means, is_our_export
 from annotator.readers.sources import Source
 from annotator.store import golds, panel, slots
 from annotator.store.study_file import Store, encode
@@ -48,7 +49,10 @@ class HowToRead:
 
 def read_table(store: Store, source: Source, how: HowToRead, outcomes: Counter[Outcome]) -> tuple[Given, int, str]:
     """Each person's answers, the number of rows, and what was read in a sentence or two."""
-    table = read_answers([source], how.headers, task_is_item=False)
+    lists = any(kind.answer.empty_answer for kind in store.kinds.values())
+    if how.empty == "none" and not lists:
+        raise UserError("--empty none is for answers that are sets.", "Pass --empty abstain or --empty skip.")
+    table = read_answers([source], replace(how.headers, lists=lists), task_is_item=False)
     table = table.without("answer", _missing_marks(store, table))
     given, way = _checked(store, table, how, outcomes)
     told = [table.account(), _answers_counted(table), options.in_words(way) if way else ""]
@@ -79,15 +83,28 @@ def _tasks(store: Store, table: Columns, asked: str | None) -> Iterator[object]:
     return repeat(asked or next(iter(store.tasks)))
 
 
+def _ask_about_empty(store: Store, table: Columns, how: HowToRead) -> None:
+    for name, kind in store.kinds.items():
+        if kind.answer.empty_answer:
+            rows = zip(_tasks(store, table, how.task), table.values("answer"), strict=False)
+            cells = {cell for task, cell in set(rows) if fold(task) == fold(name)}
+            ask_about_empty(table.name, cells, kind.answer.means_none, "abstain or skip")
+
+
 def _checked(
     store: Store, table: Columns, how: HowToRead, outcomes: Counter[Outcome]
 ) -> tuple[Given, options.Way | None]:
     """With the way in which options are given, if any are."""
+    if not (how.empty or is_our_export(table)):
+        _ask_about_empty(store, table, how)
     empty = empty_means(table, how.empty)
+    passages: dict[int, Item] = {}  # the items that answers point into
 
     @cache
     def items_of(task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
         drawn = golds.drawn_items(store, task, "validation")
+        if store.kinds[task].answer.verbatim_fields():
+            passages.update({number: each.item for number, each in drawn.items()})
         return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
 
     @cache
@@ -96,13 +113,15 @@ def _checked(
         return name, slots.ListId(store.task_ids[name], "validation", panel.member(store, cell_text(annotator)).id)
 
     @cache
-    def value_of(task: str, typed: object, own: tuple[str, ...]) -> tuple[str | None, str | None]:
-        if not cell_text(typed):
+    def value_of(task: str, typed: object, own: tuple[str, ...], item: int | None) -> tuple[str | None, str | None]:
+        answer_type = store.kinds[task].answer
+        if not cell_text(typed) and not (typed := answer_type.empty_answer if empty == "none" else None):
             return None, None
         if isinstance(typed, tuple):
             raise UserError("the answer is a list.", "Give one answer on each row.")
-        answer = store.kinds[task].answer.parse(options.index_of(typed, own, way) if own and way else typed, own)
-        return store.kinds[task].answer.cell(answer), encode(answer)
+        cell = options.index_of(typed, own, way) if own and way else typed
+        answer = answer_type.parse(cell, own) if item is None else answer_type.parse_for(cell, passages[item])
+        return answer_type.cell(answer), encode(answer)
 
     def rows() -> Iterator[tuple[int, str, slots.ListId, int, tuple[str, ...], object, float | None]]:
         roles = table.values("item", fold), table.values("annotator"), table.values("answer")
@@ -137,7 +156,7 @@ def _checked(
     given: Given = defaultdict(dict)
     for row, name, owner, number, own, typed, seconds in rows():
         try:
-            value, content = value_of(name, typed, own)
+            value, content = value_of(name, typed, own, number if number in passages else None)
         except UserError as error:
             raise error.at(table.place(row)) from None
         if value is None and empty == "skip":

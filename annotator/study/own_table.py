@@ -1,44 +1,57 @@
 """The protocol that a coordinator's own table implies."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 import tomli_w
+from msgspec import structs
 
 from annotator.core.errors import UserError
-from annotator.core.spec import Data, Field, FileSet, Label, Protocol, Task
-from annotator.core.text import cell_text, counted, fold, json_list, listed
+from annotator.core.options import Way, in_words
+from annotator.core.spec import Data, Field, FileSet, Label, Protocol, Scale, Task
+from annotator.core.text import counted, fold, listed
 from annotator.datasets.table import FILE_TAG
-from annotator.kinds import kind_of, with_settings_from
+from annotator.kinds import ask_for_the_kind, empty_answer_of, kind_of, with_settings_from
 from annotator.protocol.load import Loaded, check_task, task_name
-from annotator.readers import missing
+from annotator.readers.answer_layouts import chosen_columns
+from annotator.readers.columns import ask_about_empty
 from annotator.readers.options import DEFAULTS, FileOptions
 from annotator.readers.paths import sources_at
 from annotator.readers.sources import Source
 from annotator.readers.table import Table
 from annotator.readers.tables import open_table
 from annotator.sampling.items import MAX_OPTIONS
+from annotator.sampling.ranking import Size
+from annotator.study.own_golds import gold_form, golds_in, marks_for_no_gold, way_of_options
 
 _SPLIT = "all"
+_SPLIT_NAMES = {"train", "dev", "val", "valid", "validation", "test"}
 
 
 @dataclass(frozen=True, kw_only=True)
 class OwnTable:
+    """With no `kind`, answers are labels, unless the golds look like something else."""
+
     paths: Sequence[Path]
     text: Sequence[str]
     gold: str | None = None
-    kind: str = "choice"
+    gold_after: str = ""
+    empty: Literal["skip", "none"] | None = None
+    kind: str = ""
     metric: str = ""
     labels: Sequence[str] = ()
+    scale: Scale | None = None
+    choices: str = ""  # the columns of each row's own options
+    way: Way | None = None
     examples: Path | None = None
     unlabelled: bool = False
     tags: Sequence[str] = ()
+    stratify: str = ""
     question: str = ""
     guidelines: str = ""
     options: FileOptions = DEFAULTS
@@ -52,70 +65,126 @@ class Implied(NamedTuple):
 
 
 def implied_protocol(own: OwnTable) -> Implied:
-    sources = sources_at(own.paths, own.options, apart_from=[own.examples] if own.examples else [])
-    if packed := [each for each in sources if each.member]:
+    training = sources_at([own.examples], own.options) if own.examples else []
+    sources = sources_at(own.paths, own.options, apart_from=[each.path for each in training])
+    if packed := [each for each in (*sources, *training) if each.member]:
         raise UserError(f"{packed[0].path} is a zip.", "Unpack it, and pass the folder.")
+    if own.stratify or own.choices:
+        _refuse_mixed_splits(sources)
     needed = [*own.text, *filter(None, [own.gold]), *own.tags]
-    tables = [open_table(source, needed) for source in sources]
-    examples = open_table(Source(own.examples, options=own.options), needed) if own.examples else None
-    tags = list(dict.fromkeys([*own.tags, *([FILE_TAG] if len(tables) > 1 else [])]))
-    for table, name in product(tables, (*own.text, *(tag for tag in tags if tag != FILE_TAG))):
-        table.require(name)
+    tables, examples = ([open_table(source, needed) for source in each] for each in (sources, training))
     if examples and not own.gold:
         raise UserError("--examples needs --gold.", "Name the column that holds the examples' labels.")
-    labelled = [each for each in (*tables, examples) if each and own.gold and each.find(own.gold)]
-    for table in ([examples] if examples else tables) if own.gold else ():
-        table.require(own.gold or "")
+    task = _task(own, sources, tables, training, examples)
+    gold = (task.data.gold_columns or [task.data.gold])[0]
+    for table in (examples or tables) if own.gold else ():
+        table.require(gold)
+    labelled = [each for each in (*tables, *examples) if own.gold and each.find(gold)]
     unlabelled = own.unlabelled or tables[0] not in labelled
-    golds = _golds_in(labelled, own.gold or "")
-    no_gold = _marks_for_no_gold(golds, own)
+    task, remarks = _with_golds(_with_data(task, unlabelled=[_SPLIT] if unlabelled else []), labelled, own)
+    validation: Size = "all" if unlabelled else 100
+    protocol = Protocol(task.name, tasks=[task.name], validation=validation, or_fewer=bool(own.choices and examples))
+    folder = sources[0].path.parent
+    return Implied(Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder), remarks)
+
+
+def _refuse_mixed_splits(sources: list[Source]) -> None:
+    if len(splits := sorted({each.path.parent.name.lower() for each in sources} & _SPLIT_NAMES)) > 1:
+        raise UserError(
+            f"--data holds several splits: {listed(splits)}.",
+            "Pass the one to validate on as --data, and the one to train on as --examples.",
+        )
+
+
+def _task(
+    own: OwnTable, sources: list[Source], tables: list[Table], training: list[Source], examples: list[Table]
+) -> Task:
+    """All but what the golds imply."""
+    tags = [*own.tags, *([FILE_TAG] if len(tables) > 1 else [])]
+    stratify = next((tag for tag in tags if fold(tag) == fold(own.stratify)), own.stratify)
+    tags = list(dict.fromkeys([*tags, *filter(None, [stratify])]))
+    for table, name in product(tables, (*own.text, *(tag for tag in tags if tag != FILE_TAG or len(tables) == 1))):
+        table.require(name)
+    kind, with_golds = own.kind or ("rating" if own.scale else "choice"), (examples or tables)[0]
+    in_columns = own.gold and empty_answer_of(kind) and not with_golds.find(own.gold)
     data = Data(
         header=next((table.columns for table in tables if _is_given(table, own)), []),
         sheet=tables[0].sheet if own.options.sheets else "",
-        splits={_SPLIT: [_file_set([str(each.path.resolve()) for each in sources])]},
-        unlabelled=[_SPLIT] if unlabelled else [],
-        training=[str(own.examples.resolve())] if own.examples else [],
+        splits={_SPLIT: [_file_set(sources)]},
+        training=[_file_set(training)] if training else [],
         id=["id"] if tables[0].find("id") else [],
         gold=own.gold or "",
-        no_gold=no_gold,
+        gold_after=own.gold_after,
+        gold_columns=chosen_columns(with_golds, own.gold or "") if in_columns else [],
+        empty_gold=own.empty or "skip",
         gold_optional=not all(table.all_text for table in tables),
+        options=chosen_columns(tables[0], own.choices) if own.choices else [],
         tags=tags,
+        stratify=stratify,
     )
-    task = Task(
+    return Task(
         task_name(_name_of(own.paths, sources)),
         [Field(name, name if len(own.text) > 1 else "") for name in own.text],
-        kind=own.kind,
+        kind=kind,
         metric=own.metric,
         question=own.question,
         guidelines=own.guidelines,
-        labels=list(map(Label, own.labels)),
+        labels=list(map(Label, own.labels or data.gold_columns)),
+        scale=own.scale,
         data=data,
     )
-    cells = {cell: count for cell, count in golds.cells.items() if cell not in no_gold}
-    if not own.labels:
-        task = with_settings_from(task, cells)
-    if len(task.labels) > MAX_OPTIONS and not own.labels:
+
+
+def _with_data(task: Task, **changes: object) -> Task:
+    return structs.replace(task, data=structs.replace(task.data, **changes))
+
+
+def _with_golds(task: Task, tables: list[Table], own: OwnTable) -> tuple[Task, list[str]]:
+    """With remarks on how they are read."""
+    golds, subject = golds_in(tables, task), f"The column '{own.gold}'"
+    if golds.nested:
         raise UserError(
-            f"The column '{own.gold}' has {len(task.labels):,} different values, "
-            f"over the limit of {MAX_OPTIONS} labels.",
-            "Check --gold. For typed answers, pass --kind.",
+            f"{golds.nested}: the gold holds spans or objects, not an answer or a list of answers.",
+            "For spans, pass --kind entities. Otherwise check --gold; a dot reaches inside an object.",
         )
+    no_gold = marks_for_no_gold(golds, own.labels, unlabelled=own.unlabelled)
+    task, cells = _with_data(task, no_gold=no_gold), {cell: n for cell, n in golds.cells.items() if cell not in no_gold}
+    if not (own.kind or own.scale or own.choices):
+        ask_for_the_kind(subject, () if own.labels else cells, lists=bool(golds.lists), whole_scales=True)
+    if own.choices:
+        way = way_of_options(tables, task, own.way)
+        task, remarks = _with_data(task, gold_form=gold_form(way)), [in_words(way)] if cells else []
+    else:
+        task = task if task.labels else _with_implied_labels(task, cells, subject)
     check_task(task)
-    remarks = kind_of(task).answer.account(cells) if cells else []
+    answer_type = kind_of(task).answer
+    if not own.choices:
+        remarks = answer_type.account(cells) if cells else []
+    if answer_type.empty_answer and golds.empty and not (own.empty or own.unlabelled or task.data.gold_columns):
+        ask_about_empty(subject, ["", *cells], answer_type.means_none, "skip")
     if no_gold:
         remarks.append(f"Read {listed(no_gold)} as no gold. To keep a label, list the labels with --labels.")
     if golds.lists:
         remarks.append(f"The gold is a list in {counted(golds.lists, 'row')}. Any one of its answers counts as right.")
-    protocol = Protocol(task.name, tasks=[task.name], validation="all" if unlabelled else 100)
-    folder = sources[0].path.parent
-    return Implied(Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder), remarks)
+    return task, remarks
+
+
+def _with_implied_labels(task: Task, cells: dict[str, int], subject: str) -> Task:
+    task = with_settings_from(task, cells)
+    if len(task.labels) > MAX_OPTIONS:
+        raise UserError(
+            f"{subject} has {len(task.labels):,} different values, over the limit of {MAX_OPTIONS} labels.",
+            "Check --gold. For typed answers, pass --kind.",
+        )
+    return task
 
 
 def _is_given(table: Table, own: OwnTable) -> bool:
     return not table.has_header and table.columns in map(list, own.options.headers)
 
 
-def _file_set(paths: list[str]) -> FileSet:
+def _file_set(sources: list[Source]) -> FileSet:
+    paths = [str(each.path.resolve()) for each in sources]
     return paths if len(paths) > 1 else paths[0]
 
 
@@ -124,40 +193,6 @@ def _name_of(paths: Sequence[Path], sources: list[Source]) -> str:
     if len(paths) == 1 and paths[0].exists():
         return paths[0].resolve().name if paths[0].is_dir() else paths[0].stem
     return sources[0].path.resolve().parent.name
-
-
-class _Golds(NamedTuple):
-    cells: Counter[str]
-    lists: int
-
-
-def _golds_in(tables: list[Table], gold: str) -> _Golds:
-    cells, lists = Counter[str](), 0
-    for table in tables:
-        column = table.columns.index(table.require(gold))
-        for line, row in table.cells():
-            cell = json_list(row[column])
-            parts = cell if isinstance(cell, list) else [cell]
-            if any(isinstance(each, list | dict) for each in parts):
-                raise UserError(
-                    f"{table.place(line)}: the gold holds spans or objects, not an answer or a list of answers.",
-                    "Check --gold. A dot reaches inside an object.",
-                )
-            lists += len(parts) > 1
-            cells.update(filter(None, map(cell_text, parts)))
-    return _Golds(cells, lists)
-
-
-def _marks_for_no_gold(golds: _Golds, own: OwnTable) -> list[str]:
-    marks = missing.marks_among(golds.cells) - set(map(fold, own.labels))
-    found = sorted(cell for cell in golds.cells if fold(cell) in marks) if marks else []
-    count = sum(golds.cells[cell] for cell in found)
-    if missing.are_many(count, golds.cells.total()) and not (own.labels or own.unlabelled):
-        raise UserError(
-            f"The gold is {listed(found)} in {count:,} of {golds.cells.total():,} rows, which may mean no gold.",
-            "List the labels with --labels, with it or without it. Or empty those cells.",
-        )
-    return found
 
 
 def as_toml(task: Task, protocol: Protocol, folder: Path) -> str:
@@ -177,4 +212,6 @@ def as_toml(task: Task, protocol: Protocol, folder: Path) -> str:
         table["labels"] = [label.value for label in task.labels]
     to_fill_in = {"name": task.name, "kind": task.kind, "title": "", "question": "", "guidelines": ""}
     counts = {"training": protocol.training, "validation": protocol.validation}
+    if protocol.or_fewer:
+        counts["or_fewer"] = True
     return tomli_w.dumps(to_fill_in | counts | table, multiline_strings=True)

@@ -10,6 +10,7 @@ from annotator.results import log
 from annotator.store import events, panel
 from annotator.store.study_file import Store
 from annotator.study.assignment import assign
+from annotator.study.subjects import give_subjects
 
 MAX_PANEL = 1000
 _MAX_NAME = 40
@@ -32,18 +33,21 @@ def checked_names(names: Sequence[str]) -> list[str]:
     return names
 
 
-def add(store: Store, typed: str) -> str:
+def add(store: Store, typed: str, subjects: Sequence[str] = ()) -> str:
     """Take on a latecomer, or take back someone who was withdrawn or excluded. Returns what was done."""
     [name] = checked_names([typed])
     with store.writing():
         known = next((each for each in panel.members(store) if fold(each.name) == fold(name)), None)
         if known and known.active:
             raise UserError(f"{known.name} is already on the panel.", "See it with `annotate panel list`.")
+        if known and subjects:
+            raise UserError(f"{known.name} has their items already.", "Leave out --subjects to take them back.")
         if known:
             events.record(store, "withdrawn", "", key=known.name)
             events.record(store, "excluded", "", key=known.name)
         else:
-            assign(store, [panel.add(store, name)])
+            member = panel.add(store, name)
+            assign(store, [give_subjects(store, name, subjects) if subjects else member])
         done = Logged("returned", known.name) if known else Logged("joined", name)
         events.log(store, done)
     return log.in_full(done)

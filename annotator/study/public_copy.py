@@ -22,6 +22,7 @@ from annotator.store.study_file import Store, encode
 _LEFT_OUT = "(not published)"
 _KEPT: tuple[EventKind, ...] = (
     "ready", "handed_in", "opened", "detail", "withdrawn", "excluded", "note", "flag", "profile", "decision", "log",
+    "subjects",
 )  # fmt: skip
 
 
@@ -82,7 +83,7 @@ def _events(store: Store, tasks: list[str], called: dict[str, str], *, real_name
             if real_names:
                 yield event
             elif kind != "profile" or event.key == "consent":
-                key = called[event.key] if kind in ("withdrawn", "excluded") else event.key
+                key = called[event.key] if kind in ("withdrawn", "excluded", "subjects") else event.key
                 actor, value = called.get(event.actor, ""), _public_value(store, event, called)
                 yield events.resealed(event, actor=actor, key=key, value=value, at=event.at[:10])
 
@@ -93,4 +94,4 @@ def _public_value(store: Store, event: Event, called: dict[str, str]) -> str:
         return encode(structs.replace(entry, person=called.get(entry.person, ""), file="a file", reason="", home=""))
     if event.kind == "decision":
         return encode(structs.replace(store.decode(event.value, Decision), reason=_LEFT_OUT))
-    return event.value if event.kind in ("opened", "detail") else _LEFT_OUT
+    return event.value if event.kind in ("opened", "detail", "subjects") else _LEFT_OUT

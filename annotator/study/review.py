@@ -1,5 +1,6 @@
 """The items that need the coordinator's eye, and the rulings on them."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from msgspec import Struct, structs
@@ -8,6 +9,7 @@ from annotator.core.errors import UserError
 from annotator.core.records import Answer, Decision, DrawnItem, Gold, Item
 from annotator.core.spec import Task
 from annotator.kinds import Kind
+from annotator.kinds.inputs import Difference
 from annotator.results.diagnosis import against_gold
 from annotator.results.snapshot import take_snapshot
 from annotator.store import events, golds
@@ -30,6 +32,18 @@ class Case(Struct, kw_only=True):
     votes: dict[Answer, int]
     flags: list[Flag]
     decision: Decision | None
+
+    @property
+    def panel(self) -> Sequence[Answer]:
+        """The panel's answer, or several that are tied."""
+        return self.kind.reducer.choose(self.votes) if self.votes else ()
+
+    @property
+    def differences(self) -> list[Difference]:
+        """Of the panel's answer from the gold. With no gold, of each other answer from the panel's."""
+        given, wanted = (self.panel[:1], self.gold) if self.gold else (list(self.votes), tuple(self.panel[:1]))
+        found = [each for own in given for each in self.kind.answer.differences(own, wanted)]
+        return [each for index, each in enumerate(found) if each not in found[:index]]
 
 
 def cases(store: Store) -> list[Case]:

@@ -26,6 +26,7 @@ class ItemLayout:
         self.window = Window()
         self.aids: Sequence[Aid] = ()
         self.overlays: Sequence[Overlay] = ()
+        self.entities: Sequence[tuple[int, int, str]] = ()  # stretches of the first field, each with its label's name
         # An offset to bring into view at the next drawing.
         self.reveal: int | None = next((each.start for each in item.blanks if each.current), None)
         self._filled = filled or {}
@@ -36,8 +37,8 @@ class ItemLayout:
         return self._laid_out[1][0] if self._laid_out[1] else []
 
     def lines(self, width: int, height: int, say: Texts) -> list[Line]:
-        if self._laid_out[0] != (width, self.aids):
-            self._laid_out = (width, self.aids), [self._field_lines(field, width) for field in self.task.fields]
+        if self._laid_out[0] != (state := (width, self.aids, self.entities)):
+            self._laid_out = state, [self._field_lines(field, width) for field in self.task.fields]
         texts = [self._overlaid(self._laid_out[1][0]), *self._laid_out[1][1:]]
         shown = [
             (self._title(field, say, width, first=not index), text)
@@ -63,6 +64,8 @@ class ItemLayout:
 
     def _title(self, field: Field, say: Texts, width: int, *, first: bool) -> list[Line]:
         title = [Piece(say.wording(field.title) + "  ", "accent")] if field.title else []
+        if first and self.item.subject:
+            title.insert(0, Piece(f"〔{self.item.subject}〕", "accent"))
         for number, mark in enumerate(field.marks):
             if mark.title:
                 title.append(Piece(say.wording(mark.title).join(BRACKETS[number % 2]), "faint"))
@@ -116,6 +119,7 @@ class ItemLayout:
         word_starts = set(analysis.words[1:] if "words" in self.aids else ())
         readings = analysis.readings if "readings" in self.aids else []
         pointable = field is self.task.fields[0]
+        entities = self.entities if pointable else ()
         pieces: list[Piece] = []
         offset = skip_to = 0
         for glyph in graphemes(text):
@@ -133,6 +137,9 @@ class ItemLayout:
             inside = [mark for mark in marks if mark[0] < offset and start < mark[1]]
             pieces += [Piece(BRACKETS[kind][0], f"mark-{kind}") for first, _, kind in inside if first >= start]
             style = f"mark-{inside[-1][2]}" if inside else ""
-            pieces.append(Piece(glyph, style, target, readings[start] if readings else ""))
+            around = [each for each in entities if each[0] < offset and start < each[1]]
+            pieces += [Piece("〔", "accent") for first, _, _ in around if first >= start]
+            pieces.append(Piece(glyph, "filled" if around else style, target, readings[start] if readings else ""))
+            pieces += [Piece(f"·{name}〕", "accent") for _, last, name in around[::-1] if last <= offset]
             pieces += [Piece(BRACKETS[kind][1], f"mark-{kind}") for _, last, kind in inside[::-1] if last <= offset]
         return pieces

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from annotator.core.item_text import option_line
 from annotator.core.languages import Language, worded
 from annotator.core.records import DrawnItem
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
 from annotator.kinds import kind_of
+from annotator.kinds.inputs import PickOne, offered
 from annotator.tui.item_layout import ItemLayout
 from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose
 
@@ -26,10 +28,14 @@ _STYLES = {
 def previews(task: Task, drawn: list[DrawnItem], language: Language) -> Iterator[Text]:
     say, kind = Texts(language), kind_of(task)
     for each in drawn:
-        choices = kind.answer.choices(each.item.options)
+        own = kind.answer.input(each.item.options)
+        picking = own if isinstance(own, PickOne) else PickOne(offered(own))
         options = [
-            [Piece(f"{label.keys[0] if label.keys else number % 10} ", "accent"), Piece(say.label(label))]
-            for number, label in enumerate(choices, 1)
+            [
+                Piece(f"{label.keys[0] if label.keys else picking.digit(index)} ", "accent"),
+                Piece(option_line(index, say.label(label)) if picking.lettered else say.label(label)),
+            ]
+            for index, label in enumerate(picking.options)
         ]
         gold = " / ".join(say.label(kind.answer.label(answer, each.item.options)) for answer in each.gold) or "none"
         lines: list[Line] = [

@@ -11,6 +11,7 @@ from annotator.core.languages import Language
 from annotator.core.records import Answer, Decision
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import Entry
+from annotator.labelling import wording
 from annotator.labelling.assist import Assist
 from annotator.study.review import Case, Cause
 from annotator.tui.asking import ask
@@ -81,8 +82,11 @@ class CasePage(Page):
         super().__init__()
         self._case, self._decide, self._then = case, decide, then
         self._item_layout = ItemLayout(case.kind.task, case.item)
+        answer_type = case.kind.answer
+        # An answer with parts is ruled on by changing the panel's.
+        entry = answer_type.to_entry(case.panel[0]) if case.panel and answer_type.empty_answer else None
         self._question = Question(
-            self._item_layout, case.kind.answer.input(case.item.options), Assist(case.kind, case.item)
+            self._item_layout, answer_type.input(case.item.options), Assist(case.kind, case.item), entry=entry
         )
         self._input = input_for(self._question.input, self, self._answered)
         self._action: Action = "correct" if Cause.AGAINST_GOLD in case.causes else "settle"
@@ -145,9 +149,11 @@ class CasePage(Page):
         case = self._case
         facts = [
             (self.say("review_gold"), " / ".join(map(self._shown, case.gold))),
+            (self.say("review_panel"), " / ".join(map(self._shown, case.panel))),
+            *wording.differences(self.say, case.differences),
             (
                 self.say("review_votes"),
-                ", ".join(f"{self._shown(answer)} ×{count}" for answer, count in case.votes.items()),
+                "; ".join(f"{self._shown(answer)} ×{count}" for answer, count in case.votes.items()),
             ),
             *((f"⚑ {flag.annotator}: ", flag.comment) for flag in case.flags),
         ]

@@ -69,7 +69,7 @@ class Visit:
             return self._screen(pages, theirs, self.say("was_saved"), "saved")
         if pages.place != theirs:
             return self._on_another_screen(pages, theirs, request)
-        typed = inputs.typed_in(request.fields)
+        typed = inputs.made_in(request.fields)
         if request.is_late and self._was_elsewhere and typed and pages.kept_text not in ("", typed):
             return self._screen(pages, Place(), self._with_text(self.say("written_elsewhere"), request), "alarm")
         self._worked += request.worked
@@ -124,11 +124,12 @@ class Visit:
             self._pages = pages = Pages(Flow(self._worklist, None, pages.flow.seen, self._clock), self.say)
         if pages.place != theirs:
             return self._screen(pages, theirs, self._with_text(message, request), "alarm")
-        assist = screens.assist(pages, request) if refusal.reason == "not_an_answer" else None
+        is_typed = refusal.reason == "not_an_answer" and "parts" not in request.fields
+        assist = screens.assist(pages, request) if is_typed else None
         return Reply(message=message, tone=tone, assist=assist, failed=refusal.reason == "too_long")
 
     def _on_another_screen(self, pages: Pages, theirs: Place, request: Request) -> Reply:
-        if request.do in ("assist", "present") or (request.do == "draft" and not inputs.typed_in(request.fields)):
+        if request.do in ("assist", "present") or (request.do == "draft" and not inputs.made_in(request.fields)):
             return Reply()
         said = self.say("not_confirmed" if request.do == "confirm" else "moved_on")
         return self._screen(pages, theirs, self._with_text(said, request), "alarm")

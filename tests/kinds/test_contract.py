@@ -3,14 +3,12 @@
 import json
 import random
 import statistics
-import sys
 from importlib import import_module
 
 import pytest
 
 from annotator import kinds
 from annotator.core.records import Response
-from tests.kinds import rating
 from tests.support.project import PANEL, write_csv, write_lines
 from tests.support.screens import give, seated
 
@@ -20,31 +18,33 @@ EXAMPLES = {
     "span": ["北京大学", "海淀区", "1898年"],
     "text": ["你在哪裡", '他说"不"', "=1+1"],
     "jyutping": ["nei5 hou2", "zou2 san4", "m4 goi1"],
+    "bleu": ["今天的天气非常好", "我们一起去吃饭吧", "=1+1等于几呢"],
     "number": ["2125", "-0.5", "1/3"],
-    "rating": ["0", "2.5", "4"],
+    "rating": ["1", "2", "4"],
+    "multi-label": ['["喜"]', '["喜","怒"]', "[]"],
+    "entities": [
+        '[{"start":0,"end":4,"label":"机构","text":"北京大学"}]',
+        '[{"start":0,"end":2,"label":"地点","text":"北京"},{"start":6,"end":9,"label":"地点","text":"海淀区"}]',
+        "[]",
+    ],
 }
 ITEMS = 12
 VARIANTS = [
-    *(
-        (kind, metric)
-        for kind in kinds.KINDS
-        for metric in import_module(f"annotator.kinds.{kind.replace('-', '_')}").METRICS
-    ),
-    ("rating", "pearson"),
+    (kind, metric)
+    for kind in kinds.KINDS
+    for metric in import_module(f"annotator.kinds.{kind.replace('-', '_')}").METRICS
 ]
 
 
 class Study:
     def __init__(self, project, kind, metric):
         self.project, self.options = project, ("--kind", kind, "--metric", metric)
-        self.examples = EXAMPLES.get(metric) or EXAMPLES[kind]
+        self.examples = EXAMPLES.get(metric.removesuffix("_unfolded")) or EXAMPLES[kind]
         rows = [{"text": f"北京大学位于海淀区，创办于1898年。{n}", "gold": self.examples[n % 3]} for n in range(ITEMS)]
         write_csv("table.csv", rows)
         self.make("study.db")
-        self.items = [
-            (item["item"], item["gold"] if isinstance(item["gold"], str) else item["gold"][0])
-            for item in project.items()
-        ]
+        golds = {row["text"]: row["gold"] for row in rows}
+        self.items = [(item["item"], golds[item["fields"]["text"]]) for item in project.items()]
 
     def make(self, path, training=0):
         columns = ("--data", "table.csv", "--text", "text", "--gold", "gold", "--validation", "all")
@@ -74,9 +74,7 @@ class Study:
 
 
 @pytest.fixture(params=VARIANTS, ids="-".join)
-def study(request, project, monkeypatch):
-    monkeypatch.setitem(sys.modules, "annotator.kinds.rating", rating)
-    monkeypatch.setattr(kinds, "KINDS", (*kinds.KINDS, "rating"))
+def study(request, project):
     return Study(project, *request.param)
 
 
@@ -147,13 +145,14 @@ async def test_it_can_be_answered_in_the_terminal_and_reviewed(project, study):
     async with seated("mei", "table", study="trained.db") as seat:
         await seat.press("enter")
         await give(seat, golds[seat.item.id])
-        assert "✓ Right" in seat.text or "Score 100" in seat.text
+        assert "✓ Right" in seat.text
         await seat.press("enter")
         item = seat.item.id
         await seat.press("ctrl+f", "enter")
         await give(seat, golds[item])
         await seat.press("ctrl+b")
-        assert f"Yours: {golds[item]}" in seat.text and "not sent" not in seat.text
+        shown = seat.work.kind.answer.label(seat.work.kind.answer.parse(golds[item], ()), ()).shown("zh-Hans")
+        assert f"Yours: {shown}" in seat.text and "not sent" not in seat.text
     [case] = json.loads(project.run("review", "--json", "--study", "trained.db"))
     assert (case["item"], case["votes"]) == (item, {golds[item]: 1})
 

@@ -1,5 +1,6 @@
 """The app without a terminal, driven key by key and read as text."""
 
+import json
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
@@ -8,7 +9,8 @@ from rich.cells import cell_len
 from textual import events
 from textual.keys import _character_to_key
 
-from annotator.kinds.inputs import MarkText, PickOne
+from annotator.chinese.breaks import graphemes
+from annotator.kinds.inputs import MarkMany, MarkText, PickMany, PickOne, offered
 from annotator.labelling.seen import Seen
 from annotator.labelling.worklist import Worklist, possible_names
 from annotator.store.study_file import Store
@@ -82,11 +84,12 @@ async def seated(name=None, task=None, *, language="en", study="study.db", size=
 
 
 async def choose(seat, value):
-    """Give a choice answer in three keys at most, finding its digit on the screen."""
-    labels = seat.work.kind.answer.choices(seat.item.options)
+    """Pick a label in three keys at most, finding its digit on the screen."""
+    own = seat.app.flow.view.input
+    labels = offered(own)
     index = [label.value for label in labels].index(value)
     if len(labels) <= 10:
-        await seat.press(str((index + 1) % 10))
+        await seat.press(own.digit(index) if isinstance(own, PickOne) else str((index + 1) % 10))
         return
     await seat.press(*seat.app.flow.assist.code(index))
     candidates = seat.text.partition("›")[2] + " "
@@ -94,7 +97,28 @@ async def choose(seat, value):
     await seat.press(next(digit for digit in "123456789" if f" {digit} {name} " in candidates.replace("\n", " ")))
 
 
+async def mark(seat, start, end, label):
+    """With the arrows, by character."""
+    text = seat.item.fields[seat.app.flow.view.input.field]
+    await seat.press("ctrl+right")
+    while (at := seat.app.screen._input._span[0]) != start:
+        await seat.press("ctrl+right" if at < start else "ctrl+left")
+    await seat.press(*["ctrl+shift+right"] * (len(list(graphemes(text[start:end]))) - 1))
+    if seat.app.flow.assist.needs_search:
+        await seat.press("space")
+    await choose(seat, label)
+
+
 async def give(seat, answer):
+    """The answer is as a table's cell has it."""
+    if isinstance(seat.app.flow.view.input, PickMany | MarkMany):
+        parts = json.loads(answer) if isinstance(answer, str) else answer
+        for part in parts:
+            await (
+                choose(seat, part) if isinstance(part, str) else mark(seat, part["start"], part["end"], part["label"])
+            )
+        await seat.press("enter" if parts else "ctrl+x")
+        return
     if isinstance(seat.app.flow.view.input, PickOne):
         await choose(seat, answer)
         return

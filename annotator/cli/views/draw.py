@@ -1,16 +1,19 @@
 """What `init` says about its draw, and what a study of that size can show."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 from rich.console import RenderableType
 
 from annotator.cli.views.grid import grid, plain
-from annotator.core.records import Pool
+from annotator.core.records import Pool, stratum_count
 from annotator.core.spec import Task, columns_of
-from annotator.core.text import counted, listed
+from annotator.core.text import counted, label_form, listed
+from annotator.exports.numbers import count_range
 from annotator.kinds import kind_of
 from annotator.sampling.dropped import in_words
+from annotator.sampling.task_files import Drawn
 from annotator.scoring.intervals import wilson
 from annotator.scoring.metrics import MeanMetric
 from annotator.scoring.planning import items_for_gap, items_overall, resolvable_gap
@@ -31,7 +34,8 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
     for each in made.drawn:
         pools = each.report.pools
         training = [item for item in each.items if item.phase == "training"]
-        covered = len({label for item in training for label in item.gold})
+        labels_in = kind_of(each.task).answer.labels_in
+        covered = len({label for item in training for answer in item.gold for label in labels_in(answer)})
         labels = f"{covered} of {len(each.task.labels)}" if each.task.labels else ""
         source = "\n".join(f"{_files(pool)} ({pool.usable:,} usable)" for pool in reversed(pools))
         rows.append([each.task.name, len(training), labels, f"{pools[0].validation:,}", source])
@@ -41,6 +45,8 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
             if pool.dropped:
                 dropped = ", ".join(in_words(pool.dropped, each.task))
                 yield plain(f"{each.task.name}: of {pool.rows:,} rows in {_files(pool)}, dropped {dropped}.")
+    yield from (plain(_on_strata(each)) for each in made.drawn if each.task.data.stratify)
+    yield from (plain(f"Left out: {why}") for why in made.refused)
     for credit in dict.fromkeys(each.task.credit for each in made.drawn if each.task.credit):
         yield plain(f"Credit: {credit}.")
     if made.past.rounds:
@@ -48,6 +54,21 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
         yield plain(f"Follows {counted(len(made.past.rounds), 'round')}, and carries {counted(notes, 'note')} forward.")
     if made.per_item:
         yield plain(f"Each item goes to {made.per_item} of the panel.")
+
+
+def _stratum_sizes(drawn: Drawn) -> list[int]:
+    validation = (each for each in drawn.items if each.phase == "validation")
+    return list(Counter(label_form(each.origin.tags.get(drawn.task.data.stratify)) for each in validation).values())
+
+
+def _on_strata(drawn: Drawn) -> str:
+    sizes, data = _stratum_sizes(drawn), drawn.task.data
+    total = stratum_count(data, drawn.report)
+    of_all = f" of the {total:,}" if len(sizes) < total else ""
+    return (
+        f"{drawn.task.name}: {count_range(sizes)} items for each of {len(sizes):,}{of_all} values of {data.stratify}. "
+        "Each value weighs the same in the score."
+    )
 
 
 def _files(pool: Pool) -> str:
@@ -68,6 +89,7 @@ def plan_text(made: DrawnStudy, gap: float, models: int) -> str:
     if not scored:
         return ""
     counts = [each.report.pools[0].validation for each in scored]
+    worth = [items_overall(_stratum_sizes(each)) for each in scored]
     humans = [row.scores for row in made.protocol.published if row.human]
     published = [scores[each.task.name] for scores in humans for each in scored if each.task.name in scores]
     human = min(round(sum(published) / len(published)) if published else _USUAL_HUMAN_SCORE, 99) / 100
@@ -75,11 +97,11 @@ def plan_text(made: DrawnStudy, gap: float, models: int) -> str:
         f"Planning, if people score about {100 * human:.0f} ({'as published' if published else 'a guess'}) "
         f"and you compare {counted(models, 'model')} (try --models):",
         f"  On {'one task of ' if len(scored) > 1 else ''}{counted(min(counts), 'item')}:",
-        *_what_shows(human, min(counts), models),
+        *_what_shows(human, min(worth), models),
     ]
     if len(scored) > 1:
         which = "tasks" if len(scored) == len(labelled) else "tasks that are scored right or wrong"
-        lines += [f"  Overall, on the {len(scored)} {which}:", *_what_shows(human, items_overall(counts), models)]
+        lines += [f"  Overall, on the {len(scored)} {which}:", *_what_shows(human, items_overall(worth), models)]
     if gap < 100 * human:
         needed = items_for_gap(human, gap / 100, models)
         overall = f" in one task, or {math.ceil(needed / len(scored)):,} a task overall" if len(scored) > 1 else ""

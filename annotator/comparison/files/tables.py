@@ -39,7 +39,9 @@ def of_table(table: Table, asked: Asked) -> Predictions:
     gold, score, model = table.find(*_GOLD), table.find(*_OWN_SCORE), table.find(*_MODEL)
     not_text = {*_KEYS, *_PREDICTION, *_REPLY, *_LABEL, *_GOLD, *_OWN_SCORE, *_OTHERS, fold(value)}
     texts = [name for name in table.columns if fold(name) not in not_text]
-    if not (item or own_id or texts):
+    # Entities' words show whether they are for the item at their line.
+    is_in_order = not (item or own_id or texts) and all(isinstance(row.get(value), dict) for _, row in table.records())
+    if not (item or own_id or texts or is_in_order):
         raise UserError(
             f"{table.name} does not say which item each row is for; its columns are {listed(table.columns)}.",
             'Give each row its "item" from `annotate export --format items`, or the text of its item.',
@@ -68,7 +70,7 @@ def of_table(table: Table, asked: Asked) -> Predictions:
         )
     return Predictions(
         form=f"the column '{value}'",
-        keyed_by="item" if item else "line" if own_id else "row",
+        keyed_by="item" if item else "line" if own_id else "order" if is_in_order else "row",
         records=records,
         are_replies=are_replies,
         is_benchmarks_own=not item and fold(value) in _LABEL,

@@ -1,6 +1,7 @@
 """The methods paragraph. Every sentence rests on the study's record, and what that does not show is said to be so."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from annotator.chinese.script import traditional
@@ -68,7 +69,11 @@ class Methods:
             name = "drew_each" if case[0] == "drew" and len(tasks) > 1 else case[0]
             return self._say(name, count=max(counts), items=self._range(counts), source=source, seed=facts.seed)
 
+        def evenly(task: str) -> str:
+            return facts.tasks[task].data.stratify if how(task)[0] == "drew" else ""
+
         yield from self._by_task(facts.tasks, how, sentence)
+        yield from self._by_task(facts.tasks, evenly, lambda tag, _: self._say("drew_evenly", tag=tag) if tag else "")
         if rows := sum(count for pool in pools.values() for count in pool.dropped.values()):
             yield self._count("dropped", "rows", rows)
         yield from self.earlier_rounds()
@@ -114,6 +119,8 @@ class Methods:
         in_app, imported = sum(task.in_app for task in tasks), sum(task.imported for task in tasks)
         filled = sum(task.from_workbooks for task in tasks)
         total = f"{in_app + imported + filled:,}"
+        if any(task.strata and task.strata.own_subjects for task in self._result.tasks):
+            yield self._say("own_subjects")
         if per_item and (in_app or filled):
             yield self._say("shared_out", count=per_item)
         if in_app:
@@ -158,7 +165,14 @@ class Methods:
                 self._say("metric", metric=self._term("metric", own.metric)) if own.labelled else self._say("no_gold")
             )
 
-        return self._by_task(self._counted, how, lambda sentence, _: sentence)
+        def weights(task: str) -> str:
+            own = self._counted[task]
+            if not (own.strata and own.labelled):
+                return ""
+            return self._say("by_stratum", tag=own.strata.tag, scored=own.strata.scored, total=own.strata.total)
+
+        for part in (how, weights):
+            yield from self._by_task(self._counted, part, lambda sentence, _: sentence)
 
     def scores(self) -> Iterator[str]:
         result, say = self._result, self._say
@@ -187,8 +201,14 @@ class Methods:
                 alpha=self._between(points(min(own.values()), 2), points(max(own.values()), 2)),
                 tasks=self._say("comma").join(own),
             )
+        for name in ("alpha_ordinal", "pairwise_f1"):
+            figures = {task: getattr(own, name) for task, own in self._counted.items()}
+            yield from self._by_task(figures, figures.get, partial(self._agreement, name))
         if rulings := sum(task.rulings for task in self._facts.conduct.tasks.values()):
             yield self._count("rulings", "rulings", rulings)
+
+    def _agreement(self, name: str, value: float | None, _: list[str]) -> str:
+        return "" if value is None else self._say(name, value=points(value, 2))
 
     def models(self) -> Iterator[str]:
         rows, runs = self._result.models, [model for task in self._result.tasks for model in task.models]
@@ -197,8 +217,8 @@ class Methods:
         tested: list[Comparison | Overall] = [*runs, *(row.overall for row in rows if row.overall)]
         tests = sorted({gap.test for each in tested for gap in (each.against_headline, each.against_individual)})
         yield self._say("models", count=len(rows), tests=self._say("and").join(self._term("test", t) for t in tests))
-        if partial := sum(row.score is None for row in rows):
-            yield self._say("partial_models", count=partial)
+        if lacking := sum(row.score is None for row in rows):
+            yield self._say("partial_models", count=lacking)
         if len(rows) > 1:
             yield self._say("holm")
         if unclear := sum(model.unclear for model in runs):

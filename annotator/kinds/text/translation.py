@@ -1,6 +1,6 @@
 """A translation, scored by sacrebleu."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -11,8 +11,9 @@ from annotator.core.spec import Task
 from annotator.kinds.answer_type import reply_texts
 from annotator.kinds.kind import Kind, headline_first
 from annotator.kinds.text.typed import Text
+from annotator.scoring.arrays import Floats, np
 from annotator.scoring.distances import NoDistance
-from annotator.scoring.metrics import Case, MeanMetric, WholeMetric
+from annotator.scoring.metrics import Cases, MeanMetric, Scorer, WholeMetric
 from annotator.scoring.reducers import EachAlone
 
 sacrebleu = lazy_module("sacrebleu.metrics")
@@ -35,14 +36,20 @@ def _sentence_chrf(form: Callable[[str], str], answer: str, gold: Gold) -> float
     return float(_scorer("chrf").sentence_score(form(answer), list(map(form, gold))).score) / 100
 
 
-def _corpus_score(name: str, form: Callable[[str], str], cases: Sequence[Case]) -> float:
-    """An abstention is an empty translation."""
-    sentences = [each for each in cases for _ in range(round(each.weight))]
-    most = max(len(each.gold) for each in sentences)
-    streams = [
-        [form(each.gold[index]) if index < len(each.gold) else None for each in sentences] for index in range(most)
+def _corpus_scorer(name: str, form: Callable[[str], str], cases: Cases) -> Scorer:
+    """From each sentence's counts, as in sacrebleu's own paired tests. An abstention is an empty translation."""
+    scorer = _scorer(name)
+    by_pair = [
+        scorer._extract_corpus_statistics([form(answer or "")], [[form(each)] for each in gold])[0]
+        for answer, gold in cases.pairs
     ]
-    return float(_scorer(name).corpus_score([form(each.answer or "") for each in sentences], streams).score) / 100
+    columns = np.array(by_pair, float)[cases.pair].T
+
+    def score(weights: Floats) -> Floats:
+        by_person = np.array([cases.sums(weights * column) for column in columns]).T.tolist()
+        return np.array([min(scorer._compute_score_from_stats(own).score / 100, 1) for own in by_person])
+
+    return score
 
 
 def make(task: Task, metric: str) -> Kind:
@@ -53,9 +60,9 @@ def make(task: Task, metric: str) -> Kind:
             metric,
             chrf,
             MeanMetric("chrf_unfolded", partial(_sentence_chrf, str), right_or_wrong=False),
-            WholeMetric("corpus_chrf", partial(_corpus_score, "chrf", one_script)),
-            WholeMetric("bleu", partial(_corpus_score, "bleu", one_script)),
-            WholeMetric("bleu_unfolded", partial(_corpus_score, "bleu", str)),
+            WholeMetric("corpus_chrf", partial(_corpus_scorer, "chrf", one_script)),
+            WholeMetric("bleu", partial(_corpus_scorer, "bleu", one_script)),
+            WholeMetric("bleu_unfolded", partial(_corpus_scorer, "bleu", str)),
         ),
         reducer=EachAlone(lambda answer, other: chrf.score(answer, (other,))),
         distance=NoDistance("free text is not expected to match word for word"),

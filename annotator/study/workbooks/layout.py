@@ -37,6 +37,6 @@ def choices(kind: Kind, item: Item, language: Language) -> dict[str, str]:
 def _name(kind: Kind, label: Label, language: Language) -> str:
     """Its value, if its name would be read as another label or as several."""
     with suppress(UserError):
-        if kind.answer.parse(label.shown(language), ()) == label.value:
+        if kind.answer.cell(kind.answer.parse(label.shown(language), ())) == label.value:
             return label.shown(language)
     return label.value

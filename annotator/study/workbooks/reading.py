@@ -13,6 +13,7 @@ from annotator.core.errors import UserError
 from annotator.core.item_text import marked_text, options_text
 from annotator.core.records import Answer, Item
 from annotator.core.text import cell_text, counted, fold, label_form, letters_in, listed, shortened
+from annotator.kinds.inputs import offered
 from annotator.labelling.role import MAX_TEXT, needs_consent
 from annotator.readers.sources import Source
 from annotator.readers.workbooks import sheets
@@ -53,7 +54,7 @@ class _Known(NamedTuple):
 
 
 def _texts_of(item: Item) -> tuple[str, ...]:
-    shown = [*(marked_text(item, name) for name in item.fields), options_text(item)]
+    shown = [item.subject, *(marked_text(item, name) for name in item.fields), options_text(item)]
     return tuple(filter(None, map(_letters, shown)))
 
 
@@ -195,7 +196,7 @@ class _Reader:
 
     def _check_for_strays(self, row: list[Any], column: dict[str, int], known: _Known) -> None:
         """In a row with no answer. Where answers are typed, a comment cannot be told from one."""
-        is_picked = bool(self._store.kinds[known.task].answer.choices(known.item.options))
+        is_picked = bool(offered(self._store.kinds[known.task].answer.input(known.item.options)))
         ours = ["#", layout.ITEM, layout.PACKED, *([] if is_picked else [layout.COMMENT])]
         for index, cell in enumerate(row):
             if cell_text(cell) and index not in map(column.get, ours) and _letters(cell) not in {"", *self._texts}:
@@ -216,7 +217,7 @@ class _Reader:
         ):
             return None
         if not own:
-            return answer_type.parse(cell, ())
+            return answer_type.parse_for(cell, known.item)
         ways: list[options.Way] = ["letter", "text", "position"] if len(own) > 26 else ["letter", "text"]
         for way in ways:
             if (index := options.index_of(cell, own, way)) is not None:

@@ -18,9 +18,10 @@ from annotator.core.cells import LONGEST_CELL, text_cell
 from annotator.core.errors import UserError
 from annotator.core.item_text import field_titles, marked_text, option_line, options_text
 from annotator.core.languages import Language
-from annotator.core.records import Item, Phase
+from annotator.core.records import Answer, Item, Phase
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
+from annotator.kinds import Kind
 from annotator.labelling import progress, wording
 from annotator.labelling.role import needs_consent
 from annotator.store import events, golds, panel, slots
@@ -154,10 +155,12 @@ class _Writer:
         headers = [title or self._say("text") for title in field_titles(task, self._language).values()]
         longest = [max(len(marked_text(item, field.name)) for item in items) for field in task.fields]
         widths = [min(max(2 * each + 2, 14), 60 if each < 400 else 110) for each in longest]
+        if task.data.subjects:
+            headers, widths = [self._say("subject"), *headers], [16, *widths]
         return ([*headers, self._say("options")], [*widths, 36]) if task.data.options else (headers, widths)
 
     def _item_cells(self, sheet: Any, task: Task, item: Item) -> list[Any]:
-        shown = [marked_text(item, field.name) for field in task.fields]
+        shown = [*filter(None, [item.subject]), *(marked_text(item, field.name) for field in task.fields)]
         return [self._cell(sheet, text) for text in ([*shown, options_text(item)] if task.data.options else shown)]
 
     def _write_training(self, task: Task) -> None:
@@ -170,18 +173,28 @@ class _Writer:
         self._add(sheet, [self._cell(sheet, each, _HEADER) for each in (*headers, self._say("gold"))])
         for slot in own:
             options = slot.item.options
-            names = (kind.answer.label(each, options).shown(self._language) for each in right[slot.number])
+            names = (kind.answer.written(each, slot.item, self._language) for each in right[slot.number])
             gold = [option_line(int(each), options[int(each)]) for each in right[slot.number]] if options else names
             self._add(sheet, [*self._item_cells(sheet, task, slot.item), self._cell(sheet, " / ".join(gold))])
+
+    def _written(self, kind: Kind, value: Answer, item: Item, names: dict[str, str]) -> str:
+        return names.get(kind.answer.cell(value)) or kind.answer.written(value, item, self._language)
 
     def _write_items(self, task: Task) -> None:
         if not (own := self._own(task, "validation")):
             return
         say, kind = self._say, self._store.kinds[task.name]
         headers, widths = self._item_columns(task, [slot.item for slot in own])
-        is_picked = bool(task.labels or task.data.options)
+        labels = layout.choices(kind, own[0].item, self._language)
+        is_picked, app = bool(labels), self._say_as_the_app
         sheet = self._sheet(task.name, [6, 0, 0, *widths, 24 if is_picked else 40, 20])
-        asking = "\n".join(filter(None, [wording.question(self._say_as_the_app, task), say("answer")]))
+        how = "" if is_picked else app(kind.answer.prompt, **kind.answer.prompt_values)
+        question = (
+            wording.question(app, task, kind.answer.input(own[0].item.options))
+            if is_picked
+            else app.wording(task.question)
+        )
+        asking = "\n".join(filter(None, [question, how, say("answer")]))
         headers = ["#", layout.ITEM, layout.PACKED, *headers, asking, say("comment")]
         sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(headers))}{len(own) + 1}"
         self._add(sheet, [self._cell(sheet, each, _HEADER) for each in headers])
@@ -190,12 +203,14 @@ class _Writer:
             for each in events.standing(self._store, "flag", task=task.name, actor=self._member.name)
         }
         rows: dict[tuple[str, ...], list[str]] = {}
-        labels = layout.choices(kind, own[0].item, self._language)
         for row, slot in enumerate(own, 2):
             names, given = layout.choices(kind, slot.item, self._language) if task.data.options else labels, ""
             if slot.response:
-                value = slot.response.value
-                given = say("abstain") if value is None else names[value] if names else kind.answer.cell(value)
+                given = (
+                    say("abstain")
+                    if (value := slot.response.value) is None
+                    else self._written(kind, value, slot.item, names)
+                )
             ours = [self._cell(sheet, slot.item.id), self._cell(sheet, given)]
             theirs = [self._cell(sheet, given, _TO_FILL), self._cell(sheet, flags.get(slot.item.id, ""))]
             self._add(sheet, [row - 1, *ours, *self._item_cells(sheet, task, slot.item), *theirs])

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from annotator.chinese.breaks import graphemes
 from annotator.core.records import field_text
-from annotator.kinds.inputs import MarkText, Stretch, text_of
+from annotator.kinds.inputs import Entry, MarkMany, MarkText, Stretch, text_of
 from annotator.labelling.assist import Place
 from annotator.labelling.views import Feedback
 from annotator.tui.inputs.base import AnswerInput, Question
@@ -21,7 +21,7 @@ class MarkTextInput(AnswerInput):
 
     def show(self, question: Question) -> None:
         super().show(question)
-        assert isinstance(question.input, MarkText)
+        assert isinstance(question.input, MarkText | MarkMany)
         self._field, self._layout, self._assist = question.input.field, question.layout, question.assist
         self._text = field_text(self._layout.item.fields[self._field])
         self._characters = [0, *accumulate(map(len, graphemes(self._text)))]
@@ -30,7 +30,7 @@ class MarkTextInput(AnswerInput):
         )
         self._anchor: Place | None = None
         self._select(question.entry.at if isinstance(question.entry, Stretch) else None)
-        if question.entry and not self._span:
+        if isinstance(question.entry, Stretch | str) and not self._span:
             self._query, self._as_typed = text_of(question.entry), True
 
     def reveal(self, feedback: Feedback) -> None:
@@ -122,8 +122,11 @@ class MarkTextInput(AnswerInput):
 
     def _search(self, query: str) -> None:
         self._query = query.lstrip()[:_LONGEST_QUERY]
-        self._matches = [] if self._as_typed else self._assist.places(self._field, self._query)
+        self._matches = [] if self._as_typed else self._places()
         self._show_match(self._matches[0] if self._matches else None)
+
+    def _places(self) -> list[Place]:
+        return self._assist.places(self._field, self._query)
 
     def _show_match(self, span: Place | None) -> None:
         self._anchor = span
@@ -139,11 +142,15 @@ class MarkTextInput(AnswerInput):
     def _answer(self) -> str:
         return self._text[slice(*self._span)] if self._span else self._query
 
-    def current(self) -> Stretch | None:
+    def current(self) -> Entry | None:
         return Stretch(self._answer(), self._span) if self._answer().strip() else None
 
     def keys(self) -> list[Key]:
-        keys = [Key("enter", "submit", self.send)]
+        as_typed = Key("ctrl+e,ctrl+a", "as_typed", self._switch_typing, in_footer=False)
+        return [Key("enter", "submit", self.send), *self._selecting_keys(), as_typed]
+
+    def _selecting_keys(self) -> list[Key]:
+        keys = []
         for modifier, label, action, by_word in (
             ("", "select", self._move, self._by_word),
             ("shift+", "extend", self._extend, self._by_word),
@@ -163,23 +170,18 @@ class MarkTextInput(AnswerInput):
             Key("down", vertical, partial(self._move_line, 1), len(self._matches) > 1),
             Key("tab", "by_character" if self._by_word else "by_word", self._switch_unit),
             Key("backspace", "erase", lambda: self._search(self._query[:-1]), in_footer=False),
-            Key("ctrl+e,ctrl+a", "as_typed", self._switch_typing, in_footer=False),
         ]
+
+    def _search_line(self, hint: str) -> Line:
+        if self._span in self._matches:
+            hint = self.page.say("match", number=self._matches.index(self._span) + 1, count=len(self._matches))
+        return [Piece("› ", "key"), Piece(self._query[-30:], "strong"), CARET, Piece(f" {hint}", "faint")]
 
     def lines(self, width: int, height: int) -> list[Line]:
         if self.feedback:
             return []
         say = self.page.say
-        if self._span in self._matches:
-            status = say("match", number=self._matches.index(self._span) + 1, count=len(self._matches))
-        else:
-            status = "" if self._as_typed else say("not_in_passage" if self._query else "span_hint")
-        entry = [
-            Piece("› ", "key"),
-            Piece(self._query[-30:], "strong"),
-            CARET,
-            Piece(f" {status}", "faint"),
-        ]
+        entry = self._search_line("" if self._as_typed else say("not_in_passage" if self._query else "span_hint"))
         lead = [Piece(say("typed" if self._query and not self._span else "selected"), "accent")]
         answer = wrapped([Piece(self._answer(), "strong")], width, lead)
         if len(answer) > 2:

@@ -3,8 +3,9 @@
 from functools import partial
 
 from annotator.chinese.search_keys import PAGE
+from annotator.core.options import letter
 from annotator.core.spec import Label
-from annotator.kinds.inputs import PickOne
+from annotator.kinds.inputs import PickOne, offered
 from annotator.tui.inputs.base import AnswerInput, Question
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.typeset import CARET, Line, Piece, flowed, packed, restyled, spread, width_of, wrapped
@@ -19,12 +20,15 @@ _Rows = list[list[tuple[int, Line]]]
 class PickOneInput(AnswerInput):
     _whole_list: tuple[object, _Rows] = (None, [])
     _size: tuple[int, int] | None = None
+    picking = "pick"  # what the footer calls the digits
     _in_sight = PAGE  # a small window shows only part of a page
 
     def show(self, question: Question) -> None:
         super().show(question)
-        assert isinstance(question.input, PickOne)
-        self._labels, self._searching = question.input.options, question.assist.needs_search
+        own = question.input
+        self._settings = own if isinstance(own, PickOne) else PickOne(offered(own))
+        self._labels = self._settings.options
+        self._searching = question.assist.needs_search
         self._browsing = False
         self._first_option = self._hidden_lines = self._first_unseen = self._option_lines = 0
         self._search("")
@@ -51,7 +55,10 @@ class PickOneInput(AnswerInput):
             if index not in self._found[: self._first_unseen]:
                 self.page.not_taken("no_such_option")
                 return
-        self.submit(self._labels[index].value)
+        self._chosen(self._labels[index].value)
+
+    def _chosen(self, value: str) -> None:
+        self.submit(value)
 
     def _browse(self) -> None:
         """Open the long list, go through it a screenful at a time, and close it."""
@@ -60,7 +67,10 @@ class PickOneInput(AnswerInput):
         self._browsing = not self._browsing or bool(self._start)
 
     def keys(self) -> list[Key]:
-        keys = [Key(str(n % 10), "pick", partial(self._pick, index)) for n, index in enumerate(self._on_page(), 1)]
+        own, on_page = self._settings, list(enumerate(self._on_page()))
+        keys = [Key(own.digit(n), self.picking, partial(self._pick, index)) for n, index in on_page]
+        if own.lettered:
+            keys += [Key(letter(index).lower(), "", partial(self._pick, index)) for _, index in on_page]
         if not self._searching:
             return [*keys, Key("tab", "page", self._more_options)] if self._hidden_lines else keys
         keys += [
@@ -90,6 +100,10 @@ class PickOneInput(AnswerInput):
             return Piece("✗", "wrong") if self.feedback else Piece("●", "warning")
         return Piece(" ")
 
+    def _marks(self) -> object:
+        """Whatever `_state` depends on, before any feedback."""
+        return self.question.said
+
     def _more_options(self) -> None:
         at_end = self._first_option >= self._hidden_lines
         self._first_option = 0 if at_end else min(self._first_option + self._option_lines, self._hidden_lines)
@@ -99,7 +113,13 @@ class PickOneInput(AnswerInput):
         cells = []
         for index, label in enumerate(self._labels):
             state, hint = self._state(label), say.wording(label.hint)
-            cell = [state, Piece(f" {(index + 1) % 10} ", "key"), Piece(say.label(label), state.style)]
+            digit, name = self._settings.digit(index), say.label(label)
+            key = f" {digit} {letter(index)}. " if self._settings.lettered else f" {digit} "
+            cell = [
+                state,
+                Piece(key, "key"),
+                Piece("" if self._settings.digits and name == digit else name, state.style),
+            ]
             if hint and hints:
                 cell.append(Piece(f"  {hint}", "faint"))
             cells.append(restyled(cell, target=partial(self._pick, index)))
@@ -127,7 +147,7 @@ class PickOneInput(AnswerInput):
         """Every item starts with the whole list, so its layout is kept."""
         if self._query:
             return self._laid_out(width)
-        state = width, self._start, self.page.say.language, self.question.said, self._labels
+        state = width, self._start, self.page.say.language, self._marks(), self._labels
         if self._whole_list[0] != state:
             self._whole_list = state, self._laid_out(width)
         return self._whole_list[1]

@@ -58,6 +58,7 @@ class TypeTextInput(AnswerInput):
             self._height = max(min(_SHORT_BOX if self._settings.short else _LONG_BOX, height - len(under)), 1)
             lines = [*[[]] * self._height, *under]
         chart = self._chart(width) if self._settings.tone_chart and self._wants_chart else []
+        chart += self._points(width) if self._settings.points else []
         return lines + chart if len(lines) + len(chart) <= height else lines
 
     def placed(self, row: int, width: int) -> None:
@@ -75,6 +76,9 @@ class TypeTextInput(AnswerInput):
                 Piece(f"{'   ' if faults else ' '}{say('examples', examples=self._settings.examples)}", "faint")
             )
         return line
+
+    def _points(self, width: int) -> list[Line]:
+        return flowed([[Piece(self.page.say.label(each), "faint")] for each in self._settings.points], width)
 
     def _chart(self, width: int) -> list[Line]:
         cells = [

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from annotator.core.item_text import excerpt
+from annotator.core.item_text import excerpt, option_line
 from annotator.labelling import wording
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import DiscussionView, Topic
@@ -13,7 +13,7 @@ from annotator.tui.screens.guidelines import guidelines_key, show_guidelines
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.reading import Reading
 from annotator.tui.toolkit.scrolling import Menu
-from annotator.tui.toolkit.typeset import Line, Piece, cut_short, flowed, padded, prose, width_of, wrapped
+from annotator.tui.toolkit.typeset import Line, Piece, cut_short, padded, prose, width_of, wrapped
 
 _STEP_ROW, _TASK_ROW, _FIRST_TOPIC_ROW = 0, 1, 2
 _MOST_NOTE_LINES = 4
@@ -152,10 +152,10 @@ class TopicPage(Reading):
 
     def text(self, width: int) -> list[Line]:
         view, topic, say = self._discussion.view, self._topic, self.say
-        options = [[Piece(f"{number} ", "key"), Piece(text)] for number, text in enumerate(topic.item.options, 1)]
+        options = [[Piece(option_line(index, text))] for index, text in enumerate(topic.item.options)]
         lines = [
             *ItemLayout(view.task, topic.item).lines(width, 10**6, say),
-            *(flowed(options, width) if options else []),
+            *(line for option in options for line in wrapped(option, width)),
         ]
         lines.append([Piece("─" * width, "faint")])
         lead = Piece(say("reference_is" if topic.graded else "gold_is"))
@@ -165,6 +165,8 @@ class TopicPage(Reading):
             if given.graded:
                 sign = Piece(f"{100 * given.score:3.0f} ", "warning")
             lines += wrapped([Piece(say.label(given.said))], width, [sign, Piece(f"{name}: ", "faint")])
+            for heading, parts in wording.differences(say, given.differences):
+                lines += wrapped([Piece(parts)], width, [Piece(f"    {heading}", "warning")])
         if topic.item.id in view.unsent:
             lines.append([Piece(f"✎ {say('note_unsent')}", "warning")])
         return [*lines, [], *note_lines(view.notes.get(topic.item.id, []), width)]

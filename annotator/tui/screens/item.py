@@ -194,7 +194,7 @@ class ItemPage(FlowPage[ItemView]):
     def _prompt(self, width: int, height: int) -> list[Line]:
         """The question, cut short if need be, as the guidelines have it too. Under it, what they answered before."""
         say, task, card = self.say, self.view.task, self.view.card
-        question = wording.question(say, task)
+        question = wording.question(say, task, self.view.input)
         current, state = self._input.current(), []
         if card.final:
             state.append(Piece(f"{say('done')}  ", "right"))
@@ -213,6 +213,8 @@ def _verdict(say: Texts, feedback: Feedback, width: int) -> list[Line]:
     gold = Piece(" / ".join(map(say.label, feedback.gold)), "right")
     lead = [verdict, Piece(f"   {say('reference_is' if feedback.graded else 'gold_is')}")]
     lines = wrapped([gold], width, lead) if width_of(lead) <= width // 2 else wrapped([*lead, gold], width)
-    if feedback.score < 1 and feedback.said is not None:
+    for heading, parts in wording.differences(say, feedback.differences):
+        lines += wrapped([Piece(parts)], width, [Piece(heading, "warning")])
+    if feedback.score < 1 and feedback.said is not None and not feedback.differences:
         lines += wrapped([Piece(say.label(feedback.said))], width, [Piece(say("you_said"), "faint")])
     return lines

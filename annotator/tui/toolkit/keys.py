@@ -34,7 +34,7 @@ def narrowed(character: str | None) -> str:
 def caption(bindings: list[Key]) -> str:
     """The first key of each binding, with what they have in common said once: Shift+←→, or 1-7."""
     names = [spelled(binding.keys.split(",")[0]) for binding in bindings]
-    if len(names) > 1 and all(name.isdecimal() for name in names):
+    if len(names) > 1 and all(len(name) == 1 and name.isalnum() for name in names):
         return f"{names[0]}-{names[-1]}"
     if len(names) > 1 and all(name[-1] in "←→↑↓" for name in names):
         return names[0] + "".join(name[-1] for name in names[1:])

@@ -109,7 +109,8 @@ class Page(InputScreen, inherit_bindings=False):
 
     async def _press(self, event: events.Key) -> None:
         character = narrowed(event.character) if event.is_printable else ""
-        key = character if character.isdecimal() else "question_mark" if character == "?" else event.key
+        is_plain = character.isdecimal() or (character.isascii() and character.isalpha())
+        key = character.lower() if is_plain else "question_mark" if character == "?" else event.key
         self.shell.link.pressed(key, event.time)
         bindings = [] if self.editor and character else self.keys()
         if self.message.style == _NOT_TAKEN:

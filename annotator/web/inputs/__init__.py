@@ -8,7 +8,7 @@ from annotator.labelling.refusals import Refused
 from annotator.labelling.views import ItemView
 from annotator.web.inputs.base import AnswerInput, number
 
-__all__ = ["input_for", "number", "typed_in"]
+__all__ = ["input_for", "made_in", "number", "typed_in"]
 
 
 def input_for(flow: Flow, fields: Mapping[str, str] | None = None, *, finished: bool = False) -> AnswerInput:
@@ -24,3 +24,8 @@ def input_for(flow: Flow, fields: Mapping[str, str] | None = None, *, finished: 
 def typed_in(fields: Mapping[str, str]) -> str:
     """Every text box whose text is worth keeping has this name."""
     return fields.get("text", "").strip()
+
+
+def made_in(fields: Mapping[str, str]) -> str:
+    """Typed text, or the parts of an answer that has any."""
+    return fields["parts"].removeprefix("[]") if "parts" in fields else typed_in(fields)

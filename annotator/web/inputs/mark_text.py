@@ -8,7 +8,7 @@ from annotator.labelling.assist import Place
 from annotator.web.inputs.base import AnswerInput, number
 from annotator.web.passage import Pointing
 
-_MOST_MATCHES = 200
+MOST_MATCHES = 200
 
 
 class MarkTextInput(AnswerInput):
@@ -28,7 +28,7 @@ class MarkTextInput(AnswerInput):
         return {"text": text_of(entry), "as_typed": "on"} if entry else {}
 
     def matches(self) -> list[Place]:
-        return [] if self.fields.get("as_typed") else self.assist.places(self._field, self.query)[:_MOST_MATCHES]
+        return [] if self.fields.get("as_typed") else self.assist.places(self._field, self.query)[:MOST_MATCHES]
 
     def draft(self) -> Stretch | None:
         """A search stands for its first match, and for itself if it has none."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar, Self
 
 from annotator.chinese.search_keys import PAGE
+from annotator.core.options import letter
 from annotator.core.spec import Label
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import PickOne
@@ -33,9 +34,16 @@ class PickOneInput(AnswerInput):
         self.first = wanted if 0 <= wanted < len(self.found) else self.first
 
     @property
-    def _labels(self) -> list[Label]:
+    def _settings(self) -> PickOne:
         assert isinstance(self.view.input, PickOne)
-        return self.view.input.options
+        return self.view.input
+
+    @property
+    def _labels(self) -> list[Label]:
+        return self._settings.options
+
+    def letter(self, index: int) -> str:
+        return letter(index) if self._settings.lettered else ""
 
     def answer(self, value: str) -> str:
         """A digit that was typed behind a search picks from that search, however late its list is."""
@@ -59,7 +67,7 @@ class PickOneInput(AnswerInput):
         golds = [each.value for each in feedback.gold] if feedback else []
         for place, index in enumerate(self.found):
             label, digit = self._labels[index], place - self.first + 1
-            key = str(digit % 10) if not searching or 1 <= digit <= PAGE else self.assist.code(index)
+            key = self._settings.digit(digit - 1) if not searching or 1 <= digit <= PAGE else self.assist.code(index)
             is_chosen = said is not None and said.value == label.value
             yield (
                 label,

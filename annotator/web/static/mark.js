@@ -1,6 +1,6 @@
 // Marking a stretch of the passage, by pointer, keys or search. Its offsets are the server's own, in code points.
 
-let form, changed, cells = [], span = null, anchor = null, matches = [];
+let form, changed, cells = [], span = null, anchor = null, matches = [], resume = null;
 const byId = (id) => document.getElementById(id);
 const textOf = (cell) => (cell.firstElementChild ?? cell).firstChild.data;
 const startOf = (index) => +cells[index].dataset.at;
@@ -35,6 +35,13 @@ function select(next, { keepsAnchor, reveal } = {}) {
   show(next);
   if (reveal !== undefined) cells[reveal].scrollIntoView({ block: "nearest" });
   changed();
+}
+
+// The next arrow key goes on from this offset.
+export function clear(offset) {
+  resume = indexAt(offset);
+  getSelection().removeAllRanges();
+  select(null);
 }
 
 function showMatch(step) {
@@ -82,6 +89,7 @@ function tapped(event) {
 function nudged({ target }) {
   const { mark } = target.dataset, step = +target.value;
   if (mark === "next") return showMatch(1);
+  if (mark === "clear") return select(null);
   if (!mark || !span) return;
   const [first, last] = span;
   select(mark === "start" ? [Math.min(clamp(first + step), last), last] : [first, Math.max(clamp(last + step), first)]);
@@ -112,7 +120,7 @@ export function key(event, inBox) {
     select(movesStart ? [to, last] : [first, to], { keepsAnchor: true, reveal: to });
   } else {
     const inView = Math.max(cells.findIndex((cell) => cell.getBoundingClientRect().top > 0), 0);
-    const to = !span ? inView : isVertical ? onNextLine(step) : step > 0 ? span[1] + 1 : span[0] - 1;
+    const to = !span ? resume ?? inView : isVertical ? onNextLine(step) : step > 0 ? span[1] + 1 : span[0] - 1;
     select(unitAt(to, byCharacter), { reveal: clamp(to) });
   }
   getSelection().removeAllRanges();
@@ -125,6 +133,7 @@ let byCharacter = false;
 // A new screen has been drawn.
 export function start(screen, onChange) {
   [form, changed, matches] = [screen, onChange, []];
+  resume = null;
   cells = byId("marked") ? [...byId("passage").querySelectorAll("[data-at]")] : [];
   if (!cells.length) return;
   const { start, end, text, as_typed: asTyped } = form.elements;
@@ -133,5 +142,6 @@ export function start(screen, onChange) {
   byId("by-character").onchange = ({ target }) => (byCharacter = target.checked);
   byId("passage").onclick = tapped;
   form.onclick = nudged;
-  text.oninput = asTyped.oninput = () => show(null);
+  // A digit that an input method adds to an entity's search is its label.
+  text.oninput = asTyped.oninput = ({ data }) => (form.elements.parts && /^[0-9０-９]$/.test(data)) || show(null);
 }

@@ -25,7 +25,7 @@ const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const unsaved = { device: newId(), ...JSON.parse(stored(storeName) ?? "{}") };
 const keep = () => stored(storeName, JSON.stringify(unsaved));
 
-let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer;
+let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer, parts;
 let press = { key: "", at: 0, since: null };
 
 function say(text, tone = "") {
@@ -110,6 +110,8 @@ function draw({ html, screen, is_same_page: isSame }) {
   document.documentElement.lang = texts().language;
   if (values) fill(values);
   mark.start(form, changed);
+  if (parts) parts.start(form, changed);
+  else if (form.elements.parts) import("./parts.js").then((loaded) => (parts = loaded).start(form, changed));
   if (isKept) return addTheRest();
   // A phone's keyboard would cover the item, so it stays down unless it was up.
   const first = $("[data-focus]"), mayType = wasTyping || first?.dataset.focus || matchMedia("(pointer: fine)").matches;
@@ -139,13 +141,14 @@ function replied(reply) {
     setBusy(false);
   } else if (reply.id && reply.id === unsaved.draft?.id && !reply.failed) {
     // The study keeps no draft of the questions on background.
-    if (reply.html || $("[name=text]")) unsaved.draft = null;
+    if (reply.html || $("[name=text], [name=parts]")) unsaved.draft = null;
   }
   if (reply.html) draw(reply);
   if ("assist" in reply && $("#assist")) {
     patch($("#assist"), reply.assist);
     addTheRest();
     mark.found();
+    parts?.found();
   }
   if ("message" in reply) say(reply.message, reply.tone);
   if (reply.id) keep();
@@ -160,7 +163,7 @@ function end(reply) {
   form.inert = true;
   showTrouble(reply.message, true);
   const { fields, do: action } = unsaved.action ?? unsaved.draft ?? {};
-  if (fields?.text?.trim() || action === "answer") say(`${texts().notSaved} ${fields.text ?? ""}`, "alarm");
+  if (fields?.text?.trim() || fields?.parts || action === "answer") say(`${texts().notSaved} ${fields.text ?? ""}`, "alarm");
 }
 
 function showTrouble(text, isOver) {
@@ -195,7 +198,7 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229 || event.metaKey) return;
   const key = keyName(event), { target } = event, inBox = isBox(target);
   notePress(key, event.timeStamp, event.repeat);
-  if (mark.key(event, inBox) || event.altKey || (event.shiftKey && key.length > 1)) return;
+  if (parts?.key(event, key) || mark.key(event, inBox) || event.altKey || (event.shiftKey && key.length > 1)) return;
   const search = $("[data-digits]"), isCommand = /^(Ctrl\+|F\d|Escape)/.test(key);
   if (search && (key === "ArrowDown" || key === "ArrowUp") && target === search) {
     event.preventDefault();
@@ -236,7 +239,7 @@ form.addEventListener("click", (event) => {
 // Phones and input methods send a digit as text, with no key.
 function typed({ target, isComposing, timeStamp }) {
   const digit = target.matches("[data-digits]") && !isComposing && target.value.normalize("NFKC").match(/\d/);
-  if (!target.name) return;
+  if (!target.name || (!isComposing && parts?.typed(target))) return;
   if (!digit) return changed(target);
   target.value = target.value.normalize("NFKC").slice(0, digit.index);
   notePress(digit[0], timeStamp);

@@ -1,0 +1,131 @@
+"""The forms in which files and people write entities. Labels are left as they are spelled."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import msgspec
+
+from annotator.core.errors import UserError
+from annotator.core.text import cell_text, shortened
+
+_KEYS = {
+    "start": ("start", "start_offset", "start_idx", "begin"),
+    "end": ("end", "end_offset", "end_idx"),
+    "label": ("label", "labels", "type", "entity_group", "tag", "category"),
+    "text": ("text", "mention", "word", "entity", "name"),
+}
+_TAG = re.compile(r"O|([BIMES])-(.+)")
+_BRACKETED = re.compile(r"[（(]([^（()）]+)[)）]")
+_BETWEEN = " \n\t,，、;；"
+_NUMBERED = re.compile(r"(.+?)\s*[#＃](\d{1,3})", re.S)
+
+
+class Written(NamedTuple):
+    """One with no offsets stands for its text's `nth` place, or with 0 for every place."""
+
+    label: str
+    text: str = ""
+    at: tuple[int, int] | None = None
+    nth: int = 0
+
+
+def decoded(cell: object) -> Any:
+    """JSON, or Python's own spelling, which pandas writes. Any other text is left as it is."""
+    if isinstance(cell, str) and cell.strip().startswith(("[", "{")):
+        with suppress(msgspec.DecodeError, RecursionError):
+            return msgspec.json.decode(cell)
+        with suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            return msgspec.to_builtins(ast.literal_eval(cell.strip()))
+    return cell
+
+
+def are_tags(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(x, str) and _TAG.fullmatch(x) for x in value)
+
+
+def read(value: Any, is_label: Callable[[str], object]) -> list[Written]:
+    """From what `decoded` gives."""
+    if isinstance(value, dict) and len(value) == 1 and "entities" in value:
+        value = value["entities"]
+    try:
+        if are_tags(value):
+            return list(_of_tags(value))
+        if isinstance(value, dict) and "start" not in value:
+            return list(_by_label(value))
+        if isinstance(value, list | tuple | dict):
+            return list(map(_one, [value] if isinstance(value, dict) else value))
+        return _of_words(cell_text(value), is_label)
+    except (TypeError, ValueError, LookupError):
+        raise UserError(
+            f"'{shortened(cell_text(value))}' is not a list of entities.",
+            'Write them as [[0, 2, "label"]], or by their words, as in 北京(label).',
+        ) from None
+
+
+def _offsets(start: object, end: object) -> tuple[int, int]:
+    return int(cell_text(start)), int(cell_text(end))
+
+
+def _one(entity: Any) -> Written:
+    if isinstance(entity, list | tuple):
+        start, end, label, *text = entity
+        return Written(_label(label), "".join(text), _offsets(start, end))
+    if not isinstance(entity, dict):
+        raise TypeError(entity)
+    keys = entity["value"] if isinstance(entity.get("value"), dict) else entity  # Label Studio's
+    own = {role: next((keys[name] for name in names if name in keys), None) for role, names in _KEYS.items()}
+    at = None if own["start"] is None else _offsets(own["start"], own["end"])
+    if not (at or own["text"]):
+        raise ValueError(entity)
+    return Written(_label(own["label"]), str(own["text"] or ""), at)
+
+
+def _label(label: object) -> str:
+    [only] = label if isinstance(label, list) else [label]
+    if isinstance(only, list | dict) or not cell_text(only):
+        raise ValueError(label)
+    return cell_text(only)
+
+
+def _by_label(found: dict[str, Any]) -> Iterator[Written]:
+    """CLUENER's, whose ends are inclusive, or for each label only its texts."""
+    for label, mentions in found.items():
+        for text in [mentions] if isinstance(mentions, str) else mentions or ():
+            if not isinstance(text, str):
+                raise TypeError(text)
+            if isinstance(mentions, dict):
+                yield from (Written(label, text, _offsets(start, end + 1)) for start, end in mentions[text])
+            elif text.strip():
+                yield Written(label, text.strip())
+
+
+def _of_tags(tags: list[str]) -> Iterator[Written]:
+    """BIO, BIOES or BMES, with a tag for each character."""
+    starts = [
+        index
+        for index, (before, tag) in enumerate(pairwise(["O", *tags]))
+        if tag[0] in "OBS" or before[0] in "OES" or before[2:] != tag[2:]
+    ]
+    for start, end in pairwise([*starts, len(tags)]):
+        if tags[start] != "O":
+            yield Written(tags[start][2:], at=(start, end))
+
+
+def _of_words(text: str, is_label: Callable[[str], object]) -> list[Written]:
+    """Each entity's words, with its label in brackets after them."""
+    found, start = [], 0
+    for bracket in _BRACKETED.finditer(text):
+        if is_label(bracket[1]):
+            words = text[start : bracket.start()].lstrip(_BETWEEN).strip()
+            numbered = _NUMBERED.fullmatch(words)
+            found.append(
+                Written(bracket[1], numbered[1], nth=int(numbered[2])) if numbered else Written(bracket[1], words)
+            )
+            start = bracket.end()
+    if not found or text[start:].strip(_BETWEEN + ".。") or not all(each.text for each in found):
+        raise ValueError(text)
+    return found

@@ -1,0 +1,138 @@
+"""Marking entities: select words as for a span, then pick their label. Each shows in the passage, in brackets."""
+
+from functools import partial
+
+from annotator.kinds.inputs import Entity, Entry, MarkMany, Parts, text_of
+from annotator.labelling import parts, wording
+from annotator.labelling.assist import Place
+from annotator.labelling.views import Feedback
+from annotator.tui.inputs.base import AnswerInput, Question, Submit
+from annotator.tui.inputs.mark_text import MarkTextInput
+from annotator.tui.inputs.pick_one import PickOneInput
+from annotator.tui.toolkit.keys import Key
+from annotator.tui.toolkit.page import Page
+from annotator.tui.toolkit.typeset import Line, Piece, clipped, cut_short, flowed
+
+_LABEL_LINES = 4
+
+
+class MarkManyInput(MarkTextInput):
+    def __init__(self, page: Page, submit: Submit) -> None:
+        super().__init__(page, submit)
+        self._picker = PickOneInput(page, self._label)
+        self._picker.picking = "give_label"
+
+    def show(self, question: Question) -> None:
+        super().show(question)
+        assert isinstance(question.input, MarkMany)
+        self._labels = {label.value: label for label in question.input.options}
+        entry = question.entry if isinstance(question.entry, tuple) else ()
+        self._marked = [each for each in entry if isinstance(each, Entity)]  # in the order of marking
+        self._resume: int | None = None
+        self._close_picker()
+        self._draw_marked()
+
+    def reveal(self, feedback: Feedback) -> None:
+        AnswerInput.reveal(self, feedback)
+        self._select(None)
+
+    def _name(self, entity: Entity) -> str:
+        return self.page.say.label(self._labels[entity.label], gloss=False)
+
+    def _draw_marked(self) -> None:
+        self._layout.entities = [(each.start, each.end, self._name(each)) for each in sorted(self._marked)]
+
+    def _first_in_view(self) -> int:
+        return super()._first_in_view() if self._resume is None else self._resume
+
+    def _places(self) -> list[Place]:
+        return self._assist.entity_places(self._field, self._query, self._marked, by_word=self._by_word)
+
+    # Marking
+
+    def _selected(self) -> Place | None:
+        """Without spaces at its edges."""
+        text = self._text[slice(*self._span)] if self._span else ""
+        if not (self._span and text.strip()):
+            return None
+        return self._span[0] + len(text) - len(text.lstrip()), self._span[0] + len(text.rstrip())
+
+    def _label(self, label: Entry) -> None:
+        """Words that have a label already get this one in its place."""
+        if not (span := self._selected()):
+            self.page.not_taken("select_first")
+            return
+        others = [each for each in self._marked if (each.start, each.end) != span]
+        self._change([*others, Entity(*span, text_of(label), self._text[slice(*span)])], span[1])
+
+    def _remove(self) -> None:
+        """The entity that is selected, or else the shortest that the selection touches, or else the last one marked."""
+        start, end = self._span or (0, 0)
+        touched = [each for each in self._marked if each.start < end and start < each.end]
+        touched.sort(key=lambda each: ((each.start, each.end) != self._span, each.end - each.start))
+        if gone := (touched if self._span else self._marked[-1:])[:1]:
+            self._change([each for each in self._marked if each not in gone], gone[0].start)
+        else:
+            self._select(None)
+
+    def _change(self, marked: list[Entity], resume: int) -> None:
+        self._marked, self._resume = marked, resume
+        self._select(None)
+        self._close_picker()
+        self._draw_marked()
+        self.page.keep_draft_soon()
+
+    def _open_picker(self) -> None:
+        self._is_picking = bool(self._selected())
+        if not self._is_picking:
+            self.page.not_taken("select_first")
+
+    def _close_picker(self) -> None:
+        self._is_picking = False
+        self._picker.show(self.question._replace(said=None, entry=None))
+
+    def typed(self, text: str) -> bool:
+        return self._picker.typed(text) if self._is_picking else super().typed(text)
+
+    def current(self) -> Parts | None:
+        return tuple(sorted(self._marked)) or None
+
+    def send(self, *, as_none: bool = False) -> None:
+        span = self._selected()
+        is_new = span not in [(each.start, each.end) for each in self._marked] if span else bool(self._query)
+        self.submit(parts.to_send(self.current() or (), as_none=as_none, half_made=is_new))
+
+    def keys(self) -> list[Key]:
+        if self._is_picking:
+            return [*self._picker.keys(), Key("escape", "close", self._close_picker)]
+        return [
+            *([Key("space", "give_label", self._open_picker)] if self._assist.needs_search else self._picker.keys()),
+            Key("enter", "submit", self.send),
+            Key(",".join(wording.keys_for_none(len(self._labels))), "none_apply", partial(self.send, as_none=True)),
+            Key("delete" if self._query else "backspace,delete", "remove", self._remove),
+            *self._selecting_keys(),
+        ]
+
+    # Drawing
+
+    def lines(self, width: int, height: int) -> list[Line]:
+        if self.feedback:
+            return []
+        self._draw_marked()  # the language may have changed
+        say, is_long = self.page.say, self._assist.needs_search
+        listed = [
+            [Piece(f"{each.text}·{self._name(each)}", "strong", partial(self._select, (each.start, each.end)))]
+            for each in sorted(self._marked)
+        ]
+        marked = cut_short(
+            flowed([[Piece(say("marked").rstrip(), "accent")], *listed], width), 2 if height > 7 else 1, width
+        )
+        if self._is_picking:
+            return [*self._picker.lines(width, height - len(marked)), *marked]
+        hint = "not_found" if self._query else "entity_hint_many" if is_long else "entity_hint"
+        search = clipped(self._search_line(say(hint)), width)
+        labels = [] if is_long else self._picker.lines(width, min(height - 1 - len(marked), _LABEL_LINES))
+        return [search, *labels, *marked]
+
+
+make = MarkManyInput

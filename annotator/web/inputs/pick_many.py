@@ -1,0 +1,43 @@
+"""Ticking any number of labels. The page keeps them in the field `parts`, as JSON."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+from annotator.core.spec import Label
+from annotator.kinds.inputs import Parts, offered, text_of
+from annotator.labelling import parts, wording
+from annotator.labelling.refusals import Refused
+from annotator.web.inputs.base import AnswerInput
+
+
+class PickManyInput(AnswerInput):
+    @property
+    def labels(self) -> list[Label]:
+        return offered(self.view.input)
+
+    @property
+    def keys_for_none(self) -> str:
+        return " ".join(map(str.title, wording.keys_for_none(len(self.labels))))
+
+    def starting_fields(self) -> Mapping[str, str]:
+        return {"parts": text_of(self.view.card.entry or ())}
+
+    def found(self) -> list[int]:
+        return self.assist.options(self.fields.get("query", ""))
+
+    def _sent(self) -> Parts:
+        try:
+            return msgspec.json.decode(self.fields.get("parts", "[]"), type=Parts)
+        except (msgspec.DecodeError, UnicodeError):
+            raise Refused("not_an_answer") from None
+
+    def draft(self) -> Parts | None:
+        sent = self._sent()
+        return tuple(label.value for label in self.labels if label.value in sent) or None
+
+    def answer(self, value: str) -> Parts:
+        return parts.to_send(self.draft() or (), as_none=value == "none")
+
+
+make = PickManyInput
