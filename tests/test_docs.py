@@ -11,6 +11,7 @@ import typer
 
 from annotator.cli import COMMANDS, make_app
 from annotator.core import spec
+from tests.support.made_up import exam_rows
 from tests.support.project import PANEL, reviews, right, write_csv
 
 ROOT = Path(__file__).parent.parent
@@ -102,6 +103,10 @@ def test_the_examples_for_your_own_data_run(project):
     write_csv("raw.csv", reviews(9))
     write_csv("answers.csv", [{"item": 1, "worker": name, "label": "a"} for name in PANEL])
     write_csv("gold.csv", [{"item": 1, "truth": "a"}])
+    for split, numbers in (("test", range(60)), ("dev", range(60, 65))):
+        Path("exam", split).mkdir(parents=True)
+        for subject in ("arts", "law"):
+            write_csv(f"exam/{split}/{subject}.csv", exam_rows(subject, numbers))
     run_examples(project, "own-data.md")
     exec(blocks("own-data.md", "python")[0])
     assert Path("votes.csv").exists() and len(project.items()) == 100

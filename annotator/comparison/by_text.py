@@ -38,6 +38,7 @@ class _Match(NamedTuple):
     """The better match is the smaller. `tail` counts the letters after the item: many, after a worked example."""
 
     lacks_options: bool
+    options_reordered: bool  # an exam may ask one question twice, so that a letter means another option
     differs_in_signs: bool
     tail: int
     length: int
@@ -76,6 +77,7 @@ class _Records:
                 found.append(
                     _Match(
                         lacks_options=not all(option in content for option in options),
+                        options_reordered=not _in_order(options, content, min(starts)),
                         differs_in_signs=not all(piece in self._with_signs[number] for piece in signed),
                         tail=len(content) - end,
                         length=len(content),
@@ -85,6 +87,14 @@ class _Records:
                     )
                 )
         return sorted(found)
+
+
+def _in_order(pieces: list[str], content: str, start: int) -> bool:
+    for piece in pieces:
+        if (start := content.find(piece, start)) < 0:
+            return False
+        start += len(piece)
+    return True
 
 
 def _unspaced(text: str) -> str:
@@ -107,7 +117,7 @@ def join_by_text(records: Sequence[Prediction], items: Mapping[int, Item]) -> di
     claims: dict[int, tuple[_Match, int]] = {}
     for number, matches in found.items():
         claim = matches[0], number
-        claims[matches[0].record] = min(claim, claims.get(matches[0].record, claim), key=lambda each: each[0][:3])
+        claims[matches[0].record] = min(claim, claims.get(matches[0].record, claim), key=lambda each: each[0][:4])
     longest_tail = max((own[0].tail for own in found.values() if len(own) <= max(len(records) // 2, 2)), default=None)
     return {
         number: records[match.record]

@@ -55,7 +55,7 @@ def read_table(store: Store, source: Source, how: HowToRead, outcomes: Counter[O
     table = read_answers([source], replace(how.headers, lists=lists), task_is_item=False)
     table = table.without("answer", _missing_marks(store, table))
     given, way = _checked(store, table, how, outcomes)
-    told = [table.account(), _answers_counted(table), options.in_words(way) if way else ""]
+    told = [table.account(), "" if lists else _answers_counted(table), options.in_words(way) if way else ""]
     return given, len(table.lines), " ".join(filter(None, told))
 
 

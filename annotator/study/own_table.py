@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -73,6 +73,7 @@ def implied_protocol(own: OwnTable) -> Implied:
         _refuse_mixed_splits(sources)
     needed = [*own.text, *filter(None, [own.gold]), *own.tags]
     tables, examples = ([open_table(source, needed) for source in each] for each in (sources, training))
+    own = replace(own, text=[name for given in own.text for name in _columns_named(tables[0], given)])
     if examples and not own.gold:
         raise UserError("--examples needs --gold.", "Name the column that holds the examples' labels.")
     task = _task(own, sources, tables, training, examples)
@@ -86,6 +87,10 @@ def implied_protocol(own: OwnTable) -> Implied:
     protocol = Protocol(task.name, tasks=[task.name], validation=validation, or_fewer=bool(own.choices and examples))
     folder = sources[0].path.parent
     return Implied(Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder), remarks)
+
+
+def _columns_named(table: Table, given: str) -> list[str]:
+    return [given] if table.find(given) or not {",", "，"} & set(given) else chosen_columns(table, given)
 
 
 def _refuse_mixed_splits(sources: list[Source]) -> None:

@@ -92,6 +92,10 @@ def listing(case: Case) -> dict[str, object]:
         "causes": case.causes,
         "gold": answer_type.exported_gold(case.gold),
         "votes": {answer_type.cell(answer): count for answer, count in case.votes.items()},
+        "differences": [
+            {"sort": sort.removeprefix("part_"), "gold": gold and gold.value, "given": given and given.value}
+            for sort, gold, given in map(structs.astuple, case.differences)
+        ],
         "flags": case.flags,
         "decision": ruling,
     }

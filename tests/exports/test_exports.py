@@ -190,30 +190,20 @@ def test_a_sample_is_no_submission(fewclue):
     )
 
 
-@pytest.mark.parametrize(("version", "digits"), [((), "11"), (("--clue-version", "1.0"), "10")])
-def test_clues_submission_in_both_versions(project, version, digits):
+@pytest.mark.parametrize(("split", "version", "other"), [("test", "1.1", "1.0"), ("test1.0", "1.0", "1.1")])
+def test_clues_submission_is_for_the_version_whose_test_file_was_labelled(project, split, version, other):
     question = {"id": "T_0", "question": "哪里？", "answers": [{"text": "FAKE_ANSWER_1"}]}
     write_lines("clue/cmrc2018/test.json", [{"data": [{"paragraphs": [{"context": "在北京", "qas": [question]}]}]}])
-    write_lines("clue/chid/test.json", [{"content": ["#idiom000007#"], "candidates": ["甲", "乙"]}])
-    write_lines("clue/c3/test.json", [[[["文"], [{"question": "问", "choice": ["甲", "乙"], "id": 5}]]]])
-    write_lines("clue/tnews/test.json", [{"id": 0, "sentence": "标题"}])
+    write_lines(f"clue/chid/test{version}.json", [{"content": ["#idiom000007#"], "candidates": ["甲", "乙"]}])
+    write_lines(f"clue/c3/test{version}.json", [[[["文"], [{"question": "问", "choice": ["甲", "乙"], "id": 5}]]]])
+    write_lines(f"clue/tnews/{split}.json", [{"id": 0, "sentence": "标题"}])
     tasks = [part for task in ("cmrc2018", "chid", "c3", "tnews") for part in ("--task", task)]
-    project.run(
-        "init",
-        "--protocol",
-        "clue",
-        "--data",
-        "clue",
-        "--annotators",
-        "mei",
-        "--split",
-        "test",
-        "--validation",
-        "all",
-        *tasks,
-    )
+    whole = "--split", split, "--validation", "all"
+    project.run("init", "--protocol", "clue", "--data", "clue", "--annotators", "mei", *whole, *tasks)
     project.give(lambda item, n, name: {"cmrc2018": "北京", "tnews": "体育"}.get(item["task"], "乙"), panel=["mei"])
-    project.run("export", "--format", "submission", "--out", "s.zip", *version)
+    export, digits = ("export", "--format", "submission", "--out", "s.zip"), version.replace(".", "")
+    assert "its own test file" in project.refusal(*export, "--clue-version", other)
+    project.run(*export)
     with zipfile.ZipFile("s.zip") as archive:
         assert {name.removesuffix("_predict.json"): json.loads(archive.read(name)) for name in archive.namelist()} == {
             f"tnews{digits}": {"id": 0, "label": "103"},

@@ -31,6 +31,10 @@ BOOK = "Whether annotators could look things up is not recorded."
 TIES = "tied answers share the item's score, and an abstention casts no vote."
 VOTE = f"The panel's answer is the majority vote; {TIES}"
 CLOSEST = f"The panel's answer is the commonest, or where all differ the one closest to the others; {TIES}"
+BY_PART = (
+    "The panel's answer has each {} that most people chose; one that exactly half chose counts half, "
+    "and an abstention casts no vote."
+)
 ACCURACY = "We scored by accuracy."
 PANEL_SCORE = "The panel scores {score} (95% interval {ci})."
 ONE_PERSON = [
@@ -204,6 +208,22 @@ def with_models(project):
     project.run("unclear", "--name", "A", "--item", items[0]["item"], "--means", "好评")
 
 
+@says(
+    "We ran 1 task of own.", THREE, "We drew 6 items at random (seed 0).",
+    "The draw was even over the values of subject.",
+    NO_TRAINING, "Annotators were given their own subjects, so a score is not that of one person on the whole exam.",
+    IMPORTED, BOOK, responses("2 to 3"), VOTE, ACCURACY,
+    "Each of the 2 values of subject (of 2) weighs the same in every score.", *SCORES, ALPHA,
+)  # fmt: skip
+def exam_with_own_subjects(project):
+    rows = [row | {"subject": "arts" if row["id"] % 2 else "law"} for row in reviews(20)]
+    task = 'fields = "评论"\nlabels = ["好评", "差评", "中评"]\n[data]\ngold = "标签"\ntags = "subject"'
+    project.init_task(task, rows, "--stratify", "subject", "--assign", "mei=arts", validation=6)
+    project.give(
+        lambda item, n, name: None if (name, item["tags"]["subject"]) == ("mei", "law") else careless(item, n, name)
+    )
+
+
 def of_kind(name, settings, golds, other, *sentences):
     def story(project):
         rows = [{"text": f"他在北京的第{n}天", "gold": gold} for n, gold in enumerate(golds)]
@@ -230,6 +250,21 @@ of_kind(
     "There is no vote: the score is that of one annotator, on average.", "We scored by sentence-level chrF.",
     *ONE_PERSON, POPULATION,
 )  # fmt: skip
+of_kind(
+    "multi_label", 'kind = "multi-label"\nlabels = ["a", "b"]', "ab", "none",
+    BY_PART.format("label"), "We scored by macro-F1.", *SCORES, "Krippendorff's alpha (MASI) is {alpha}.",
+)  # fmt: skip
+of_kind(
+    "rating", 'kind = "rating"\nscale = { low = 1, high = 5 }', [1, 5], "3",
+    "The panel's answer is the mean of its ratings, without those who abstained.",
+    "We scored by Pearson's correlation.", *SCORES, "Krippendorff's alpha (interval) is {alpha}.",
+    "With the ordinal distance, alpha is {alpha_ordinal}.",
+)  # fmt: skip
+of_kind(
+    "entities", 'kind = "entities"\nlabels = ["地点"]', ["北京（地点）"] * 2, "none",
+    BY_PART.format("entity"), "We scored by strict micro-F1.", *SCORES,
+    "Agreement, as the F1 between two annotators, is {pairwise_f1}.",
+)  # fmt: skip
 
 
 def sentences(language):
@@ -241,7 +276,7 @@ def figures(project):
     result = project.json("aggregate")
     printed = {key: f"{value:.1f}" for key, value in result.items() if isinstance(value, float)}
     printed |= {key: "{:.1f}–{:.1f}".format(*value) for key, value in result.items() if key.endswith("ci") and value}
-    return printed | {"alpha": f"{result['tasks'][0]['alpha'] or 0:.2f}"}
+    return printed | {key: f"{result['tasks'][0][key] or 0:.2f}" for key in ("alpha", "alpha_ordinal", "pairwise_f1")}
 
 
 @pytest.mark.parametrize("name", STUDIES)

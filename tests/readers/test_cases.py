@@ -15,6 +15,7 @@ RESULTS = {
     "book-with-gold-sheet": [PERFECT, r"sheet answers\): 6 rows", r"sheet gold\): 2 rows"],
     "csv-quote-swallows-rows": ["5 usable", "the quotes on lines 2 to 5 are text"],
     "doccano-one-label-list": [PERFECT],
+    "fewclue-split-1": [r"train_1\.json", r"dev_1\.json"],
     "gbk-answers-refused": [r"a 6 3 0 1\.00", r"\(GBK\)", r"好评 \(9\)"],
     "gbk-answers-utf8-gold": [PERFECT],
     "gbk-euro": ["5 usable", "只要€20很便宜"],
@@ -42,7 +43,6 @@ RESULTS = {
 }
 # The message, and the options that then give a result.
 REFUSALS = {
-    "fewclue-split-1": ("give that file as --data", None),
     "headerless-answers": ("no header row", ("--header item,annotator,answer --header item,gold", r"a 2 100\.0")),
     "headerless-numbers": ("no header row", ("--header 1,2,3", '"answers": 6')),
     "import-numeric-option-text": ("--options-as text", ("--options-as text", PERFECT)),

@@ -107,8 +107,9 @@ def test_na_is_a_label_only_where_it_is_listed(project):
 
 def test_lists_and_scales_are_named_and_an_apostrophe_stays(project):
     rows = [{"评论": f"'@小王' 你好{n}", "标签": label} for n, label in enumerate([*"12345", '["1", "2"]'])]
-    told = " ".join(project.run("init", "--data", write_csv("d.csv", rows), *OWN).split())
-    assert "0 of 5" in told and "Any one of its answers counts" in told and "may be a scale" in told
+    assert "its kind must be named" in project.refusal("init", "--data", write_csv("d.csv", rows), *OWN)
+    told = " ".join(project.run("init", "--data", "d.csv", *OWN, "--kind", "choice").split())
+    assert "0 of 5" in told and "Any one of its answers counts" in told and "scored as unordered" in told
     assert {each["fields"]["评论"] for each in project.items()} == {row["评论"] for row in rows}
     rows[-1]["标签"] = "1、2"
     assert "several labels" in project.refusal("init", "--data", write_csv("d.csv", rows), *OWN, "--study", "b.db")

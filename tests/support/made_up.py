@@ -7,6 +7,11 @@ from annotator.core.spec import file_names
 from annotator.protocol.load import load_protocol
 from tests.support.project import write_csv, write_lines
 
+# The benchmarks of one task, each with its folder.
+LONE_TASKS = {
+    "cmmlu": "exams/cmmlu", "ceval": "exams/ceval", "yue-mmlu": "cantonese/yue-benchmark",
+    "yue-gsm8k": "exams/yue-gsm8k", "cold": "cold",
+}  # fmt: skip
 _IDIOMS = [f"成语{name}" for name in "甲乙丙丁戊己庚辛壬癸"]
 _CHARACTERS = "天地玄黃宇宙洪荒日月盈昃辰宿列張寒來暑往秋收冬藏閏餘成歲律呂調陽雲騰致雨露結為霜"
 
@@ -19,6 +24,13 @@ def _row(task, number):
         row |= {"content": f"第{number}段，#idiom#。", "candidates": _IDIOMS[:7]}
     elif task.name == "knowledge":
         row |= {letter: f"选项{letter}{number}" for letter in "ABCD"} | {"answer": "ABCD"[number % 4]}
+    elif task.name == "cluener":
+        row |= {
+            "text": f"张三在北京第{number}次开会",
+            "label": {"name": {"张三": [[0, 1]]}, "address": {"北京": [[3, 4]]}},
+        }
+    elif task.name == "yue-gsm8k":
+        row |= {"answer": f"1000 + {number} = {1000 + number}\n#### {1000 + number:,}"}
     elif task.fields[0].marks:
         target = {"span1_index": 0, "span1_text": "小明", "span2_index": 3, "span2_text": "他"}
         row |= {"text": f"小明说他有{number}本书。", "target": target}
@@ -27,7 +39,24 @@ def _row(task, number):
 
 def _table(task, path, numbers):
     rows = [_row(task, number) for number in numbers]
-    write_csv(path, rows, delimiter="\t") if path.suffix == ".tsv" else write_lines(path, rows)
+    if path.suffix in (".csv", ".tsv"):
+        write_csv(path, rows, delimiter="," if path.suffix == ".csv" else "\t")
+    else:
+        write_lines(path, rows)
+
+
+def exam_rows(subject, numbers):
+    options = [{letter: f"选项{letter}{n}" for letter in "ABCD"} for n in numbers]
+    return [
+        {"question": f"{subject}第{n}题", **own, "answer": "ABCD"[n % 4]}
+        for n, own in zip(numbers, options, strict=True)
+    ]
+
+
+def _exam(task, path, numbers):
+    for subject in list(task.data.subjects)[:3]:
+        write = write_csv if path.suffix == ".csv" else write_lines
+        write(path.with_name(path.name.replace("*", subject)), exam_rows(subject, numbers))
 
 
 def _aspects(task, path, numbers):
@@ -67,15 +96,15 @@ def _sayings(task, path, numbers):
 
 _LAYOUTS = {
     "table": _table, "aspects": _aspects, "squad": _squad, "c3": _c3, "chid": _chid, "parallel": _parallel,
-    "sayings": _sayings,
+    "sayings": _sayings, "exam": _exam,
 }  # fmt: skip
 
 
 def write_benchmarks(root):
     """As `data/` of the real data is laid out: 130 rows to validate on, and 35 others to train on."""
-    for protocol in ("fewclue", "clue", "cantonese"):
+    for protocol in ("fewclue", "clue", "cantonese", *LONE_TASKS):
         for task in (each for each in load_protocol(protocol).tasks if each.data.splits):
-            folder = Path(root, protocol, task.data.folders[0])
+            folder = Path(root, LONE_TASKS.get(protocol) or Path(protocol, task.data.folders[0]))
             first_split = next(iter(task.data.splits.values()))
             for choices, numbers in ((first_split, range(130)), (task.data.training, range(1000, 1035))):
                 for name in file_names(choices[0]) if choices else ():

@@ -154,7 +154,9 @@ def answer_all(work, phase, answer=lambda card: None, most=None, seconds=2.0):
 
 
 def right(item):
-    return item["gold"] if isinstance(item["gold"], str) else item["gold"][0]
+    """Of a task's several right answers the first, and a set of entities as JSON."""
+    gold = item["gold"]
+    return gold if not isinstance(gold, list) else json.dumps(gold) if isinstance(gold[0], dict) else gold[0]
 
 
 def wrong(item, step=1):

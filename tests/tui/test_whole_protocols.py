@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from annotator.protocol.load import load_protocol
+from tests.support.made_up import LONE_TASKS
 from tests.support.project import PANEL, right, write_lines
 from tests.support.screens import give, seated
 
@@ -21,7 +22,7 @@ async def run_panel(project, task, answer):
     validation = {item["item"]: (number, item) for number, item in enumerate(project.items())}
     for name in PANEL:
         async with seated(name, task) as seat:
-            await seat.press("enter")
+            await seat.press(*["enter"] * (1 + ("Content notice" in seat.text)))
             for _ in training:
                 await give(seat, right(training[seat.item.id]))
                 assert "✓ Right" in seat.text or "Score 100" in seat.text
@@ -85,6 +86,15 @@ async def test_a_clue_task_runs_to_the_exported_row(project, benchmarks, made_up
 async def test_a_cantonese_task_runs_to_the_exported_row(project, benchmarks, task):
     options = ("--data", benchmarks / "cantonese", "--training", 1, "--validation", 2)
     project.run("init", "--protocol", "cantonese", "--task", task, "--annotators", ",".join(PANEL), *options)
+    await assert_perfect_run(project, task)
+
+
+@pytest.mark.parametrize("task", LONE_TASKS)
+async def test_a_benchmark_of_one_task_runs_to_the_exported_row(project, benchmarks, task):
+    options = ("--data", benchmarks / LONE_TASKS[task], "--training", 2, "--validation", 5)
+    project.run("init", "--protocol", task, "--annotators", ",".join(PANEL), *options)
+    async with seated("mei", task) as seat:
+        assert ("Content notice" in seat.text) == (task == "cold")
     await assert_perfect_run(project, task)
 
 
