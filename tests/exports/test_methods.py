@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from annotator.core.records import Decision, Response
+from annotator.exports.numbers import interval
 from annotator.exports.report.methods import Methods
 from annotator.results.report_facts import report_facts
 from annotator.store.study_file import Store
@@ -257,13 +258,13 @@ of_kind(
 of_kind(
     "rating", 'kind = "rating"\nscale = { low = 1, high = 5 }', [1, 5], "3",
     "The panel's answer is the mean of its ratings, without those who abstained.",
-    "We scored by Pearson's correlation.", *SCORES, "Krippendorff's alpha (interval) is {alpha}.",
-    "With the ordinal distance, alpha is {alpha_ordinal}.",
+    "We scored by Pearson's correlation with the gold, times 100.", *SCORES,
+    "Krippendorff's alpha (interval) is {alpha}.", "With the ordinal distance, alpha is {alpha_ordinal}.",
 )  # fmt: skip
 of_kind(
     "entities", 'kind = "entities"\nlabels = ["地点"]', ["北京（地点）"] * 2, "none",
-    BY_PART.format("entity"), "We scored by strict micro-F1.", *SCORES,
-    "Agreement, as the F1 between two annotators, is {pairwise_f1}.",
+    BY_PART.format("entity"), "We scored by micro-F1 over entities with the right offsets and label.",
+    *SCORES, "Agreement, as the F1 between two annotators, is {pairwise_f1}.",
 )  # fmt: skip
 
 
@@ -275,7 +276,7 @@ def sentences(language):
 def figures(project):
     result = project.json("aggregate")
     printed = {key: f"{value:.1f}" for key, value in result.items() if isinstance(value, float)}
-    printed |= {key: "{:.1f}–{:.1f}".format(*value) for key, value in result.items() if key.endswith("ci") and value}
+    printed |= {key: interval(value) for key, value in result.items() if key.endswith("ci") and value}
     return printed | {key: f"{result['tasks'][0][key] or 0:.2f}" for key in ("alpha", "alpha_ordinal", "pairwise_f1")}
 
 
