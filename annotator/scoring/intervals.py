@@ -10,14 +10,17 @@ Z = 1.959963984540054
 # How many passages' worth of weight the worst case has against the variance that was seen.
 _CAUTION = 3
 _RESAMPLES = 1000
+# One item that is wrong leaves a chance of up to this in its stratum, by the exact binomial interval.
+_ONE_ITEM_ALLOWS = 0.975
 
 
 class Estimate(NamedTuple):
-    """The value lies between `worst` and 1."""
+    """The value lies between `worst` and 1. The interval reaches at least `sway` below and above it."""
 
     value: float
     effective_items: float
     worst: float = 0.0
+    sway: tuple[float, float] = (0.0, 0.0)
 
     @property
     def share(self) -> float:
@@ -25,8 +28,9 @@ class Estimate(NamedTuple):
 
     @property
     def interval(self) -> tuple[float, float]:
-        low, high = wilson(self.share, self.effective_items)
-        return self.worst + low * (1 - self.worst), self.worst + high * (1 - self.worst)
+        low, high = (self.worst + end * (1 - self.worst) for end in wilson(self.share, self.effective_items))
+        down, up = self.sway
+        return max(min(low, self.value - down), self.worst), min(max(high, self.value + up), 1.0)
 
 
 def wilson(share: float, count: float) -> tuple[float, float]:
@@ -47,7 +51,9 @@ def are_equal(weights: Floats | None) -> bool:
     return weights is None or bool((weights == weights[0]).all())
 
 
-def effective_items(share: float, variance: float, sums: Floats, sizes: Floats) -> float:
+def effective_items(
+    share: float, variance: float, sums: Floats, sizes: Floats, most_evidence: float = math.inf
+) -> float:
     """How many independent right-or-wrong items would give this variance.
 
     Few errors say little about how errors cluster, so the design effect is drawn towards its worst case,
@@ -55,7 +61,7 @@ def effective_items(share: float, variance: float, sums: Floats, sizes: Floats) 
     """
     count = float(sizes.sum())
     worst = float(sizes @ sizes) / count
-    evidence = min(int((sums > 1e-12).sum()), int((sums < sizes - 1e-12).sum()), len(sizes) - 1)
+    evidence = min(int((sums > 1e-12).sum()), int((sums < sizes - 1e-12).sum()), len(sizes) - 1, most_evidence)
     if not 0 < share < 1:
         evidence = 0
     seen = variance * count / (share * (1 - share)) if evidence else worst
@@ -68,10 +74,25 @@ def variance_of_mean(residuals: Floats, count: float) -> float:
     return float(residuals @ residuals) / count**2 * passages / max(passages - 1, 1)
 
 
-def mean(values: Floats, passages: Ints, weights: Floats | None = None) -> Estimate:
+def mean(values: Floats, passages: Ints, weights: Floats | None = None, most_evidence: float = math.inf) -> Estimate:
     share = _mean(values, weights)
     sums, sizes = passage_sums(values, passages, weights)
-    return Estimate(share, effective_items(share, variance_of_mean(sums - share * sizes, len(values)), sums, sizes))
+    variance = variance_of_mean(sums - share * sizes, len(values))
+    count = effective_items(share, variance, sums, sizes, min(most_evidence, _freedom(sizes, weights)))
+    return Estimate(share, count, sway=_sway(values, weights))
+
+
+def _freedom(sizes: Floats, weights: Floats | None) -> float:
+    """Satterthwaite's degrees of freedom: a variance that rests on a few heavy items is little evidence."""
+    return math.inf if are_equal(weights) else max(float((sizes @ sizes) ** 2 / (sizes**4).sum()) - 1, 0)
+
+
+def _sway(values: Floats, weights: Floats | None) -> tuple[float, float]:
+    """How far down and up one item could move the mean. Wilson's interval can miss that for a very heavy item."""
+    if weights is None or are_equal(weights):
+        return 0.0, 0.0
+    scores, reach = np.clip(values, 0, 1), _ONE_ITEM_ALLOWS * weights / weights.sum()
+    return float((reach * scores).max()), float((reach * (1 - scores)).max())
 
 
 def _mean(values: Floats, weights: Floats | None) -> float:
@@ -80,9 +101,9 @@ def _mean(values: Floats, weights: Floats | None) -> float:
 
 def accuracy(values: Floats, passages: Ints, weights: Floats | None = None) -> Estimate:
     """Plain Wilson where items weigh the same and share no passage. It is never narrower than on Kish's size."""
-    share, count, _ = mean(values, passages, weights)
+    share, count, _, sway = mean(values, passages, weights)
     if weights is not None and not are_equal(weights):
-        return Estimate(share, min(count, len(values) ** 2 / float(weights @ weights)))
+        return Estimate(share, min(count, len(values) ** 2 / float(weights @ weights)), sway=sway)
     shared = np.bincount(passages).max() > 1
     return Estimate(share, min(count, len(values)) if shared else len(values))
 
@@ -97,7 +118,8 @@ def bootstrapped(values: Floats, passages: Ints, seed: int, weights: Floats | No
     variance = float(
         np.var(np.concatenate([sums[each].sum(axis=1) / sizes[each].sum(axis=1) for each in draws]), ddof=1)
     )
-    return Estimate(share, effective_items(share, variance, sums, sizes))
+    count = effective_items(share, variance, sums, sizes, _freedom(sizes, weights))
+    return Estimate(share, count, sway=_sway(values, weights))
 
 
 def overall(tasks: Sequence[Estimate]) -> Estimate:
@@ -108,14 +130,15 @@ def overall(tasks: Sequence[Estimate]) -> Estimate:
     squared, spread = len(tasks) ** 2, (value - worst) * (1 - value)
     if_alike = squared / math.fsum(1 / task.effective_items for task in tasks)
     seen = math.fsum(map(_variance, tasks))
+    down, up = (max(each) / len(tasks) for each in zip(*(task.sway for task in tasks), strict=True))
     if seen < 1e-12:
-        return Estimate(value, if_alike, worst)
+        return Estimate(value, if_alike, worst, (down, up))
     # A task that is much smaller than the rest is not known exactly just because it has no error.
     most = max(task.effective_items for task in tasks)
     cautious = math.fsum(
         _variance(task, 2 / len(tasks) * max(1 - 2 * task.effective_items / most, 0)) for task in tasks
     )
-    return Estimate(value, min(spread * squared / seen, max(spread * squared / cautious, if_alike)), worst)
+    return Estimate(value, min(spread * squared / seen, max(spread * squared / cautious, if_alike)), worst, (down, up))
 
 
 def _variance(task: Estimate, least_errors: float = 0) -> float:

@@ -152,8 +152,10 @@ class WholeMetric(Metric):
         return scores
 
     def estimate(self, sheet: Sheet, item_scores: Floats, seed: int) -> Estimate:
-        items = sheet.items
-        share, count, _ = intervals.mean((item_scores - self.worst) / (1 - self.worst), items.passages, items.weights)
+        items, shares = sheet.items, (item_scores - self.worst) / (1 - self.worst)
+        # A right answer's pseudo-value can be under 1, and would pass for an error. `most_items` is caution enough.
+        errors = len(items) if self._most_items else _passages_with_errors(sheet)
+        share, count, *_ = intervals.mean(shares, items.passages, items.weights, errors)
         if self._most_items:
             count = min(count, self._most_items(items.golds))
         return Estimate(self.worst + share * (1 - self.worst), count, self.worst)
@@ -161,6 +163,12 @@ class WholeMetric(Metric):
 
 def _mean(values: Floats, sizes: Floats) -> float:
     return float(np.average(values[sizes > 0], weights=sizes[sizes > 0]))
+
+
+def _passages_with_errors(sheet: Sheet) -> int:
+    pairs, pair = sheet.pairs
+    is_wrong = np.array([answer not in gold for answer, gold in pairs])[pair]
+    return int(np.count_nonzero(np.bincount(sheet.items.passages[sheet.item[is_wrong]])))
 
 
 def _groups(passages: Ints) -> Ints:
