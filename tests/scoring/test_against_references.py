@@ -1,17 +1,15 @@
 """Our statistics beside SciPy's, statsmodels' and published values."""
 
 import json
-import sys
 
 import numpy as np
 import pytest
 from scipy import stats as scipy_stats
 from statsmodels.stats import contingency_tables, inter_rater, multitest, proportion
 
-from annotator import api, kinds
+from annotator import api
 from annotator.scoring import intervals, paired, planning, sheets
 from annotator.scoring.ballots import Items
-from tests.kinds import rating
 from tests.support import coverage
 
 
@@ -96,13 +94,12 @@ def test_undefined_agreement_is_null_with_its_reason(ratings, reason):
     assert (result.alpha, result.fleiss_kappa) == (None, None) and reason in result.undefined["alpha"]
 
 
-def test_alpha_with_a_graded_distance_is_krippendorffs_interval_alpha(monkeypatch):
-    """His 2011 example of four coders and twelve units, for which he gives 0.849."""
-    monkeypatch.setitem(sys.modules, "annotator.kinds.rating", rating)
-    monkeypatch.setattr(kinds, "KINDS", ("rating",))
+def test_the_alphas_of_ratings_are_krippendorffs():
+    """His 2011 example of four coders and twelve units, for which he gives 0.849 and 0.815."""
     coders = ["123321412...", "1233224125.3", ".3332342251.", "12332441251."]
     triples = [(unit, who, each) for who, row in enumerate(coders) for unit, each in enumerate(row) if each != "."]
-    assert api.aggregate(triples, kind="rating").tasks[0].alpha == pytest.approx(0.849, abs=5e-4)
+    [task] = api.aggregate(triples, kind="rating").tasks
+    assert (task.alpha, task.alpha_ordinal) == pytest.approx((0.849, 0.815), abs=5e-4)
 
 
 def test_a_paired_test_of_macro_f1_rarely_tells_equals_apart():
