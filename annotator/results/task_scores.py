@@ -105,9 +105,10 @@ def score_task(
 
 
 def _tie_bounds(kind: Kind, answers: Sheet) -> tuple[float, float]:
-    """The score if every tie went its worst way, and its best."""
-    scores = kind.item_metric.entry_scores(answers)
-    return 100 * kind.headline.value(answers.untied(-scores)), 100 * kind.headline.value(answers.untied(scores))
+    """The score if every tie went its worst way, and its best. For F1, ties are settled one by one, by their merits."""
+    merits = kind.headline.merits(answers)
+    values = [100 * kind.headline.value(each) for each in (answers.untied(-merits), answers, answers.untied(merits))]
+    return min(values), max(values)
 
 
 def add_scores(result: Result | TaskResult, tasks: Sequence[ScoredTask]) -> None:

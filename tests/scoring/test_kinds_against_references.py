@@ -165,3 +165,16 @@ def test_the_mean_over_subjects_with_one_or_two_items_each(seed):
     )
     assert gaps.mean == pytest.approx(over_subjects(first) - over_subjects(second))
     assert paired.test(gaps, 0).p == pytest.approx(exact.pvalue)
+
+
+@pytest.mark.parametrize("metric", ["macro_f1", "micro_f1"])
+def test_a_tie_between_two_wrong_sets_still_has_a_better_side(seed, metric):
+    """One person always finds more of the gold than the other, and neither finds it all."""
+    dice, golds = np.random.default_rng(seed), [set(LABELS)] * ITEMS
+    orders = [dice.permutation(list(LABELS)).tolist() for _ in golds]
+    by_item = [{0: set(order[:1]), 1: set(order[:3])} for order in orders]
+    task = scored(by_item, golds, lambda each: json.dumps(sorted(each)), kind="multi-label", metric=metric)
+    reference = macro_f1 if metric == "macro_f1" else micro_f1
+    assert task.tie_bounds == pytest.approx(
+        [100 * reference([(own[who], golds[0]) for own in by_item]) for who in (0, 1)]
+    )

@@ -223,7 +223,7 @@ if __name__ == "__main__":
         _print_row(f"Accuracy, {design}", stratified, design, studies=STUDIES)
     for name, metrics in METRICS.items():
         for metric in metrics:
-            _print_row(f"`{metric}`, {name}", of_metric, name, metric, studies=STUDIES)
+            _print_row(f"`{metric}`, {name}", of_metric, name, metric, studies=STUDIES // 2)  # a jackknife is slow
     _print_row("Interval alpha", of_alpha, "rating", studies=STUDIES)
     _print_row("MASI alpha", of_alpha, "multi-label", studies=STUDIES)
     print("False alarms: one person; the mean individual; an opposite model; then how often the interval disagrees")
