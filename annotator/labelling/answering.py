@@ -10,7 +10,7 @@ from annotator.core.spec import Aid
 from annotator.kinds.inputs import Entry
 from annotator.labelling.assignment import Assignment
 from annotator.labelling.assist import Assist
-from annotator.labelling.drafts import look_alike
+from annotator.labelling.drafts import is_change
 from annotator.labelling.progress import Count
 from annotator.labelling.refusals import Refused
 from annotator.labelling.views import Card, Feedback, ItemView, Saved
@@ -116,7 +116,7 @@ class Answering:
             return
         answer = card.response.value if card.response else None
         sent = None if answer is None else self._work.kind.answer.to_entry(answer)
-        unsent = entry is not None and not look_alike(entry, sent)
+        unsent = is_change(entry, sent)
         if unsent or card.unsent:
             self._work.drafts.keep("answer", card.item.id, entry if unsent else None)
             self.card = structs.replace(card, unsent=unsent, entry=entry if unsent else sent)

@@ -1,6 +1,7 @@
 """Help with making an answer: finding a label, finding words in a passage, and how typed text is read."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -23,6 +24,11 @@ def _rank(query: str, keys: Sequence[str]) -> int | None:
     if any(key.startswith(query) for key in keys):
         return 2
     return 3 if anywhere and any(query in key for key in keys) else None
+
+
+def _narrow(query: str) -> str:
+    """An input method may send ｂｊ for bj."""
+    return unicodedata.normalize("NFKC", query)
 
 
 class Assist:
@@ -66,9 +72,10 @@ class Assist:
 
     def places(self, field: str, query: str) -> list[Place]:
         """The text itself, then runs of characters that it spells in full, then those that it gives the initials of."""
-        letters = query.lower().replace(" ", "").replace("'", "")
+        literal = self.literal(field, query) or self.literal(field, _narrow(query))
+        letters = _narrow(query).lower().replace(" ", "").replace("'", "")
         if not (letters.isascii() and letters.isalpha()):
-            return self.literal(field, query)
+            return literal
         sounds = list(map(plain_sound, self._item.analyses.get(field, Analysis()).readings))
         in_full, by_initials = [], []
         for start in (index for index, sound in enumerate(sounds) if sound[:1] == letters[0]):
@@ -79,13 +86,13 @@ class Assist:
                 in_full.append((start, end))
             elif "".join(sound[:1] for sound in sounds[start : start + len(letters)]) == letters:
                 by_initials.append((start, start + len(letters)))
-        return self.literal(field, query) + in_full + by_initials
+        return literal + in_full + by_initials
 
     def entity_places(self, field: str, query: str, marked: Sequence[Entity], *, by_word: bool) -> list[Place]:
         """One sound stands for the word that it starts. Whole words come first, and what is marked already last."""
         edges = sorted({0, *self.word_starts(field), len(field_text(self._item.fields[field]))})
         word_ends, places = dict(pairwise(edges)), self.places(field, query)
-        if by_word and query.isascii():
+        if by_word and _narrow(query).isascii():
             places = [(start, word_ends.get(start, end) if end == start + 1 else end) for start, end in places]
 
         def rank(place: Place) -> tuple[bool, bool, bool]:

@@ -23,6 +23,11 @@ def look_alike(first: Entry | None, second: Entry | None) -> bool:
     return printable(text_of(first)).strip() == printable(text_of(second)).strip()
 
 
+def is_change(entry: Entry | None, sent: Entry | None) -> bool:
+    """Having no parts is a change only to an answer that had some."""
+    return entry is not None and not look_alike(entry, sent) and (entry != () or sent is not None)
+
+
 class Drafts:
     def __init__(self, store: Store, annotator: int, task: str) -> None:
         self._store, self._annotator, self._task = store, annotator, task

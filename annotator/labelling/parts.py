@@ -5,10 +5,10 @@ from annotator.labelling.refusals import Refused
 
 
 def to_send(parts: Parts, *, as_none: bool, half_made: bool = False) -> Parts:
-    """`half_made` says that some words are selected, and have no label yet."""
-    if as_none and parts:
+    """`half_made` says that there is a search under way, or a selection with no label yet."""
+    if as_none and (parts or half_made):
         raise Refused("clear_for_none")
-    if half_made and not as_none:
+    if half_made:
         raise Refused("label_it_first")
     if not (parts or as_none):
         raise Refused("nothing_chosen")

@@ -6,7 +6,7 @@ from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.item_text import excerpt
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
-from annotator.kinds.inputs import Difference, Input
+from annotator.kinds.inputs import Difference, Input, PickMany
 from annotator.labelling.progress import Progress
 from annotator.labelling.views import Composing, Feedback, RunningScore, Topic, Waiting
 
@@ -73,6 +73,6 @@ def to_send(say: Texts, begun: Composing, text: str) -> str:
     return say("no_comment") if begun.sort == "flag" and not (begun.sent or text.strip()) else text
 
 
-def keys_for_none(labels: int) -> list[str]:
-    """A 0 too, where no label needs it."""
-    return ["0", "ctrl+x"] if labels < ONE_KEY else ["ctrl+x"]
+def keys_for_none(asking: Input) -> list[str]:
+    """A 0 too, where no label needs it. Not in a passage, where a search for 2008 would answer."""
+    return ["0", "ctrl+x"] if isinstance(asking, PickMany) and len(asking.options) < ONE_KEY else ["ctrl+x"]

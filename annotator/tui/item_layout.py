@@ -18,6 +18,15 @@ _ROOM_FOR_TITLES = 5
 Overlay = tuple[int, int, str]
 
 
+def _bracketed(entities: Sequence[tuple[int, int, str]]) -> list[tuple[int, int, str, str]]:
+    """Outer ones first. One that runs out of another has other brackets, or the two would read as nested."""
+    bracketed = []
+    for start, end, name in sorted(entities, key=lambda each: (each[0], -each[1])):
+        opening, closing = "〖〗" if any(first < start < last < end for first, last, _ in entities) else "〔〕"
+        bracketed.append((start, end, opening, f"·{name}{closing}"))
+    return bracketed
+
+
 class ItemLayout:
     """If the item is too long, its longest field scrolls and the others stay in sight."""
 
@@ -119,7 +128,7 @@ class ItemLayout:
         word_starts = set(analysis.words[1:] if "words" in self.aids else ())
         readings = analysis.readings if "readings" in self.aids else []
         pointable = field is self.task.fields[0]
-        entities = self.entities if pointable else ()
+        entities = _bracketed(self.entities) if pointable else []
         pieces: list[Piece] = []
         offset = skip_to = 0
         for glyph in graphemes(text):
@@ -138,8 +147,8 @@ class ItemLayout:
             pieces += [Piece(BRACKETS[kind][0], f"mark-{kind}") for first, _, kind in inside if first >= start]
             style = f"mark-{inside[-1][2]}" if inside else ""
             around = [each for each in entities if each[0] < offset and start < each[1]]
-            pieces += [Piece("〔", "accent") for first, _, _ in around if first >= start]
+            pieces += [Piece(opening, "accent") for first, _, opening, _ in around if first >= start]
             pieces.append(Piece(glyph, "filled" if around else style, target, readings[start] if readings else ""))
-            pieces += [Piece(f"·{name}〕", "accent") for _, last, name in around[::-1] if last <= offset]
+            pieces += [Piece(closing, "accent") for _, last, _, closing in around[::-1] if last <= offset]
             pieces += [Piece(BRACKETS[kind][1], f"mark-{kind}") for _, last, kind in inside[::-1] if last <= offset]
         return pieces

@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _READING_MILLISECONDS = 600
+TOO_SMALL = """() => [...document.querySelectorAll("button, summary, textarea, input:not([type]), label")]
+    .filter((each) => each.checkVisibility())
+    .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44).map((each) => each.outerHTML)"""
 
 
 class Tab:

@@ -7,11 +7,8 @@ from axe_playwright_python.sync_playwright import Axe
 
 from tests.support.project import reviews, write_lines
 from tests.support.serving import Server, invite
-from tests.support.tabs import PHONE, Tab
+from tests.support.tabs import PHONE, TOO_SMALL, Tab
 
-TOO_SMALL = """() => [...document.querySelectorAll("button, summary, textarea, input:not([type]), label")]
-    .filter((each) => each.checkVisibility())
-    .filter((each) => Math.min(each.offsetWidth, each.offsetHeight) < 44).map((each) => each.outerHTML)"""
 TASKS = {
     "few": 'labels = ["好评", "差评", "中评"]\n[data]\ngold = "标签"',
     "many": f'labels = {["好评", "差评", "中评", *(f"类{n}" for n in range(30))]}\n[data]\ngold = "标签"',

@@ -5,6 +5,7 @@ from functools import partial
 from annotator.kinds.inputs import Entity, Entry, MarkMany, Parts, text_of
 from annotator.labelling import parts, wording
 from annotator.labelling.assist import Place
+from annotator.labelling.refusals import Refused
 from annotator.labelling.views import Feedback
 from annotator.tui.inputs.base import AnswerInput, Question, Submit
 from annotator.tui.inputs.mark_text import MarkTextInput
@@ -13,7 +14,8 @@ from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.typeset import Line, Piece, clipped, cut_short, flowed
 
-_LABEL_LINES = 4
+_LABEL_LINES = 5
+_SPACE = "space,ideographic_space"
 
 
 class MarkManyInput(MarkTextInput):
@@ -21,6 +23,7 @@ class MarkManyInput(MarkTextInput):
         super().__init__(page, submit)
         self._picker = PickOneInput(page, self._label)
         self._picker.picking = "give_label"
+        self._has_dragged = False
 
     def show(self, question: Question) -> None:
         super().show(question)
@@ -39,6 +42,9 @@ class MarkManyInput(MarkTextInput):
     def _name(self, entity: Entity) -> str:
         return self.page.say.label(self._labels[entity.label], gloss=False)
 
+    def _listed(self, entity: Entity) -> str:
+        return f"{entity.text}·{self._name(entity)}"
+
     def _draw_marked(self) -> None:
         self._layout.entities = [(each.start, each.end, self._name(each)) for each in sorted(self._marked)]
 
@@ -47,6 +53,14 @@ class MarkManyInput(MarkTextInput):
 
     def _places(self) -> list[Place]:
         return self._assist.entity_places(self._field, self._query, self._marked, by_word=self._by_word)
+
+    def pointed(self, offset: int, *, dragging: bool) -> None:
+        """A click takes a word. A drag goes by character, so that it can cut a word."""
+        self._has_dragged = dragging and (self._has_dragged or self._unit_at(offset, False) != self._anchor)
+        super().pointed(offset, dragging=dragging)
+        if self._by_word and not self._has_dragged:
+            self._select(self._unit_at(offset, True))
+            self._layout.reveal = None
 
     # Marking
 
@@ -67,11 +81,14 @@ class MarkManyInput(MarkTextInput):
 
     def _remove(self) -> None:
         """The entity that is selected, or else the shortest that the selection touches, or else the last one marked."""
+        if self.page.shell.seen.objection() == "repeat":  # one Backspace too many, after a search
+            raise Refused("repeat")
         start, end = self._span or (0, 0)
         touched = [each for each in self._marked if each.start < end and start < each.end]
         touched.sort(key=lambda each: ((each.start, each.end) != self._span, each.end - each.start))
         if gone := (touched if self._span else self._marked[-1:])[:1]:
             self._change([each for each in self._marked if each not in gone], gone[0].start)
+            self.page.message = Piece(self.page.say("removed", part=self._listed(gone[0])), "faint")
         else:
             self._select(None)
 
@@ -94,21 +111,21 @@ class MarkManyInput(MarkTextInput):
     def typed(self, text: str) -> bool:
         return self._picker.typed(text) if self._is_picking else super().typed(text)
 
-    def current(self) -> Parts | None:
-        return tuple(sorted(self._marked)) or None
+    def current(self) -> Parts:
+        return tuple(sorted(self._marked))
 
     def send(self, *, as_none: bool = False) -> None:
         span = self._selected()
         is_new = span not in [(each.start, each.end) for each in self._marked] if span else bool(self._query)
-        self.submit(parts.to_send(self.current() or (), as_none=as_none, half_made=is_new))
+        self.submit(parts.to_send(self.current(), as_none=as_none, half_made=is_new))
 
     def keys(self) -> list[Key]:
         if self._is_picking:
             return [*self._picker.keys(), Key("escape", "close", self._close_picker)]
         return [
-            *([Key("space", "give_label", self._open_picker)] if self._assist.needs_search else self._picker.keys()),
+            *([Key(_SPACE, "give_label", self._open_picker)] if self._assist.needs_search else self._picker.keys()),
             Key("enter", "submit", self.send),
-            Key(",".join(wording.keys_for_none(len(self._labels))), "none_apply", partial(self.send, as_none=True)),
+            Key(",".join(wording.keys_for_none(self.question.input)), "none_apply", partial(self.send, as_none=True)),
             Key("delete" if self._query else "backspace,delete", "remove", self._remove),
             *self._selecting_keys(),
         ]
@@ -121,18 +138,19 @@ class MarkManyInput(MarkTextInput):
         self._draw_marked()  # the language may have changed
         say, is_long = self.page.say, self._assist.needs_search
         listed = [
-            [Piece(f"{each.text}·{self._name(each)}", "strong", partial(self._select, (each.start, each.end)))]
+            [Piece(self._listed(each), "strong", partial(self._select, (each.start, each.end)))]
             for each in sorted(self._marked)
         ]
         marked = cut_short(
             flowed([[Piece(say("marked").rstrip(), "accent")], *listed], width), 2 if height > 7 else 1, width
         )
         if self._is_picking:
-            return [*self._picker.lines(width, height - len(marked)), *marked]
+            self._picker.spare_lines = self.spare_lines
+            return [*marked, *self._picker.lines(width, height - len(marked))]
         hint = "not_found" if self._query else "entity_hint_many" if is_long else "entity_hint"
         search = clipped(self._search_line(say(hint)), width)
         labels = [] if is_long else self._picker.lines(width, min(height - 1 - len(marked), _LABEL_LINES))
-        return [search, *labels, *marked]
+        return [*marked, search] if is_long else [search, *labels, *marked]
 
 
 make = MarkManyInput

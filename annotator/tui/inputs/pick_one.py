@@ -68,9 +68,14 @@ class PickOneInput(AnswerInput):
 
     def keys(self) -> list[Key]:
         own, on_page = self._settings, list(enumerate(self._on_page()))
-        keys = [Key(own.digit(n), self.picking, partial(self._pick, index)) for n, index in on_page]
-        if own.lettered:
-            keys += [Key(letter(index).lower(), "", partial(self._pick, index)) for _, index in on_page]
+        keys = [
+            Key(
+                f"{letter(index).lower()},{own.digit(n)}" if own.lettered else own.digit(n),
+                self.picking,
+                partial(self._pick, index),
+            )
+            for n, index in on_page
+        ]
         if not self._searching:
             return [*keys, Key("tab", "page", self._more_options)] if self._hidden_lines else keys
         keys += [
@@ -125,7 +130,8 @@ class PickOneInput(AnswerInput):
             cells.append(restyled(cell, target=partial(self._pick, index)))
         widest = max(map(width_of, cells)) + 2
         if (len(cells) > 4 or not hints) and widest <= width // 2:
-            return flowed(cells, width, max(widest, width // 5))
+            column = max(widest, width // 5)
+            return flowed(cells, min((width + 2) // column * column, width), column)
         return [line for cell in cells for line in wrapped(cell[2:], width, cell[:2])]
 
     def _options(self, width: int, height: int) -> list[Line]:
@@ -162,7 +168,7 @@ class PickOneInput(AnswerInput):
                 if index in on_page
                 else Piece(f"{self.question.assist.code(index):2} ", "faint")
             )
-            name = Piece(say.label(label, gloss=bool(self._query)), state.style)
+            name = Piece(state.text.strip() + say.label(label, gloss=bool(self._query)), state.style)
             cells.append(restyled([key, name], target=partial(self._pick, index)))
         return packed(cells, width, _PICKER_COLUMN, gap=1)
 

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import Entry
 from annotator.labelling import wording
-from annotator.labelling.drafts import look_alike
+from annotator.labelling.drafts import is_change
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import (
     Feedback,
@@ -198,7 +198,7 @@ class ItemPage(FlowPage[ItemView]):
         current, state = self._input.current(), []
         if card.final:
             state.append(Piece(f"{say('done')}  ", "right"))
-        elif current and card.response and not look_alike(current, card.said.value if card.said else None):
+        elif card.response and is_change(current, card.said.value if card.said else None):
             state.append(Piece(f"✎ {say('unsent_mark')}  ", "warning"))
         if card.response:
             state += [Piece(say("you_said"), "faint"), Piece(say.label(card.said), "warning")]

@@ -33,8 +33,8 @@ class MarkManyInput(PickManyInput):
             marked.add(Entity(each.start, each.end, each.label, text[each.start : each.end]))
         return sorted(marked)
 
-    def draft(self) -> Parts | None:
-        return tuple(self._marked()) or None
+    def draft(self) -> Parts:
+        return tuple(self._marked())
 
     def answer(self, value: str) -> Parts:
         marked, span = self._marked(), (self.fields.get("start"), self.fields.get("end"))

@@ -18,7 +18,7 @@ class PickManyInput(AnswerInput):
 
     @property
     def keys_for_none(self) -> str:
-        return " ".join(map(str.title, wording.keys_for_none(len(self.labels))))
+        return " ".join(map(str.title, wording.keys_for_none(self.view.input)))
 
     def starting_fields(self) -> Mapping[str, str]:
         return {"parts": text_of(self.view.card.entry or ())}
@@ -32,12 +32,12 @@ class PickManyInput(AnswerInput):
         except (msgspec.DecodeError, UnicodeError):
             raise Refused("not_an_answer") from None
 
-    def draft(self) -> Parts | None:
+    def draft(self) -> Parts:
         sent = self._sent()
-        return tuple(label.value for label in self.labels if label.value in sent) or None
+        return tuple(label.value for label in self.labels if label.value in sent)
 
     def answer(self, value: str) -> Parts:
-        return parts.to_send(self.draft() or (), as_none=value == "none")
+        return parts.to_send(self.draft(), as_none=value == "none")
 
 
 make = PickManyInput

@@ -110,8 +110,8 @@ function draw({ html, screen, is_same_page: isSame }) {
   document.documentElement.lang = texts().language;
   if (values) fill(values);
   mark.start(form, changed);
-  if (parts) parts.start(form, changed);
-  else if (form.elements.parts) import("./parts.js").then((loaded) => (parts = loaded).start(form, changed));
+  if (parts) parts.start(form, changed, say);
+  else if (form.elements.parts) import("./parts.js").then((loaded) => (parts = loaded).start(form, changed, say));
   if (isKept) return addTheRest();
   // A phone's keyboard would cover the item, so it stays down unless it was up.
   const first = $("[data-focus]"), mayType = wasTyping || first?.dataset.focus || matchMedia("(pointer: fine)").matches;
@@ -190,7 +190,7 @@ const link = new Link(secret, {
 });
 
 function keyName(event) {
-  const key = event.key === " " ? "Space" : (event.key ?? "").normalize("NFKC");
+  const key = (event.key ?? "").normalize("NFKC").replace(" ", "Space");
   return event.ctrlKey ? `Ctrl+${key.toUpperCase()}` : key;
 }
 
@@ -237,9 +237,9 @@ form.addEventListener("click", (event) => {
 });
 
 // Phones and input methods send a digit as text, with no key.
-function typed({ target, isComposing, timeStamp }) {
+function typed({ target, isComposing, inputType, timeStamp }) {
   const digit = target.matches("[data-digits]") && !isComposing && target.value.normalize("NFKC").match(/\d/);
-  if (!target.name || (!isComposing && parts?.typed(target))) return;
+  if (!target.name || (!isComposing && parts?.typed(target, inputType === "insertFromPaste"))) return;
   if (!digit) return changed(target);
   target.value = target.value.normalize("NFKC").slice(0, digit.index);
   notePress(digit[0], timeStamp);

@@ -2,8 +2,10 @@
 
 import * as mark from "./mark.js";
 
-const PAGE = 9;
-let form, changed, buttons = [], offered = [], lastMarked = [], waiting = null;
+const PAGE = 9, DOUBLE_PRESS = 500, LONGEST_WAIT = 5000;
+let form, changed, say, buttons = [], offered = [], lastMarked = [], erasedAt = -Infinity;
+// The last searches that were answered, of the labels and of the passage, and the keys that wait for the next.
+let listed, searched, waiting = [], waitingSince = 0;
 const byId = (id) => document.getElementById(id);
 const parts = () => JSON.parse(form.elements.parts.value);
 const isMarking = () => !!byId("passage");
@@ -12,12 +14,20 @@ const nameOf = (label) => buttons.find((each) => each.dataset.label === label).l
 const cells = () => [...byId("passage").querySelectorAll("[data-at]")];
 const cellsIn = (start, end) => cells().filter((cell) => start <= +cell.dataset.at && +cell.dataset.at < end);
 const textOf = (cell) => (cell.firstElementChild ?? cell).firstChild.data;
+const warn = (why) => say(byId("labels").dataset[why], "warning");
+const named = (part) => (part.label ? `${part.text}·${nameOf(part.label)}` : nameOf(part));
 
 function chip(part) {
-  const made = document.createElement("button"), text = part.label ? `${part.text}·${nameOf(part.label)}` : nameOf(part);
+  const made = document.createElement("button"), text = named(part);
   Object.assign(made, { type: "button", textContent: `${text} ✕`, ariaLabel: `${byId("chips").dataset.remove} ${text}` });
-  made.onclick = () => isOpen() && store(parts().filter((each) => JSON.stringify(each) !== JSON.stringify(part)));
+  // The second half of a double click would land on the next one.
+  made.onclick = ({ detail }) => isOpen() && detail < 2 && drop(part);
   return made;
+}
+
+function drop(part) {
+  store(parts().filter((each) => JSON.stringify(each) !== JSON.stringify(part)));
+  if (part.label) say(byId("chips").dataset.removed + named(part));
 }
 
 function draw() {
@@ -29,11 +39,13 @@ function draw() {
     delete cell.dataset.open;
     delete cell.dataset.close;
   }
-  for (const { start, end, label } of own) {
+  for (const { start, end, label } of own.sort((one, other) => one.start - other.start || other.end - one.end)) {
+    // One that runs out of another has other brackets, or the two would read as nested.
+    const [opening, closing] = own.some((each) => each.start < start && start < each.end && each.end < end) ? "〖〗" : "〔〕";
     const inside = cellsIn(start, end), [first, last] = [inside[0]?.dataset ?? {}, inside.at(-1)?.dataset ?? {}];
     inside.forEach((cell) => cell.classList.add("entity"));
-    first.open = `${first.open ?? ""}〔`;
-    last.close = `·${nameOf(label)}〕${last.close ?? ""}`;
+    first.open = `${first.open ?? ""}${opening}`;
+    last.close = `·${nameOf(label)}${closing}${last.close ?? ""}`;
   }
 }
 
@@ -46,12 +58,18 @@ function store(own) {
 // The labels that fit the search, best first. The first few get the digits.
 function offer(indexes) {
   const isLong = !!form.elements.query;
-  offered = indexes.map((index) => buttons[index]);
+  [offered, listed] = [indexes.map((index) => buttons[index]), form.elements.query?.value];
+  if (!offered.length) warn("noMatch");
   for (const button of buttons) {
     const place = offered.indexOf(button), hasDigit = !isLong || place < PAGE;
     [button.hidden, button.style.order] = [place < 0, place];
     Object.assign(button.firstChild, { textContent: hasDigit ? (place + 1) % 10 : button.dataset.code, className: hasDigit ? "digit" : "" });
   }
+}
+
+function offerAll() {
+  if (form.elements.query) form.elements.query.value = "";
+  offer([...buttons.keys()]);
 }
 
 // Without spaces at its edges.
@@ -72,10 +90,9 @@ function choose(label) {
     lastMarked.push(added);
     store([...others, added].sort((one, other) => one.start - other.start || one.end - other.end));
     mark.clear(span.end);
-  }
+  } else warn("selectFirst");
   const { query, text } = form.elements;
-  if (query) query.value = "";
-  offer([...buttons.keys()]);
+  offerAll();
   if (text && document.activeElement === query) text.focus({ preventScroll: true });
 }
 
@@ -85,63 +102,95 @@ function remove() {
   const touched = span ? own.filter(({ start, end }) => start < span.end && span.start < end) : [];
   touched.sort((one, other) => isAt(other, span) - isAt(one, span) || one.end - one.start - (other.end - other.start));
   const gone = span ? touched[0] : lastMarked.findLast((one) => own.some((each) => isAt(each, one))) ?? own.at(-1);
-  if (gone) store(own.filter((each) => !isAt(each, gone)));
   mark.clear(gone?.start ?? span?.start ?? 0);
+  if (gone) drop(own.find((each) => isAt(each, gone)));
 }
 
-// A digit waits for the server's answer to the search that it follows.
-function digit(number) {
+// Whether the server has yet to answer what is in a search box.
+function isLate() {
   const { query, text, start } = form.elements;
-  const isLate = (query?.value && byId("found").dataset.query !== query.value) || (text?.value.trim() && !start.value);
-  waiting = isLate ? number : null;
-  const button = offered[(number || 10) - 1];
-  if (button && !isLate && button.firstChild.className) choose(button.dataset.label);
+  return (query && query.value !== listed) || (text?.value.trim() && !start.value && text.value.trim() !== searched);
 }
 
+function digit(number) {
+  const button = offered[(number || 10) - 1];
+  if (button?.firstChild.className) choose(button.dataset.label);
+  else warn("noOption");
+}
+
+// A digit, Space or Enter. Returns whether it had a use.
+function command(name) {
+  const { query, text, start } = form.elements, isInQuery = document.activeElement === query;
+  const isPick = /^\d$/.test(name) || (name === "Enter" && isInQuery && query.value);
+  if (!isPick && !(name === "Space" && query && text && !isInQuery && (start.value || isLate()))) return false;
+  if (isLate()) [waiting, waitingSince] = [[name], performance.now()];
+  else if (isPick) digit(name === "Enter" ? 1 : +name);
+  else query.focus();
+  return true;
+}
+
+// Keys that were ahead of a search are taken now, in order. An Enter among them never submits.
 export function found() {
   if (!isOpen()) return;
-  const { query, text } = form.elements, answer = byId("found");
-  if (answer?.dataset.query === query?.value && answer) offer(JSON.parse(answer.dataset.indexes));
-  if (waiting !== null) digit(waiting);
-  if (text && byId("matches").dataset.query === text.value.trim() && !form.elements.start.value) waiting = null;
+  const { query } = form.elements, answer = byId("found"), keys = waiting;
+  searched = byId("matches")?.dataset.query;
+  if (query && answer.dataset.query === query.value) offer(JSON.parse(answer.dataset.indexes));
+  if (isLate()) return;
+  waiting = [];
+  for (const name of keys) {
+    const box = document.activeElement;
+    if (waiting.length) waiting.push(name);
+    else if (!command(name) && name !== "Enter" && box.matches("[data-assist]")) {
+      box.value = name === "Backspace" ? box.value.slice(0, -1) : box.value + name.replace("Space", " ");
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  }
 }
 
 // Returns whether the key was used.
 export function key(event, name) {
   if (!isOpen() || event.altKey) return false;
   const { query, text } = form.elements, none = form.querySelector('[data-do][value="none"]');
-  if (none.dataset.keys.split(" ").includes(name)) none.click();
-  else if (/^\d$/.test(name)) event.repeat || digit(+name);
-  else if (name === "Enter" && event.target === query && query.value) digit(1);
-  else if (name === "Escape" && query?.value) (query.value = ""), offer([...buttons.keys()]);
-  else if (name === "Space" && query && text && event.target !== query && form.elements.start.value) query.focus();
-  else if (/^(Backspace|Delete)$/.test(name) && text && !text.value && !query?.value) event.repeat || remove();
-  else return false;
+  const isErasing = /^(Backspace|Delete)$/.test(name), hasText = text?.value || query?.value;
+  // One Backspace too many, after a search, must not take an entity with it.
+  const isRepeat = event.repeat || (isErasing && event.timeStamp - erasedAt < DOUBLE_PRESS);
+  if (isErasing) erasedAt = event.timeStamp;
+  if (name === "Escape" || event.timeStamp - waitingSince > LONGEST_WAIT) waiting = [];
+  if (waiting.length && /^(.|Space|Enter|Backspace)$/.test(name)) isRepeat || waiting.push(name);
+  else if (name === "Ctrl+X" && hasText) return true; // it cuts
+  else if (none.dataset.keys.split(" ").includes(name)) none.click();
+  else if (name === "Escape" && query?.value) offerAll();
+  else if (isErasing && text && !hasText) isRepeat || remove();
+  else if (name === "Space" && event.target.matches("button, [type=checkbox]")) return false;
+  else if (!((isRepeat && /^\d$/.test(name)) || command(name))) return false;
   event.preventDefault();
   return true;
 }
 
 // Phones and input methods send a digit as text, with no key.
-export function typed(box) {
-  waiting = null;
-  const last = isOpen() && box.matches("[data-assist]") && box.value.normalize("NFKC").match(/\d$/);
-  if (!last || box.value.normalize("NFKC").length > box.value.normalize("NFKC").search(/\d/) + 1) return false;
-  box.value = box.value.slice(0, -1);
+export function typed(box, isPasted) {
+  if (!isOpen() || !box.matches("[data-assist]")) return false;
+  const last = !isPasted && box.value.normalize("NFKC").match(/^\D*(\d)$/);
+  waiting = [];
+  if (last) box.value = box.value.slice(0, -1);
+  else searched = null;
+  if (box.name === "query" && !box.value) offerAll();
+  if (!last) return false;
   if (box.value) changed(box);
-  digit(+last[0]);
-  return true;
+  return command(last[1]);
 }
 
 // A new screen has been drawn.
-export function start(screen, onChange) {
-  [form, changed, waiting, lastMarked] = [screen, onChange, null, []];
+export function start(screen, onChange, onSay) {
+  [form, changed, say, waiting, lastMarked] = [screen, onChange, onSay, [], []];
   buttons = form.elements.parts ? [...byId("labels").children] : [];
   if (!buttons.length) return;
-  offer([...buttons.keys()]);
+  offerAll();
   draw();
   byId("labels").onclick = (event) => {
     const button = event.target.closest("[data-label]");
     if (!button || !isOpen()) return;
+    waiting = [];
     choose(button.dataset.label);
     // So that Enter submits, and does not press this button again.
     if (event.pointerType === "mouse") (form.querySelector("[data-focus]") ?? byId("item")).focus({ preventScroll: true });
