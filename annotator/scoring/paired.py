@@ -19,7 +19,7 @@ _NORMAL_FROM = 5_000
 class Gaps(NamedTuple):
     """One score minus another, summed over each passage. `sizes` counts the passages' items.
 
-    `usual` is the size of a passage of the heaviest items.
+    `usual` is the size of a passage, with items weighed as those are that make up the variance.
     `largest` is the most by which an item can be won, as far as the scores show.
     `wins` has the items that only the first got right and those that only the second did, if both are right or wrong.
     """
@@ -50,8 +50,8 @@ def gaps(first: Floats, second: Floats, passages: Ints, weights: Floats | None =
     wins = (int((differences > 0).sum()), int((differences < 0).sum())) if can_be_counted else None
     largest = 1.0 if any(right_or_wrong) else min(float(np.abs(differences).max()), 1.0) or 1.0
     sums, sizes = passage_sums(differences, passages, weights)
-    heaviest = 1.0 if weights is None else float(weights.max() / weights.mean())
-    return Gaps(sums, sizes, heaviest * float(sizes.mean()), largest, wins)
+    heavy = 1.0 if weights is None else float((weights**3).sum() / (weights @ weights) / weights.mean())
+    return Gaps(sums, sizes, heavy * float(sizes.mean()), largest, wins)
 
 
 def over_tasks(tasks: Sequence[Gaps]) -> Gaps:
