@@ -1,4 +1,4 @@
-"""Beside Potato and crowd-kit, in one run: python -m tests.benchmarks.peers [ENVIRONMENT]
+"""Beside Potato, crowd-kit and krippendorff, in one run: python -m tests.benchmarks.peers [ENVIRONMENT]
 
 They are installed in ENVIRONMENT, or in a temporary one. Everything stays on loopback.
 """
@@ -11,13 +11,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.measure import ANNOTATE, cost, data_folder, labelling, memory_of, milliseconds, scratch
+from tests.benchmarks.measure import ANNOTATE, Cost, cost, data_folder, labelling, memory_of, milliseconds, scratch
 from tests.benchmarks.potato import configure, potato, signed_in
 from tests.benchmarks.stopwatch import key_times
 from tests.support.serving import chromium
 
 DATA = data_folder()
 _KEYS = 60
+_PEERS = ("potato-annotation==2.12.1", "crowd-kit==1.4.2", "krippendorff==0.9.0")
 _CROWD_KIT = """
 import sys, pandas
 from crowdkit.aggregation import DawidSkene, MajorityVote
@@ -28,6 +29,12 @@ if sys.argv[1] == "vote":
 else:
     labels, alpha = DawidSkene(n_iter=100, tol=1e-5).fit_predict(answers), 0
 print(100 * (labels.reindex(gold.index) == gold).mean(), alpha)
+"""
+_KRIPPENDORFF = """
+import json, sys, krippendorff, numpy
+with open(sys.argv[1], encoding="utf-8") as file:
+    ratings = numpy.array([item["raw_annotation"] for item in json.load(file).values()])
+print(krippendorff.alpha(ratings.T, level_of_measurement="interval"))
 """
 
 
@@ -106,15 +113,36 @@ def beside_crowd_kit(environment, answers, labels, method):
     )
 
 
+def beside_krippendorff(environment):
+    """In turns, since the runs are short. Loading NumPy is the least that either can take."""
+    path = DATA / "ratings/usts/ustsc_test.json"
+    options = ["--answers", path, "--answer-columns", "raw_annotation", "--kind", "rating", "--json"]
+    rounds = []
+    with scratch():
+        for _ in range(22):
+            ours = cost([*ANNOTATE, "aggregate", *options])
+            [task] = json.loads(Path("output").read_bytes())["tasks"]
+            theirs = cost([environment / "bin/python", "-c", _KRIPPENDORFF, path])
+            assert abs(float(Path("output").read_text(encoding="utf-8")) - task["alpha"]) < 1e-9
+            rounds.append((ours, theirs, cost([environment / "bin/python", "-c", "import numpy"])))
+    ours, theirs, least = (
+        Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*rounds[1:], strict=True)
+    )
+    print(
+        f"| Interval alpha, USTS, {task['answers']:,} ratings | {ours} | {theirs} | "
+        f"{theirs.seconds / ours.seconds:.1f}x; memory {theirs.megabytes / ours.megabytes:.1f}x |"
+    )
+    print(f"Python takes {least.seconds:.2f} s to start and load NumPy.", flush=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as spare:
         peers = Path(sys.argv[1] if sys.argv[1:] else spare).resolve()
         if not (peers / "bin/potato").exists():
             subprocess.run([sys.executable, "-m", "venv", peers], check=True)
-            subprocess.run(
-                [peers / "bin/pip", "install", "-q", "potato-annotation==2.12.1", "crowd-kit==1.4.2"], check=True
-            )
+        subprocess.run([peers / "bin/pip", "install", "-q", *_PEERS], check=True)
         beside_potato(peers, "eprstmt", "")
         beside_potato(peers, "iflytek", "dc")
         for case in ((300, 4, "vote"), (10**6, 4, "vote"), (10**6, 119, "vote"), (10**6, 4, "dawid-skene")):
             beside_crowd_kit(peers, *case)
+        beside_krippendorff(peers)
