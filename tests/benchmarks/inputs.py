@@ -1,0 +1,108 @@
+"""Every input on real data: python -m tests.benchmarks.inputs [keys] [entity_keys] [page_size]"""
+
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean, median
+
+from annotator.labelling.assist import Assist
+from tests.benchmarks.browsers import counting_bytes
+from tests.benchmarks.measure import data_folder, key_time, milliseconds, scratch, until
+from tests.support.serving import Server, chromium, invite
+from tests.support.terminal import BACKSPACE, ENTER, RIGHT, SHIFT_RIGHT, Terminal
+
+DATA = data_folder()
+_ITEMS = 41
+_CLUENER = ("--protocol", "clue", "--task", "cluener", "--data", DATA / "clue")
+_EMOTIONS = ("--data", DATA / "ratings/brighter-chn/track_a_dev.csv", "--text", "text", "--gold", "anger..surprise")
+_PAIRS = ("--data", DATA / "ratings/usts/ustsc_test.json", "--text", "s1", "--text", "s2", "--gold", "mean_score")
+_MORE = "时间,日期,金额,比例,产品,事件,语言,法律,疾病,药物,食物,动物,植物,颜色,歌曲,地名,货币,数量,节日"
+_MANY = ("--data", DATA / "ratings/brighter-chn/track_a_dev.csv", "--text", "text", "--labels", _MORE)
+# For each input: its study, the keys that make an answer, and the key that sends it.
+_INPUTS = {
+    "Lettered options (CMMLU)": (("--protocol", "cmmlu", "--data", DATA / "exams/cmmlu"), [], "b"),
+    "A rating by digit (USTS)": ((*_PAIRS, "--scale", "0:5"), [], "3"),
+    "A typed rating (USTS)": ((*_PAIRS, "--scale", "0:5:0.1"), [*"3.5"], ENTER),
+    "Any of 6 labels (BRIGHTER)": ((*_EMOTIONS, "--kind", "multi-label"), [*"131"], ENTER),
+    "Any of 19 labels": ((*_MANY, "--kind", "multi-label"), [*"dm12"], ENTER),
+    "Entities, 10 labels (CLUENER)": (_CLUENER, ["z", BACKSPACE, RIGHT, "1", RIGHT, SHIFT_RIGHT, "2"], ENTER),
+    "Entities, 19 labels": ((*_MANY, "--kind", "entities"), [RIGHT, SHIFT_RIGHT, *" dm1"], ENTER),
+    "A span (CMRC 2018)": (("--protocol", "clue", "--task", "cmrc2018", "--data", DATA / "clue"), [RIGHT] * 2, ENTER),
+}
+
+
+def start(project, *options, items=_ITEMS):
+    Path("study.db").unlink(missing_ok=True)
+    project.run("init", *options, "--annotators", "a", "--training", 0, "--validation", items)
+
+
+def edit_time(app, key):
+    """Until the frame that the key causes, at a typist's pace."""
+    app.pump(0.11)
+    began = time.perf_counter()
+    app.send(key)
+    return until(app, "\x1b[", began)
+
+
+def keys(project):
+    for name, (options, making, sending) in _INPUTS.items():
+        start(project, *options)
+        edits, answers = [], []
+        with Terminal("label") as app:
+            app.wait_for("F1 Help")
+            app.press(ENTER, then="Enter Continue")
+            app.press(ENTER, then=f" 1/{_ITEMS}")
+            for number in range(2, _ITEMS + 1):
+                edits += [edit_time(app, key) for key in making]
+                answers.append(key_time(app, sending, f" {number}/{_ITEMS}"))
+        print(f"| {name} | {milliseconds(edits) if edits else ''} | {milliseconds(answers)} |", flush=True)
+
+
+def fewest_keys(assist, field, initials, entity, marked):
+    """Its first initials, then ↓ to its place, then its label's digit. None if no search finds it."""
+    wanted = entity.start, entity.end
+    searches = ["".join(initials[entity.start : end]) for end in range(entity.start + 1, entity.end + 1)]
+    found = ((query, assist.entity_places(field, query, marked, by_word=True)) for query in searches)
+    return min((len(query) + places.index(wanted) + 1 for query, places in found if wanted in places), default=None)
+
+
+def entity_keys(project):
+    start(project, *_CLUENER, items="all")
+    golds, counts = {item["item"]: item["gold"] for item in project.items()}, defaultdict(list)
+    with project.work("a") as work:
+        field = work.spec.fields[0].name
+        for position in range(len(golds)):
+            item = work.card("validation", position).item
+            assist, text, marked = Assist(work.kind, item), item.fields[field], []
+            edges = sorted({0, *assist.word_starts(field), len(text)})
+            initials = [(sound or glyph)[0] for sound, glyph in zip(item.analyses[field].readings, text, strict=True)]
+            for entity in sorted(work.kind.answer.parse(golds[item.id], ())):
+                is_word = [each for each in edges if entity.start <= each <= entity.end] == [entity.start, entity.end]
+                counts["One word" if is_word else "Others"].append(fewest_keys(assist, field, initials, entity, marked))
+                marked.append(entity)
+    for sort, own in counts.items():
+        found = [each for each in own if each]
+        print(
+            f"| {sort}: {len(own):,} entities, {len(found):,} found by search | median {median(found):.0f} keys,"
+            f" mean {mean(found):.2f}; {sum(each <= 3 for each in found) / len(own):.1%} in three at most |"
+        )
+
+
+def page_size(project):
+    start(project, *_CLUENER)
+    with Server() as server, chromium() as browser:
+        page = browser.new_page()
+        sizes = counting_bytes(page)
+        page.goto(f"{server.url}/#{invite(project, 'a')}")
+        page.click("[data-do=task]")
+        page.click("[data-do=start]")
+        page.wait_for_selector("#labels .digit")
+        print(f"| Loaded up to the first item, entities | {sum(sizes) / 1e3:.1f} kB |")
+
+
+if __name__ == "__main__":
+    for benchmark in (keys, entity_keys, page_size):
+        if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
+            with scratch() as folder:
+                benchmark(folder)
