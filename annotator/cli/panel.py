@@ -13,6 +13,7 @@ from annotator.cli.views.grid import grid
 from annotator.core.text import listed, printable
 from annotator.store.panel import members
 from annotator.study import panel_changes
+from annotator.study.subjects import subjects_with_nobody
 
 command = typer.Typer(rich_markup_mode=None)
 Name = Annotated[str, typer.Argument(metavar="NAME")]
@@ -54,8 +55,8 @@ def withdraw(
 ) -> None:
     """Stop waiting for a drop-out. Their answers so far still count."""
     with open_study(study) as store, working("Sharing out their items"):
-        opened = panel_changes.withdraw(store, name, reason)
-    _report_leaving(study, f"{name} has withdrawn. Their answers so far still count.", opened)
+        opened, left = panel_changes.withdraw(store, name, reason), subjects_with_nobody(store)
+    _report_leaving(study, f"{name} has withdrawn. Their answers so far still count.", opened, left)
 
 
 @command.command(cls=Command)
@@ -66,10 +67,12 @@ def exclude(
 ) -> None:
     """Leave someone's answers out of the score, which is then given with and without them."""
     with open_study(study) as store, working("Sharing out their items"):
-        opened = panel_changes.exclude(store, name, reason)
-    _report_leaving(study, f"{name} is excluded. Results give the score with and without them.", opened)
+        opened, left = panel_changes.exclude(store, name, reason), subjects_with_nobody(store)
+    _report_leaving(study, f"{name} is excluded. Results give the score with and without them.", opened, left)
 
 
-def _report_leaving(study: Path, done: str, opened: list[str]) -> None:
+def _report_leaving(study: Path, done: str, opened: list[str], left: list[str]) -> None:
     print(printable(done) + (f"\nValidation has opened in {listed(opened, 12)}." if opened else ""))
+    if left:
+        next_step(study, "panel add NAME --subjects A,B", lead=f"Nobody has {listed(left)} now. To give them out")
     next_step(study, "status")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from annotator.comparison.predictions import Prediction, Predictions
 from annotator.core import options
@@ -52,6 +53,7 @@ def _text(record: Prediction, *, lists: bool = False) -> str:
 def _stated(kind: Kind, pairs: Pairs, way: options.Way | None) -> list[ModelAnswer]:
     """A column of predictions holds answers and nothing else."""
     lists = kind.answer.empty_answer is not None
+    pairs = [(replace(record, value=None) if _is_null(kind, record, each) else record, each) for record, each in pairs]
     named = {(_text(record, lists=lists), tuple(each.item.options)): record.place for record, each in reversed(pairs)}
     if lists:
         _ask_about_empty(kind, [record for record, _ in pairs])
@@ -75,13 +77,20 @@ def _stated(kind: Kind, pairs: Pairs, way: options.Way | None) -> list[ModelAnsw
     return answers
 
 
+def _is_null(kind: Kind, record: Prediction, each: DrawnItem) -> bool:
+    """As a table spells it, unless that is an answer."""
+    if not (isinstance(record.value, str) and fold(record.value) == "null"):
+        return False
+    return "null" not in map(fold, [*each.item.options, *(label.value for label in kind.task.labels)])
+
+
 def _ask_about_empty(kind: Kind, records: list[Prediction]) -> None:
     """A null is no answer. Empty text may be that, or an answer with no label."""
     empty = next((record for record in records if isinstance(record.value, str) and not record.value.strip()), None)
     if empty and not any(kind.answer.means_none(record.value) for record in records):
         raise UserError(
             f"{empty.place}: the prediction is empty, which may mean no label, or no answer.",
-            "Write [] for the first. For the second, use null in a JSON file.",
+            "Write [] for the first. For the second, write null.",
         )
 
 

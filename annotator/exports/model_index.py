@@ -5,7 +5,13 @@ import yaml
 from annotator.exports.format import Export, Format, Request
 from annotator.exports.leaderboard import publishable
 from annotator.exports.ranking import own_name
+from annotator.results.record import TaskResult
 from annotator.store import golds
+
+
+def _scope(task: TaskResult) -> str:
+    strata = f", {task.strata.scored} of {task.strata.total} values of {task.strata.tag}" if task.strata else ""
+    return f"{task.headline}, {task.items} items{strata}"
 
 
 def write(request: Request) -> Export:
@@ -20,7 +26,7 @@ def write(request: Request) -> Export:
                 "split": draws[task.task].split or "all",
             },
             "metrics": [
-                {"type": name, "value": round(value, 2), "name": f"{name} ({task.headline}, {task.items} items)"}
+                {"type": name, "value": round(value, 2), "name": f"{name} ({_scope(task)})"}
                 for name, value in task.metrics.items()
             ],
         }

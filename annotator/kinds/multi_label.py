@@ -2,6 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
 
 from annotator.core.errors import UserError
 from annotator.core.languages import Language
@@ -46,6 +50,10 @@ def _things(chosen: Chosen) -> list[f1.Thing]:
 
 def _pieces(cell: object) -> list[str]:
     listed = json_list(cell)
+    if isinstance(cell, str) and cell.startswith("{"):  # a 0 or 1 for each label
+        with suppress(msgspec.DecodeError):
+            marks = msgspec.json.decode(cell, type=dict[str, Literal[0, 1] | bool])
+            return [label for label, mark in marks.items() if mark] or ["[]"]
     if not isinstance(listed, list | dict):
         inner = trimmed(cell).removeprefix("[").removesuffix("]") if trimmed(cell).startswith("[") else trimmed(cell)
         listed = _SEPARATORS.split(inner)

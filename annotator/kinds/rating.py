@@ -11,6 +11,7 @@ from msgspec import structs
 from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES
+from annotator.core.lazy import lazy_module
 from annotator.core.records import Item
 from annotator.core.spec import Label, Scale, Task
 from annotator.core.text import cell_text, json_list, shortened
@@ -18,13 +19,14 @@ from annotator.kinds.answer_type import AnswerType, reply_texts, trimmed
 from annotator.kinds.inputs import PickOne, Reading, TypeText
 from annotator.kinds.kind import Kind, headline_first
 from annotator.kinds.labels import Labels
-from annotator.kinds.number import exact_value, reply_numbers
+from annotator.kinds.number import exact_value
 from annotator.scoring import correlation
 from annotator.scoring.agreement import alpha_by
 from annotator.scoring.distances import Interval, Ordinal
 from annotator.scoring.metrics import MeanMetric, WholeMetric
 from annotator.scoring.reducers import Mean
 
+reply_ratings = lazy_module("annotator.replies.ratings")
 METRICS = ("pearson", "spearman", "closeness")
 _DECIMALS = 9
 _PLAIN = re.compile(r"-?\d{1,12}(?:\.\d+)?", re.A)
@@ -43,9 +45,9 @@ def make(task: Task, metric: str) -> Kind:
         answer=answer,
         metrics=headline_first(
             metric,
-            WholeMetric("pearson", correlation.pearson, worst=-1),
-            WholeMetric("spearman", correlation.spearman, worst=-1),
-            WholeMetric("mean_error", correlation.mean_error, scale=1),
+            WholeMetric("pearson", partial(correlation.pearson, answer.scale), worst=-1),
+            WholeMetric("spearman", partial(correlation.spearman, answer.scale), worst=-1),
+            WholeMetric("mean_error", partial(correlation.mean_error, answer.scale), scale=1),
             MeanMetric(
                 "closeness", closeness, right_or_wrong=False, close_enough=1 - max(answer.scale.step / span / 2, 0.1)
             ),
@@ -193,14 +195,13 @@ class Rating(AnswerType[float]):
         if (whole := value_of(reply)) is not None:
             return {whole}
         said = {value_of(each) for each in reply_texts.announced_lists(reply)}
-        return said if said and None not in said else set(reply_numbers.given_in(self._bare(reply), "", value_of))
+        return said if said and None not in said else set(reply_ratings.given_in(self._bare(reply), value_of))
 
     def _bare(self, reply: str) -> str:
         """Without the words that only repeat the scale."""
         low, high = (re.escape(_text(each)) + r"(?:\.0+)?" for each in (self.scale.low, self.scale.high))
-        return re.sub(
-            rf"(?<![\d.]){low} ?分? ?(?:[-–~到至]|to) ?{high}(?!\d)|(?:满分|滿分|总分|out of) ?{high}(?!\d)", " ", reply
-        )
+        whole = rf"(?<![\d.]){low} ?分? ?(?:[-–~到至]|to) ?{high}(?!\d)"
+        return re.sub(rf"{whole}|(?:满分|滿分|out of|[/／]) ?{high}(?!\.?\d)", " ", reply)
 
     def check_settings(self) -> None:
         low, high, step = structs.astuple(self.scale)

@@ -19,7 +19,7 @@ from annotator.kinds.inputs import Difference
 
 Part = TypeVar("Part")
 NONE: Wording = {"en": "(none)", "zh-Hans": "（无）", "zh-Hant": "（無）"}
-_WORDS_FOR_NONE = {"[]", "{}", "none", "无", "無", "没有", "沒有", "冇", "都不是"}
+WORDS_FOR_NONE = {"[]", "{}", "none", "无", "無", "没有", "沒有", "冇", "都不是"}
 
 
 class Sets(AnswerType[tuple[Part, ...]]):
@@ -37,7 +37,7 @@ class Sets(AnswerType[tuple[Part, ...]]):
     def part_text(self, part: Part, language: Language) -> str: ...
 
     def means_none(self, cell: object) -> bool:
-        is_word = isinstance(cell, str) and label_form(cell).strip("()") in _WORDS_FOR_NONE
+        is_word = isinstance(cell, str) and label_form(cell).strip("()") in WORDS_FOR_NONE
         return cell in ([], {}) or (is_word and not self.labels.spelled(cell))
 
     def cell(self, value: tuple[Part, ...]) -> str:

@@ -51,6 +51,8 @@ def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str
     if headers.answers:
         table, across = _melted(source, table, headers)
         named |= {across: across, "answer": "answer"}
+        if across == "annotator" and len(ids := set(filter(None, map(table.find, headers.of("item"))))) == 1:
+            named["item"] = ids.pop()
     found = roles.find_roles(table, _ANSWER_ROLES + _OTHER_ROLES, named, task_is_item=task_is_item)
     if owner and not found["annotator"]:
         table, found["annotator"] = answer_layouts.with_column(table, "(file name)", owner), "(file name)"

@@ -148,7 +148,7 @@ def read_parts(parts: list[Part], *, lists: bool = False) -> Columns:
             lines.fromlist(list(numbers))
             for role, index in indexes.items():
                 cells = list(map(itemgetter(index), rows))
-                if not table.all_text:
+                if not (table.all_text or set(map(type, cells)) == {str}):
                     try:
                         cells = list(map(_as_text if lists and role in _ANSWERS else _hashable, cells))
                     except UserError as error:

@@ -18,6 +18,8 @@ def sources_at(paths: Sequence[Path], options: FileOptions, apart_from: Collecti
     found: dict[tuple[Path, str], Source] = {}
     for path in paths:
         sources = [each for each in _sources(path, options) if each.path == path or each.path.resolve() not in others]
+        if not sources and _sources(path, options):
+            raise UserError(f"The tables in {path} are all given to another option too.", "Name different files.")
         if not sources:
             raise UserError(f"{path} has no table in it.", "Give CSV, Excel, JSON or Parquet files.")
         for source in sources:

@@ -67,7 +67,7 @@ def is_below(training_score: float | None, pass_mark: float | None) -> bool:
 
 
 def _own_scores(kind: Kind, ballots: Ballots) -> dict[str, float]:
-    if not ballots.items.has_gold:
+    if not (ballots.items.has_gold and len(ballots.item)):
         return {}
     values = kind.headline.by_person(sheets.of_individuals(ballots))
     return {ballots.names[person]: 100 * value for person, value in values.items()}

@@ -50,7 +50,8 @@ def on_strata(result: Result) -> list[str]:
             if scored < total
             else ""
         )
-        notes.append(f"{task.task}: the score is the mean over {counted(scored, 'value')} of {tag}.{some}")
+        how = "is the mean over" if task.strata.is_mean else "pools the items, with equal weight for each of"
+        notes.append(f"{task.task}: the score {how} {counted(scored, 'value')} of {tag}.{some}")
         if task.strata.own_subjects:
             notes.append(
                 f"{task.task}: annotators were given their own subjects, so no one person is known to reach this score."

@@ -61,18 +61,20 @@ def _rows(
     kind, votes, items = snapshot.kind, snapshot.votes, snapshot.counted_items
 
     @cache
-    def shown(answer: Answer, own: tuple[str, ...]) -> str:
-        text = kind.answer.label(answer, own).shown(kind.task.language)
-        return option_line(int(answer), text) if own else text
+    def shown(answer: Answer, own: int) -> str:
+        text = kind.answer.written(answer, items[own].item, kind.task.language)
+        return option_line(int(answer), text) if kind.task.data.options else text
 
     @cache
-    def given(answer: Answer | None, gold: tuple[Answer, ...], own: tuple[str, ...], unclear: bool = False) -> Given:
+    def given(answer: Answer | None, gold: tuple[Answer, ...], own: int, unclear: bool = False) -> Given:
         score = kind.item_metric.score(answer, gold) if gold else None
         if answer is None:
             return Given("", score, "unclear" if unclear else "no answer")
         return Given(shown(answer, own), score)
 
-    contexts = [(each.gold, tuple(each.item.options)) for each in items]
+    # Unless answers point into an item, any item will do to write them.
+    differ = kind.task.data.options or kind.answer.verbatim_fields()
+    contexts = [(each.gold, index if differ else 0) for index, each in enumerate(items)]
     people: list[dict[str, Given]] = [{} for _ in items]
     names = [called[name] for name in votes.names]
     for item, person, code in zip(votes.item.tolist(), votes.annotator.tolist(), votes.answer.tolist(), strict=True):

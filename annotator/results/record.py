@@ -119,6 +119,7 @@ class Strata(Struct, frozen=True, kw_only=True):
     tag: str
     scored: int
     total: int
+    is_mean: bool = True  # of the strata's own scores, which a correlation or an F1 is not
     own_subjects: bool = False  # annotators were given different ones
 
 

@@ -15,7 +15,9 @@ from annotator.scoring.arrays import Floats
 from annotator.scoring.ballots import ABSTAINED, Ballots
 from annotator.scoring.distances import NOMINAL, Undefined
 from annotator.scoring.intervals import Estimate
+from annotator.scoring.metrics import MeanMetric
 from annotator.scoring.population import Spread
+from annotator.scoring.reducers import Reducer
 from annotator.scoring.sheets import Sheet
 
 
@@ -83,7 +85,8 @@ def score_task(
             result.undefined[name] = str(reason)
     if (strata := ballots.items.strata) is not None:
         count = int(np.count_nonzero(np.bincount(strata)))
-        result.strata = Strata(tag=kind.task.data.stratify, scored=count, total=count)
+        is_mean = isinstance(kind.headline, MeanMetric)
+        result.strata = Strata(tag=kind.task.data.stratify, scored=count, total=count, is_mean=is_mean)
     if result.distance != NOMINAL:
         result.fleiss_kappa, result.undefined["fleiss_kappa"] = None, "it is for answers that are the same or not"
     if not ballots.items.has_gold:
@@ -99,15 +102,14 @@ def score_task(
     result.effective_items = float(scored.headline.estimate.effective_items)
     result.individual_effective_items = float(scored.individual.estimate.effective_items)
     result.vote = 100 * kind.headline.value(answers if reducer is kind.reducer else kind.reducer.answers(ballots))
-    result.tie_bounds = _tie_bounds(kind, answers)
+    result.tie_bounds = _tie_bounds(kind, reducer, answers)
     result.metrics = every_metric(kind, sheet)
     return result, scored
 
 
-def _tie_bounds(kind: Kind, answers: Sheet) -> tuple[float, float]:
-    """The score if every tie went its worst way, and its best. For F1, ties are settled one by one, by their merits."""
-    merits = kind.headline.merits(answers)
-    values = [100 * kind.headline.value(each) for each in (answers.untied(-merits), answers, answers.untied(merits))]
+def _tie_bounds(kind: Kind, reducer: Reducer, answers: Sheet) -> tuple[float, float]:
+    """The score if every tie went its worst way, and its best."""
+    values = [100 * kind.headline.value(each) for each in (answers, *reducer.untied(answers, kind.item_metric))]
     return min(values), max(values)
 
 

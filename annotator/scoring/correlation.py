@@ -1,38 +1,32 @@
-"""Correlations of numbers with their golds. No answer counts as the person's mean, and so tells nothing."""
+"""Correlations of numbers with their golds. No answer counts as the end of the scale that is further from the gold."""
 
+from annotator.core.spec import Scale
 from annotator.scoring.arrays import Floats, Ints, distinct, np, ratio
 from annotator.scoring.metrics import Cases, Scorer
 
 
-def _numbers(cases: Cases) -> tuple[Floats, Floats, Floats]:
-    """For each case: the answer, the gold, and 1 if there is an answer."""
-    rows = [(answer or 0, gold[0], answer is not None) for answer, gold in cases.pairs]
-    answers, golds, answered = np.array(rows, float)[cases.pair].T
-    return answers, golds, answered
+def _numbers(scale: Scale, cases: Cases) -> tuple[Floats, Floats]:
+    """Each case's answer and gold."""
+    answers, golds = np.array([(answer, gold[0]) for answer, gold in cases.pairs], float)[cases.pair].T
+    furthest = np.where(golds - scale.low > scale.high - golds, scale.low, scale.high)
+    return np.where(np.isnan(answers), furthest, answers), golds
 
 
-def _correlation(cases: Cases, answers: Floats, golds: Floats, answered: Floats, weights: Floats) -> Floats:
+def _correlation(cases: Cases, answers: Floats, golds: Floats, weights: Floats) -> Floats:
     """It is 0 where either side never varies."""
-
-    def centred(values: Floats, own: Floats) -> Floats:
-        return values - ratio(cases.sums(own * values), cases.sums(own))[cases.person]
-
-    x, y = answered * centred(answers, weights * answered), centred(golds, weights)
+    x, y = (each - ratio(cases.sums(weights * each), cases.sums(weights))[cases.person] for each in (answers, golds))
     spread = np.sqrt(cases.sums(weights * x * x) * cases.sums(weights * y * y))
     return np.clip(ratio(cases.sums(weights * x * y), np.where(spread > 1e-9, spread, 0)), -1, 1)
 
 
-def pearson(cases: Cases) -> Scorer:
-    answers, golds, answered = _numbers(cases)
-    return lambda weights: _correlation(cases, answers, golds, answered, weights)
+def pearson(scale: Scale, cases: Cases) -> Scorer:
+    answers, golds = _numbers(scale, cases)
+    return lambda weights: _correlation(cases, answers, golds, weights)
 
 
-def spearman(cases: Cases) -> Scorer:
-    answers, golds, answered = _numbers(cases)
-    by_answer, by_gold = (_places(cases, each) for each in (answers, golds))
-    return lambda weights: _correlation(
-        cases, mid_ranks(by_answer, weights * answered), mid_ranks(by_gold, weights), answered, weights
-    )
+def spearman(scale: Scale, cases: Cases) -> Scorer:
+    by_answer, by_gold = (_places(cases, each) for each in _numbers(scale, cases))
+    return lambda weights: _correlation(cases, mid_ranks(by_answer, weights), mid_ranks(by_gold, weights), weights)
 
 
 def _places(cases: Cases, values: Floats) -> Ints:
@@ -48,8 +42,6 @@ def mid_ranks(places: Ints, weights: Floats) -> Floats:
     return ranks
 
 
-def mean_error(cases: Cases) -> Scorer:
-    """Over the items that were answered."""
-    answers, golds, answered = _numbers(cases)
-    errors = answered * np.abs(answers - golds)
-    return lambda weights: ratio(cases.sums(weights * errors), cases.sums(weights * answered), float("nan"))
+def mean_error(scale: Scale, cases: Cases) -> Scorer:
+    errors = np.abs(np.subtract(*_numbers(scale, cases)))
+    return lambda weights: ratio(cases.sums(weights * errors), cases.sums(weights))

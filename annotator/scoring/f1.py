@@ -20,24 +20,12 @@ def of_sets(given: Collection[Hashable], wanted: Collection[Hashable]) -> float:
 
 
 def micro(name: str, things: Things) -> WholeMetric:
-    pooled = partial(scorer, lambda answer: [("", each) for each in things(answer)])
-    return WholeMetric(name, pooled, merit=partial(merit, things))
+    return WholeMetric(name, partial(scorer, lambda answer: [("", each) for each in things(answer)]))
 
 
 def macro(name: str, things: Things) -> WholeMetric:
     """The mean over the labels that the gold or the answers use."""
-    return WholeMetric(
-        name,
-        partial(scorer, things),
-        most_items=partial(items_if_labels_weigh_alike, things),
-        merit=partial(merit, things),
-    )
-
-
-def merit(things: Things, answer: Answer, gold: Gold) -> float:
-    """The right things minus the wrong ones."""
-    wanted = things(answer if answer in gold else gold[0])
-    return sum(1 if thing in wanted else -1 for thing in things(answer))
+    return WholeMetric(name, partial(scorer, things), most_items=partial(items_if_labels_weigh_alike, things))
 
 
 def scorer(things: Things, cases: Cases) -> Scorer:

@@ -32,10 +32,6 @@ class Metric(ABC):
     def item_scores(self, sheet: Sheet) -> Floats: ...
 
     @abstractmethod
-    def merits(self, sheet: Sheet) -> Floats:
-        """For each entry. Of an item's tied answers, the one with more does more for the score."""
-
-    @abstractmethod
     def by_person(self, sheet: Sheet) -> dict[int, float]: ...
 
     @abstractmethod
@@ -63,9 +59,6 @@ class MeanMetric(Metric):
     def entry_scores(self, sheet: Sheet) -> Floats:
         pairs, index = sheet.pairs
         return np.array([self.score(*pair) for pair in pairs], float)[index]
-
-    def merits(self, sheet: Sheet) -> Floats:
-        return self.entry_scores(sheet)
 
     def item_scores(self, sheet: Sheet) -> Floats:
         points = sheet.items.sums(sheet.item, self.entry_scores(sheet))
@@ -113,7 +106,6 @@ class WholeMetric(Metric):
 
     Several people's score is the mean of their own, each weighed by their number of answers.
     Where a few items carry much of the weight, `most_items` says how many equal items the golds are worth.
-    `merit` says which of an item's tied answers does more for the score.
     """
 
     def __init__(
@@ -124,14 +116,9 @@ class WholeMetric(Metric):
         worst: float = 0.0,
         scale: int = 100,
         most_items: Callable[[Sequence[Gold]], float] | None = None,
-        merit: Callable[[Answer, Gold], float] = lambda answer, gold: answer in gold,
     ) -> None:
         self.name, self.worst, self.scale = name, worst, scale
-        self._scorer, self._most_items, self._merit = scorer, most_items, merit
-
-    def merits(self, sheet: Sheet) -> Floats:
-        pairs, pair = sheet.pairs
-        return np.array([0 if answer is None else self._merit(answer, gold) for answer, gold in pairs], float)[pair]
+        self._scorer, self._most_items = scorer, most_items
 
     def _own_values(self, sheet: Sheet) -> Callable[[Floats], tuple[Floats, Floats]]:
         """Under any weights of the items: each person's value, and their weight."""

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from annotator.core.languages import Wording, worded
-from annotator.core.records import Answer
+from annotator.core.records import Answer, Gold
 from annotator.scoring import dawid_skene, panel_size, sheets
 from annotator.scoring.arrays import Mask, np
 from annotator.scoring.ballots import ABSTAINED, Ballots
@@ -39,6 +39,11 @@ class Reducer:
     def tied(self, ballots: Ballots) -> Mask:
         """The items whose tie the coordinator may want to settle."""
         return self.answers(ballots).tied
+
+    def untied(self, answers: Sheet, metric: MeanMetric) -> list[Sheet]:
+        """With every tie settled its worst way, and its best."""
+        scores = metric.entry_scores(answers)
+        return [answers.untied(-scores), answers.untied(scores)]
 
     def unanimous(self, ballots: Ballots) -> Mask:
         """The entries of the tally that two or more people gave, and nobody else responded."""
@@ -162,6 +167,19 @@ class PartVote(Reducer):
                 lead[self._identity(part)] += 2 * votes
         winners = (self._joined([parts[each] for each in parts if lead[each] >= least]) for least in (1, 0))
         return list(dict.fromkeys(winners))
+
+    def untied(self, answers: Sheet, metric: MeanMetric) -> list[Sheet]:
+        """Part by part."""
+
+        def settled(tied: list[Answer], gold: Gold, rightly: bool) -> list[Answer]:
+            if len(tied) < 2:
+                return tied
+            sure, wanted = min(tied, key=len), set(map(self._identity, gold[0]))
+            kept = [each for each in max(tied, key=len) if each in sure or (self._identity(each) in wanted) == rightly]
+            return [self._joined(kept)]
+
+        cases = list(zip(answers.by_item(), answers.items.golds, strict=True))
+        return [sheets.of_lists(answers.items, (settled(*each, way) for each in cases)) for way in (False, True)]
 
 
 class Mean(Reducer):

@@ -29,7 +29,9 @@ def assign(store: Store, newcomers: list[Member]) -> None:
                     shares[member] += own
             for member, own in shares.items():
                 order = own_order(own, f"{seed}/{task.name}/{phase}/{member.name}")
-                slots.append(store, list_id(store, task.name, phase, member), order)
+                owner = list_id(store, task.name, phase, member)
+                held = {item for item, _ in slots.items_of(store, owner)}
+                slots.append(store, owner, (item for item in order if item not in held))
 
 
 def _by_takers(store: Store, task: Task, phase: Phase) -> dict[frozenset[int], list[list[int]]]:

@@ -9,8 +9,10 @@ from typing import Literal, NamedTuple
 
 from annotator.core import options
 from annotator.core.errors import UserError
+from annotator.core.languages import LANGUAGES
 from annotator.core.records import Item
 from annotator.core.text import cell_text, fold, listed, seconds_in, shortened
+from annotator.i18n.texts import Texts
 from annotator.readers import missing
 from annotator.readers.answer_tables import Headers, read_answers
 from annotator.readers.columns import Columns, Empty, ask_about_empty, empty_means, is_our_export
@@ -98,6 +100,7 @@ def _checked(
     if not (how.empty or is_our_export(table)):
         _ask_about_empty(store, table, how)
     empty = empty_means(table, how.empty)
+    abstaining = {fold(Texts(language, "workbook")("abstain")) for language in LANGUAGES}
     passages: dict[int, Item] = {}  # the items that answers point into
 
     @cache
@@ -115,6 +118,8 @@ def _checked(
     @cache
     def value_of(task: str, typed: object, own: tuple[str, ...], item: int | None) -> tuple[str | None, str | None]:
         answer_type = store.kinds[task].answer
+        if fold(typed) in abstaining:
+            return None, None
         if not cell_text(typed) and not (typed := answer_type.empty_answer if empty == "none" else None):
             return None, None
         if isinstance(typed, tuple):
@@ -148,7 +153,7 @@ def _checked(
 
     named: dict[options.Named, str] = {}
     for row, _, _, _, own, typed, _ in rows() if any(task.data.options for task in store.tasks.values()) else ():
-        if own and cell_text(typed) and (typed, own) not in named:
+        if own and cell_text(typed) and (typed, own) not in named and fold(typed) not in abstaining:
             named[typed, own] = table.place(row)
     way = options.one_way(named, how.way or _our_own_way(table, named)) if named else None
     if "phase" in table.by_role:
@@ -159,7 +164,7 @@ def _checked(
             value, content = value_of(name, typed, own, number if number in passages else None)
         except UserError as error:
             raise error.at(table.place(row)) from None
-        if value is None and empty == "skip":
+        if value is None and empty == "skip" and fold(typed) not in abstaining:
             outcomes[Outcome("empty_skipped")] += 1
             continue
         if number in given[owner]:

@@ -38,6 +38,9 @@ def add(store: Store, typed: str, subjects: Sequence[str] = ()) -> str:
     [name] = checked_names([typed])
     with store.writing():
         known = next((each for each in panel.members(store) if fold(each.name) == fold(name)), None)
+        if known and known.active and known.subjects and subjects:
+            assign(store, [give_subjects(store, known.name, subjects)])
+            return f"{known.name} now has these subjects too."
         if known and known.active:
             raise UserError(f"{known.name} is already on the panel.", "See it with `annotate panel list`.")
         if known and subjects:

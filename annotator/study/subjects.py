@@ -18,10 +18,13 @@ def _items(store: Store) -> Iterator[tuple[DrawnItem, str]]:
 
 
 def give_subjects(store: Store, name: str, subjects: Sequence[str]) -> Member:
-    """Before they have any items. A subject is named by itself, or by another tag such as its category."""
+    """They keep any that they have. A subject is named by itself, or by another tag such as its category."""
     member, drawn = panel.member(store, name), {own for each, _ in _items(store) for own in panel.subjects_of(each)}
     if not drawn:
         raise UserError("Only a stratified study has subjects to give.", "Make it with --stratify.")
+    for task in store.tasks.values():
+        if task.data.stratify and fold(task.data.gold) in map(fold, task.data.tags):
+            raise UserError(f"The gold of {task.name} is a tag, so a subject could give it away.", "Give no subjects.")
     known = drawn | {
         fold(own)
         for task in store.tasks.values()
@@ -33,13 +36,19 @@ def give_subjects(store: Store, name: str, subjects: Sequence[str]) -> Member:
             raise UserError(f"There is no subject '{subject}'.", suggestion(subject, sorted(known)))
     if drawn.isdisjoint(map(fold, subjects)):
         raise UserError(f"No item was drawn from {member.name}'s subjects.", "Give them others, or draw more items.")
-    events.record(store, "subjects", "\n".join(sorted(set(map(fold, subjects)))), key=member.name)
+    events.record(store, "subjects", "\n".join(sorted({*member.subjects, *map(fold, subjects)})), key=member.name)
     return panel.member(store, name)
 
 
+def subjects_with_nobody(store: Store) -> list[str]:
+    members = [each for each in panel.members(store) if each.active]
+    if not all(each.subjects for each in members):
+        return []
+    return sorted({stratum for each, stratum in _items(store) if not any(own.takes(each) for own in members)})
+
+
 def require_all_given(store: Store) -> None:
-    members = panel.members(store)
-    if left := sorted({stratum for each, stratum in _items(store) if not any(own.takes(each) for own in members)}):
+    if left := subjects_with_nobody(store):
         raise UserError(
             f"Nobody has the items of {listed(left)}.", "Give them to someone, or leave one annotator out of --assign."
         )

@@ -4,9 +4,14 @@ import json
 
 import pytest
 
+from annotator.comparison.answers import read_reply
+from annotator.core.records import Item
+from annotator.core.spec import Field, Label, Scale, Task
+from annotator.kinds import kind_of
 from tests.study.test_workbooks import filled
 from tests.support.project import PANEL, write_csv, write_lines
 
+RATING = Task("t", [Field("text")], kind="rating", scale=Scale(1, 5))
 TEXT = "😀北京大学在北京"
 SCHOOL, CITY, INNER = [1, 5, "机构"], [6, 8, "地点"], [1, 3, "地点"]
 
@@ -108,3 +113,68 @@ def test_a_models_reply_is_read_by_its_words_and_made_up_ones_count_against_it(p
     reply = '```json\n[{"text": "北京大学", "type": "机构"}, {"text": "上海", "type": "地点"}]\n```'
     rows = [{"item": item["item"], "reply": reply} for item in project.items()]
     assert project.json("compare", write_lines("m.jsonl", rows), "--name", "m")["overall"]["model"] == pytest.approx(50)
+
+
+def read(task, reply, text=""):
+    value, unclear = read_reply(kind_of(task), reply, Item("", {"text": text}), {})
+    return "unclear" if unclear else value
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "评分：4\n理由：有2处错误", "Score: 4\nBoth mention 2 dogs.", "评分：4。两句话都提到了3个人。",
+        "分數：4\n原因：有3個錯字", "我给4分。扣1分是因为用词。", "**4**\n理由：见第2句",
+        "4分。如果更通顺可以给5分。", "Rating: [[4]]\nSentence 2 is longer", '{"score": 4, "confidence": 1}',
+        "4/5", "评分：4/5，有2处错误", "1. 意思相近\n2. 用词不同\n因此评分为4", "在1到5分中，我认为值4分",
+        "评分：4（1-5）", "4分，因为有1处不同", "答案是4，有2处错误", "四分",
+    ],
+)  # fmt: skip
+def test_a_rating_is_not_confused_with_the_numbers_in_its_reasons(reply):
+    assert read(RATING, reply) == 4
+
+
+@pytest.mark.parametrize(
+    "reply", ["3或4分", "评分：3-4", "有2处错误", "评分：8", "评分：4/10", "流畅度得分：4\n准确度得分：2", "扣1分"]
+)
+def test_a_rating_that_is_not_plain_is_unclear(reply):
+    assert read(RATING, reply) == "unclear"
+
+
+@pytest.mark.parametrize(
+    "reply", ["张三（人名）和刘华（人名）", "張三（人名）、劉華（人名）", "人名：张三、刘华\n地点：无"]
+)
+def test_entities_are_read_as_models_list_them(reply):
+    task = Task("t", [Field("text")], kind="entities", labels=[Label("人名"), Label("地点")])
+    assert [each.text for each in read(task, reply, "张三见了刘华")] == ["张三", "刘华"]
+
+
+def test_no_rating_is_the_worst_one_so_that_a_models_lower_bound_holds(project):
+    make(project, [1, 2, 3, 4, 5], "--scale", "1:5")
+    assert project.json("aggregate", "--detail")["score"] is None
+    project.give(lambda item, *_: "（弃答）" if item["gold"] == 3 else item["gold"])
+    assert project.json("aggregate")["tasks"][0]["metrics"]["mean_error"] == pytest.approx(0.4)
+    rows = [
+        {"item": each["item"], "reply": "不好说" if each["gold"] == 5 else each["gold"]} for each in project.items()
+    ]
+    low, high = project.json("compare", write_csv("m.csv", rows), "--name", "m")["overall"]["model_bounds"]
+    for means in range(1, 6):
+        project.run(
+            "unclear",
+            "--name",
+            "m",
+            "--item",
+            next(e["item"] for e in rows if e["reply"] == "不好说"),
+            "--means",
+            means,
+        )
+        assert low - 1e-9 <= project.json("compare")["overall"]["model"] <= high + 1e-9
+
+
+def test_ties_between_sets_are_bounded_label_by_label(project):
+    make(project, [["喜"], ["怒"]], "--kind", "multi-label")
+    project.give(lambda item, _, name: {"mei": "喜", "jun": "怒", "lan": "（弃答）"}[name])
+    [task] = project.json("aggregate")["tasks"]
+    assert (task["score"], task["tie_bounds"]) == (50, [0, 100])
+    rows = [{"item": each["item"], "prediction": "null"} for each in project.items()]
+    assert project.json("compare", write_csv("m.csv", rows), "--name", "m")["overall"]["model_bounds"] == [0, 0]

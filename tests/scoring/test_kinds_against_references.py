@@ -83,14 +83,13 @@ def test_ratings(seed):
 
     def correlation(pairs, form=np.array):
         answers, wanted = np.array(pairs, float).T
-        given = ~np.isnan(answers)
-        answers[given] = form(answers[given])
-        return stats.pearsonr(np.where(given, answers, answers[given].mean()), form(wanted)).statistic
+        return stats.pearsonr(form(np.where(np.isnan(answers), 5 * (wanted <= 2.5), answers)), form(wanted)).statistic
 
     means = [(np.mean(own) if own else None, gold) for own, gold in zip(units, golds, strict=True)]
     assert task.metrics["pearson"] == pytest.approx(100 * correlation(means))
     assert task.metrics["spearman"] == pytest.approx(100 * correlation(means, stats.rankdata))
-    assert task.metrics["mean_error"] == pytest.approx(np.mean([abs(a - b) for a, b in means if a is not None]))
+    errors = [max(gold, 5 - gold) if mean is None else abs(mean - gold) for mean, gold in means]
+    assert task.metrics["mean_error"] == pytest.approx(np.mean(errors))
     assert task.mean_individual == pytest.approx(mean_individual(by_item, golds, correlation))
 
     counts = np.bincount([each for unit in units if len(unit) > 1 for each in unit], minlength=6).tolist()

@@ -85,6 +85,20 @@ def test_each_annotator_can_have_their_own_subjects_and_the_report_says_so(proje
     assert "their own subjects" in project.run("export", "--format", "report")
 
 
+def test_a_subject_that_is_left_with_nobody_is_named_and_can_be_given_to_someone_else(project):
+    make(project, "--validation", 12, "--assign", "mei=arts", "--assign", "jun=law,logic", panel=["mei", "jun"])
+    assert "Nobody has law, logic now" in project.attempt("panel", "withdraw", "jun").err
+    project.run("panel", "add", "mei", "--subjects", "law,logic")
+    with project.work("mei") as work:
+        assert (work.count("training").total, work.count("validation").total) == (6, 12)
+
+
+def test_subjects_cannot_be_given_by_the_gold(project):
+    make(project, "--study", "first.db", "--validation", 9)
+    options = "--annotators", "a,b", "--assign", "a=A", "--training", 0, "--validation", 9
+    assert "give it away" in project.refusal("init", "--data", "test", *OWN[:-1], "answer", *options)
+
+
 @pytest.mark.parametrize(
     ("assigned", "message"),
     [(["mei=artz"], "Did you mean 'arts'"), ([f"{name}=arts" for name in PANEL], "Nobody has the items of law, logic")],

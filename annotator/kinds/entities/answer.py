@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from annotator.chinese.script import simplified
 from annotator.core.errors import UserError
 from annotator.core.languages import Language, is_chinese
 from annotator.core.records import Item, field_text
@@ -17,6 +18,7 @@ from annotator.kinds.sets import Sets
 Found = tuple[Entity, ...]
 # The offsets of words that a model made up, which are not in the passage.
 _NOWHERE = -1
+_JOINER = re.compile(r"^(?:以及|[还還]有|同埋?|[和与與及跟]|and )\s*(?=.)")
 
 
 def place(entity: Entity) -> tuple[str, object]:
@@ -25,7 +27,17 @@ def place(entity: Entity) -> tuple[str, object]:
 
 
 def _places_of(text: str, passage: str) -> list[tuple[int, int]]:
+    """As it is written, or else in the other script."""
+    if text not in passage and len(folded := simplified(passage)) == len(passage):
+        text, passage = simplified(text), folded
     return [found.span() for found in re.finditer(re.escape(text), passage)]
+
+
+def _without_joiner(entity: Written, passage: str) -> Written:
+    """As in 张三（人名）和李四（人名）."""
+    rest = _JOINER.sub("", entity.text)
+    is_joined = entity.at is None and rest != entity.text and not _places_of(entity.text, passage)
+    return entity._replace(text=rest) if is_joined and _places_of(rest, passage) else entity
 
 
 class Entities(Sets[Entity]):
@@ -80,7 +92,7 @@ class Entities(Sets[Entity]):
     def _placed(self, cell: object, passage: str, *, is_a_models: bool) -> Found:
         if forms.are_tags(tags := forms.decoded(cell)) and len(tags) != len(passage):
             raise UserError(f"there are {len(tags)} tags for {len(passage)} characters.", "Give each character a tag.")
-        written = self._written(cell)
+        written = [_without_joiner(each, passage) for each in self._written(cell)]
         named = [span for each in written if each.at is None for span in _places_of(each.text, passage)]
         found = set()
         for each in written:

@@ -11,6 +11,7 @@ import msgspec
 
 from annotator.core.errors import UserError
 from annotator.core.text import cell_text, shortened
+from annotator.kinds.sets import WORDS_FOR_NONE
 
 _KEYS = {
     "start": ("start", "start_offset", "start_idx", "begin"),
@@ -20,6 +21,8 @@ _KEYS = {
 }
 _TAG = re.compile(r"O|([BIMES])-(.+)")
 _BRACKETED = re.compile(r"[（(]([^（()）]+)[)）]")
+_LABELLED_LINE = re.compile(r"([^:：]{1,40}?)\s*[:：](.*)")
+_LIST_MARK = re.compile("[,，、;；]")
 _BETWEEN = " \n\t,，、;；"
 _NUMBERED = re.compile(r"(.+?)\s*[#＃](\d{1,3})", re.S)
 
@@ -58,7 +61,7 @@ def read(value: Any, is_label: Callable[[str], object]) -> list[Written]:
             return list(_by_label(value))
         if isinstance(value, list | tuple | dict):
             return list(map(_one, [value] if isinstance(value, dict) else value))
-        return _of_words(cell_text(value), is_label)
+        return _of_lines(cell_text(value), is_label) or _of_words(cell_text(value), is_label)
     except (TypeError, ValueError, LookupError):
         raise UserError(
             f"'{shortened(cell_text(value))}' is not a list of entities.",
@@ -113,6 +116,15 @@ def _of_tags(tags: list[str]) -> Iterator[Written]:
     for start, end in pairwise([*starts, len(tags)]):
         if tags[start] != "O":
             yield Written(tags[start][2:], at=(start, end))
+
+
+def _of_lines(text: str, is_label: Callable[[str], object]) -> list[Written]:
+    """A line for each label, as in 地点：北京、上海. Nothing if the text has any other line."""
+    lines = [_LABELLED_LINE.fullmatch(line.strip()) for line in text.split("\n") if line.strip()]
+    if not all(line and is_label(line[1]) and not _BRACKETED.search(line[2]) for line in lines):
+        return []
+    listed = ((line[1], each.strip()) for line in lines if line for each in _LIST_MARK.split(line[2].rstrip("。")))
+    return [Written(label, words) for label, words in listed if words and words.lower() not in WORDS_FOR_NONE]
 
 
 def _of_words(text: str, is_label: Callable[[str], object]) -> list[Written]:
