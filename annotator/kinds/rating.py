@@ -30,6 +30,7 @@ reply_ratings = lazy_module("annotator.replies.ratings")
 METRICS = ("pearson", "spearman", "closeness")
 _DECIMALS = 9
 _PLAIN = re.compile(r"-?\d{1,12}(?:\.\d+)?", re.A)
+_TYPED_POINT = re.compile(r"(?<=\d)。(?=\d)")  # what an input method makes of the key
 _OUT_OF = re.compile(r"(.+?)\s*(?:/|／|out of)\s*([\d.]+)")
 _UNIT = re.compile(r"\s*(?:分|[颗顆粒]?星|points?|stars?)[.。]?$")
 
@@ -60,6 +61,7 @@ def make(task: Task, metric: str) -> Kind:
 
 
 def _number(text: str) -> float | None:
+    text = _TYPED_POINT.sub(".", text)
     if _PLAIN.fullmatch(text):
         return round(float(text), _DECIMALS) + 0.0
     with suppress(ValueError, ArithmeticError, LookupError):

@@ -28,7 +28,7 @@ def distinct(keys: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(occurs), (np.cumsum(occurs) - 1)[keys]
 
 
-def ratio(above: Floats, below: Floats, otherwise: float = 0.0) -> Floats:
-    """`otherwise` where there is nothing to divide by."""
-    found: Floats = np.divide(above, below, out=np.full(len(above), otherwise), where=below > 1e-12)
+def ratio(above: Floats, below: Floats) -> Floats:
+    """0 where there is nothing to divide by."""
+    found: Floats = np.divide(above, below, out=np.zeros(len(above)), where=below > 1e-12)
     return found

@@ -178,3 +178,7 @@ def test_ties_between_sets_are_bounded_label_by_label(project):
     assert (task["score"], task["tie_bounds"]) == (50, [0, 100])
     rows = [{"item": each["item"], "prediction": "null"} for each in project.items()]
     assert project.json("compare", write_csv("m.csv", rows), "--name", "m")["overall"]["model_bounds"] == [0, 0]
+
+
+def test_an_input_methods_full_stop_is_a_decimal_point():
+    assert kind_of(Task("t", [], kind="rating", scale=Scale(0, 5, 0.1))).answer.parse("3。5", ()) == 3.5
