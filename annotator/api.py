@@ -11,7 +11,7 @@ from annotator.readers.columns import Empty, columns_of_rows
 from annotator.readers.options import FileOptions
 from annotator.readers.paths import sources_at
 from annotator.results.baseline import analyse
-from annotator.results.plain_tables import Rules, ScoredTables, Vote, analyse_tables
+from annotator.results.plain_tables import Rules, ScoredTables, Vote, analyse_tables, read_table
 from annotator.results.record import Method, Result, TaskResult
 from annotator.store.study_file import Store
 
@@ -75,7 +75,9 @@ def _scored(
     gold_paths = [Path(gold)] if isinstance(gold, str | PathLike) else []
     if isinstance(answers, str | PathLike):
         name = Path(answers).stem
-        answer_table = answer_tables.read_answers(sources_at([Path(answers)], options, gold_paths), headers)
+        answer_table = read_table(
+            sources_at([Path(answers)], options, gold_paths), headers, rules, has_gold=gold is not None
+        )
     else:
         name, answer_table = "answers", columns_of_rows(["item", "annotator", "answer"], answers, lists=rules.lists)
     gold_table = None

@@ -17,9 +17,11 @@ from annotator.cli.options import (
     ItemColumn,
     KindName,
     MetricName,
+    PromptColumn,
     ScaleText,
     Sheet,
     Study,
+    SystemColumn,
     Tasks,
     file_options,
     scale_of,
@@ -30,10 +32,10 @@ from annotator.cli.studies import check_output, open_study
 from annotator.core import files
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
-from annotator.readers.answer_tables import Headers, read_answers, read_golds
+from annotator.readers.answer_tables import Headers, read_golds
 from annotator.readers.paths import sources_at
 from annotator.results.baseline import analyse
-from annotator.results.plain_tables import Rules, analyse_tables
+from annotator.results.plain_tables import Rules, analyse_tables, read_table
 from annotator.results.record import Result
 
 
@@ -59,6 +61,8 @@ def command(
     annotator_column: AnnotatorColumn = None,
     answer_column: AnswerColumn = None,
     answer_columns: AnswerColumns = None,
+    system_column: SystemColumn = None,
+    prompt_column: PromptColumn = None,
     gold_column: Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of golds.")] = None,
     labels: Annotated[str, typer.Option(metavar="A,B", help="Tables: the labels, if not those in the files.")] = "",
     last: Annotated[
@@ -76,6 +80,8 @@ def command(
         "answer": answer_column,
         "gold": gold_column,
         "stratum": stratify,
+        "system": system_column,
+        "prompt": prompt_column,
     }
     if answers is None:
         if gold or votes or kind or metric or scale or labels or answer_columns or any(columns.values()):
@@ -84,7 +90,7 @@ def command(
             result = analyse(store, tasks=task or (), method=method, detail=detail)
         _print(result, as_json)
         if not as_json:
-            finished = f"export --format {'dataset' if result.score is None else 'leaderboard'}"
+            finished = f"export --format {'leaderboard' if result.has_leaderboard else 'dataset'}"
             next_step(study, finished if result.complete else "status")
         return
     if task:
@@ -102,7 +108,10 @@ def command(
         )
         options, headers = file_options(encoding, header, sheet), Headers(columns, answer_columns, rules.lists)
         answer_files = sources_at(answers, options, apart_from=[*(gold or ()), *filter(None, [votes])])
-        gold_files, table = sources_at(gold or (), options), read_answers(answer_files, headers)
+        gold_files, table = (
+            sources_at(gold or (), options),
+            read_table(answer_files, headers, rules, has_gold=bool(gold)),
+        )
         name = answers[0].stem if len(answers) == 1 and answers[0].exists() and answers[0].stem else "answers"
         scored = analyse_tables(table, read_golds(gold_files, headers, table) if gold else None, name, rules)
         if votes:
@@ -114,7 +123,7 @@ def command(
     _print(scored.result, as_json)
     if votes:
         tell(f"Wrote each item's vote to {votes}.")
-    elif not (as_json or gold):
+    elif not (as_json or gold or scored.result.has_leaderboard):
         tell("Next: add --votes FILE to write each item's vote, or --gold FILE to score them.")
 
 

@@ -7,14 +7,23 @@ import typer
 
 from annotator.cli.options import (
     DEFAULT_STUDY,
+    AnnotatorColumn,
+    AnswerColumn,
+    AnswerColumns,
     AsJson,
+    Empty,
     Encoding,
     Header,
+    ItemColumn,
+    KindName,
     OptionsAs,
+    ScaleText,
     Sheet,
     Study,
     Tasks,
     file_options,
+    scale_of,
+    split_list,
 )
 from annotator.cli.output import next_step, quoted, show, show_json, tell, working
 from annotator.cli.studies import open_study
@@ -22,13 +31,18 @@ from annotator.cli.views.grid import plain
 from annotator.cli.views.result import models_view
 from annotator.comparison import models
 from annotator.comparison.files.tables import Asked
+from annotator.comparison.table_judges import judges_against
 from annotator.core.errors import UserError
+from annotator.core.outputs import OTHER_ORDER
 from annotator.core.text import counted, listed
 from annotator.exports.comparison_json import comparison_json
+from annotator.readers.answer_tables import Headers
 from annotator.readers.paths import sources_at
 from annotator.readers.sources import told_together
 from annotator.results import caveats
 from annotator.results.baseline import analyse
+from annotator.results.plain_tables import Rules
+from annotator.scoring.alt_test import EPSILON
 from annotator.store import predictions
 
 
@@ -47,6 +61,21 @@ def command(
     ] = None,
     options_as: OptionsAs = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take the model of --name out again.")] = False,
+    epsilon: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, metavar="E", help="With no gold: the edge that a judge is given.  [default: 0.1]"),
+    ] = None,
+    answers: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH...", help="Test a judge against these tables, with no study.")
+    ] = None,
+    kind: KindName = None,
+    scale: ScaleText = None,
+    labels: Annotated[str, typer.Option(metavar="A,B", help="Tables: the labels, if not those in the files.")] = "",
+    item_column: ItemColumn = None,
+    annotator_column: AnnotatorColumn = None,
+    answer_column: AnswerColumn = None,
+    answer_columns: AnswerColumns = None,
+    empty: Empty = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
     header: Header = None,
@@ -55,16 +84,42 @@ def command(
 ) -> None:
     if remove and (paths or not name):
         raise UserError("--remove takes --name, and no file.", "See `annotate compare --help`.")
+    options, columns = file_options(encoding, header, sheet), Asked(column, reply_column)
+    roles = {"item": item_column, "annotator": annotator_column, "answer": answer_column}
+    if answers:
+        if remove or task or not paths:
+            raise UserError(
+                "--answers takes a judge's file, and no --task or --remove.", "See `annotate compare --help`."
+            )
+        rules = Rules(kind=kind or "", scale=scale_of(scale, 0), labels=split_list(labels), empty=empty)
+        with working("Scoring"):
+            result = judges_against(
+                sources_at(paths, options, apart_from=answers),
+                sources_at(answers, options, apart_from=paths),
+                Headers(roles, answer_columns, rules.lists),
+                rules,
+                columns=columns,
+                name=name,
+                epsilon=EPSILON if epsilon is None else epsilon,
+            )
+        if as_json:
+            show_json(comparison_json(result, list({each.name: 0 for own in result.tasks for each in own.judges})))
+        else:
+            show([*models_view(result), *map(plain, result.notes)])
+        return
+    if kind or scale or labels or answer_columns or empty or any(roles.values()):
+        raise UserError("The options for plain tables need --answers.", "Name the table of the panel's answers too.")
     added: list[models.Added] = []
     with open_study(study) as store, working("Scoring"):
         if remove and name:
             tell(f"Removed {name} from {listed(models.remove_model(store, task or (), name))}.")
             return
         if paths:
-            files = sources_at(paths, file_options(encoding, header, sheet))
-            columns = Asked(column, reply_column)
+            files = sources_at(paths, options)
             added, remarks = models.add_models(store, files, columns, tasks=task or (), name=name, way=options_as)
             _tell_what_was_read(study, added, remarks)
+        if epsilon is not None:
+            models.set_epsilon(store, epsilon)
         chosen = [each.name for each in store.chosen_tasks(task or ())]
         runs = [(each.model, each.task) for each in added] or [
             (model, own) for own in chosen for model in predictions.models(store, own) if name in (None, model)
@@ -76,14 +131,15 @@ def command(
         result = analyse(store, tasks=chosen)
         notes = caveats.on_the_panel(result, store)
     if as_json:
-        show_json(comparison_json(result, list(dict.fromkeys(model for model, _ in runs))))
+        show_json(comparison_json(result, list(dict.fromkeys(model.removesuffix(OTHER_ORDER) for model, _ in runs))))
         return
     show([*models_view(result), *map(plain, notes)])
-    if not result.models:
+    if not (result.models or any(each.judges for each in result.tasks)):
         tell("The predictions are kept, and will be compared once the panel has answered.")
-    elif len(result.tasks) > 1:
+    elif result.models and len(result.tasks) > 1:
         next_step(study, f"compare --task {quoted(result.tasks[0].task)}", lead="For one task's tests")
-    next_step(study, "export --format leaderboard" if result.complete else "status")
+    finished = f"export --format {'leaderboard' if result.models else 'report --out report.html'}"
+    next_step(study, finished if result.complete else "status")
 
 
 def _tell_what_was_read(study: Path, added: list[models.Added], remarks: list[str]) -> None:

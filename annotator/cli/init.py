@@ -36,6 +36,7 @@ from annotator.protocol.load import Loaded, load_protocol
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 from annotator.study.create import Plan, create
+from annotator.study.own_outputs import Outputs, judging_protocol
 from annotator.study.own_table import OwnTable, as_toml, implied_protocol
 
 
@@ -87,7 +88,7 @@ def command(
         str, typer.Option(metavar="MARK", help="Your table: the gold is what follows this in its cell.")
     ] = "",
     empty: Annotated[
-        Literal["skip", "none"] | None, typer.Option(help="Your table: an empty gold is unknown, or has no label.")
+        Literal["skip", "none"] | None, typer.Option(help="Your table: an empty gold or output is unknown, or is none.")
     ] = None,
     choices: Annotated[
         str, typer.Option("--options", metavar="A,B,C,D", help="Your table: the columns of each row's own options.")
@@ -110,6 +111,23 @@ def command(
     guidelines: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your table: a text file of guidelines.")
     ] = None,
+    outputs: Annotated[
+        list[str] | None,
+        typer.Option(metavar="A,B,...", help="Judging: the systems' columns, or a file for each, or their folder."),
+    ] = None,
+    output_column: Annotated[
+        str, typer.Option(metavar="HEADER", help="Judging: the column of the outputs, in each system's file.")
+    ] = "",
+    criteria: Annotated[str, typer.Option(metavar="A,B", help="Judging: ask about each of these in turn.")] = "",
+    side_by_side: Annotated[
+        bool, typer.Option("--side-by-side", help="Judging: rate all of a prompt's outputs on one screen.")
+    ] = False,
+    budget: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Judging: pairs in all.  [default: 3 for each prompt]")
+    ] = None,
+    checks: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Judging: items with a known answer, as attention checks.")
+    ] = None,
     write_protocol: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your table: also write the TOML that it implies.")
     ] = None,
@@ -121,7 +139,10 @@ def command(
     if study.exists():
         raise UserError(f"{study} already exists, and a study is never overwritten.", "Pass --study with a new name.")
     own_options = text, gold, kind, metric, labels, unlabelled, examples, tag, question, guidelines, write_protocol
-    if protocol and any((*own_options, gold_after, empty, choices, options_as, scale)):
+    for_judging = output_column, criteria, side_by_side, budget, checks
+    if any(for_judging) and not outputs:
+        raise UserError("The options for judging need --outputs.", "Name the systems' columns or files.")
+    if protocol and any((*own_options, gold_after, empty, choices, options_as, scale, outputs)):
         raise UserError("--protocol does not go with the options for your own table.", "Leave out one or the other.")
     if write_protocol:
         files.check_destination(write_protocol, overwrite=False)
@@ -134,11 +155,11 @@ def command(
             if len(data or ()) > 1:
                 raise UserError("A protocol takes one --data.", "Name the folder that has its files.")
             loaded = load_protocol(protocol)
-        elif data and text:
+        elif outputs or (data and text):
             written = Source(guidelines, options=options).text().replace("\r\n", "\n") if guidelines else ""
             own = OwnTable(
-                paths=data,
-                text=text,
+                paths=data or (),
+                text=text or (),
                 gold=gold,
                 gold_after=gold_after,
                 empty=empty,
@@ -156,12 +177,24 @@ def command(
                 guidelines=written,
                 options=options,
             )
-            (loaded, remarks), root = implied_protocol(own), None
+            judged = Outputs(
+                systems=[
+                    name for each in outputs or () for name in ([each] if Path(each).exists() else split_list(each))
+                ],
+                column=output_column,
+                criteria=split_list(criteria),
+                side_by_side=side_by_side,
+                budget=budget,
+                checks=checks,
+            )
+            (loaded, remarks), root = judging_protocol(own, judged) if outputs else implied_protocol(own), None
         elif root and root.is_file():
             columns = listed(filter(None, open_table(Source(root, options=options)).columns), 12)
             raise UserError(f"{root} needs --text, to say which column to show.", f"Its columns are {columns}.")
         else:
-            raise UserError("Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN.")
+            raise UserError(
+                "Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN, or --outputs."
+            )
         plan = Plan(
             loaded,
             data=root,

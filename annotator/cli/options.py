@@ -33,6 +33,8 @@ OptionsAs = Annotated[
 ItemColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of items.")]
 AnnotatorColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of annotators.")]
 AnswerColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Tables: the column of answers.")]
+SystemColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Ratings: the column of systems.")]
+PromptColumn = Annotated[str | None, typer.Option(metavar="HEADER", help="Judging: the column of prompts.")]
 AnswerColumns = Annotated[
     str | None,
     typer.Option(metavar="A,B|A..Z", help="Tables with a column for each annotator, or for each item: those columns."),

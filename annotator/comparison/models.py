@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotator.comparison.answers import answers_of
 from annotator.comparison.file_names import FileNames
@@ -13,6 +13,7 @@ from annotator.comparison.join import join
 from annotator.comparison.runs import Part, as_one, sort_into_runs
 from annotator.core.errors import UserError
 from annotator.core.options import Way
+from annotator.core.outputs import OTHER_ORDER, id_and_turn
 from annotator.core.records import DrawnItem, Logged, ModelAnswer
 from annotator.core.text import digest, fold, listed, printable, shortened
 from annotator.readers.sources import Source
@@ -43,18 +44,16 @@ def add_models(
     way: Way | None = None,
 ) -> tuple[list[Added], list[str]]:
     """Store every run in the files, or none, in place of earlier ones. Also returns remarks on what was skipped."""
-    draws, chosen = golds.provenance(store).draws, [task.name for task in store.chosen_tasks(tasks)]
-    unlabelled = [task for task in chosen if not draws[task].labelled]
-    if unlabelled and (tasks or unlabelled == chosen):
-        raise UserError(f"The items of {unlabelled[0]} have no gold to score a model on.", "Use a labelled split.")
+    chosen = [task.name for task in store.chosen_tasks(tasks)]
     drawn = {task: golds.drawn_items(store, task, "validation") for task in store.tasks}
-    chosen = [task for task in chosen if task not in unlabelled]
     parts = read_predictions(files, columns)
     names = FileNames([source for source, _ in parts], store.tasks.values(), store.setup.protocol.name)
     column = columns.prediction or columns.reply or ""
     found = sort_into_runs(parts, names, drawn, chosen, None if name is None else _checked(name), column)
     added = [
-        _read(store, _checked(model), task, parts, drawn[task], way) for (model, task), parts in found.runs.items()
+        _read(store, called, task, own, drawn[task], way)
+        for (model, task), parts in found.runs.items()
+        for called, own in _by_order(_checked(model), parts, is_judging=len(store.tasks[task].outputs) > 1).items()
     ]
     _refuse_lookalikes([each.model for each in added])
     with store.writing():
@@ -64,9 +63,26 @@ def add_models(
             home = digest(found.homes[each.model].resolve(), column).hex() if each.model in found.homes else ""
             if home and home != homes.get(each.model, home):
                 _refuse_namesake(each, {task: own[each.model] for task, own in stored.items() if each.model in own})
+            if not any((own.model, own.task) == (each.model + OTHER_ORDER, each.task) for own in added):
+                predictions.forget(store, each.model + OTHER_ORDER, each.task)
             _keep(store, each, home)
         sources.record(store, [each.path for each in files])
     return added, found.remarks
+
+
+def _by_order(model: str, parts: list[Part], *, is_judging: bool) -> dict[str, list[Part]]:
+    """The answers that were given with the outputs turned are a run of their own."""
+    if not is_judging:
+        return {model: parts}
+    found: dict[str, list[Part]] = {model: [], model + OTHER_ORDER: []}
+    for source, read in parts:
+        keyed = [(*id_and_turn(record.key), record) for record in read.records]
+        for turn, own in enumerate(found.values()):
+            if records := [replace(record, key=key) for key, turned, record in keyed if turned == turn]:
+                own.append((source, replace(read, records=records)))
+    if not found[model]:
+        raise UserError(f"{parts[0][0].name} has only the requests in the other order.", "Give the rest with it.")
+    return {called: own for called, own in found.items() if own}
 
 
 def _checked(model: str) -> str:
@@ -127,6 +143,11 @@ def _keep(store: Store, run: Added, home: str) -> None:
     events.log(store, Logged("compared", task=run.task, model=run.model, file=names, sha256=sha256, home=home))
 
 
+def set_epsilon(store: Store, epsilon: float) -> None:
+    """For every test of a judge from now on, so that the report agrees with `compare`."""
+    events.record(golds.require_study(store), "epsilon", str(epsilon))
+
+
 def remove_model(store: Store, tasks: Sequence[str], model: str) -> list[str]:
     """Returns the tasks that it was taken out of."""
     chosen = [task.name for task in golds.require_study(store).chosen_tasks(tasks)]
@@ -135,6 +156,7 @@ def remove_model(store: Store, tasks: Sequence[str], model: str) -> list[str]:
         if not having:
             raise UserError(f"No model '{model}' was compared on {listed(chosen, 3)}.", "See `annotate compare`.")
         for task in having:
-            predictions.forget(store, model, task)
+            for called in (model, model + OTHER_ORDER):
+                predictions.forget(store, called, task)
             events.log(store, Logged("removed", task=task, model=model))
     return having

@@ -6,6 +6,7 @@ from typing import TypedDict
 from annotator.core.item_text import field_titles, segments
 from annotator.core.languages import Language
 from annotator.core.options import letter
+from annotator.core.outputs import what_is_judged
 from annotator.core.records import DrawnItem, Item
 from annotator.core.spec import Field, Label
 from annotator.i18n.texts import Texts
@@ -26,16 +27,18 @@ class Prompter:
         """The guidelines, and then each training example as a turn of the chat."""
         say, task = self._say, self._task
         labels = "\n".join([say("labels"), *map(self._label, task.labels)]) if task.labels else ""
+        criteria = "\n".join([say("criteria"), *map(self._label, task.criteria)]) if task.criteria else ""
         how = "prompt_option" if task.data.options else self._answer.prompt
         parts = [
             say.wording(task.title),
             say.wording(task.guidelines),
             labels,
+            criteria,
             say(how, **self._answer.prompt_values),
             say("prompt_form"),
         ]
         messages = [Message(role="system", content="\n\n".join(filter(None, parts)))]
-        for each in examples:
+        for each in (each for each in examples if each.gold):
             answer = say("prompt_answer", answer=self._gold(each))
             messages += [self.question(each.item), Message(role="assistant", content=answer)]
         return messages
@@ -57,6 +60,9 @@ class Prompter:
             f"〔{item.subject}〕" if item.subject else "",
             *fields,
             self._say.wording(self._task.question),
+            self._say("to_judge", what=judged)
+            if (judged := what_is_judged(self._task, item, self._say.language))
+            else "",
             *options,
         ]
         return Message(role="user", content="\n".join(filter(None, lines)))

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 from annotator.chinese.script import skeleton
 from annotator.core import options
 from annotator.core.errors import UserError, suggestion
+from annotator.core.outputs import OTHER_ORDER, turned
 from annotator.core.records import Item, Logged, ModelAnswer
 from annotator.core.text import cell_text, fold, shortened
 from annotator.readers.sources import Source
@@ -53,10 +54,13 @@ def _doubts(store: Store, tasks: Sequence[str], model: str | None) -> list[_Doub
     if model is not None and model not in known:
         raise UserError(f"No model '{model}' was compared.", suggestion(model, dict.fromkeys(known)))
     for task in chosen:
-        by_model = {name: own for name, own in predictions.doubtful(store, task).items() if model in (None, name)}
+        doubtful = predictions.doubtful(store, task).items()
+        by_model = {name: own for name, own in doubtful if model in (None, name, name.removesuffix(OTHER_ORDER))}
         items = slots.shown_items(store, store.task_ids[task]) if by_model else {}
         found += [
-            _Doubt(task, name, n, items[n], answer) for name, own in by_model.items() for n, answer in own.items()
+            _Doubt(task, name, n, turned(store.tasks[task], items[n], name.endswith(OTHER_ORDER)), answer)
+            for name, own in by_model.items()
+            for n, answer in own.items()
         ]
     return found
 

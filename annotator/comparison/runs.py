@@ -36,7 +36,7 @@ def sort_into_runs(
     found, strays = Sorted(), []
     ids = {fold(each.item.id): task for task, items in drawn.items() for each in items.values()}
     only = chosen[0] if len(chosen) == 1 else None
-    for source, read in _of_model(parts, name):
+    for source, read in of_model(parts, name):
         by_model: dict[str, list[Prediction]] = defaultdict(list)
         for record in read.records:
             by_model[name or record.model].append(record)
@@ -65,7 +65,7 @@ def sort_into_runs(
     return found
 
 
-def _of_model(parts: Sequence[Part], name: str | None) -> Sequence[Part]:
+def of_model(parts: Sequence[Part], name: str | None) -> Sequence[Part]:
     """Where the files name several models, --name picks one of them."""
     models = sorted({record.model for _, read in parts for record in read.records} - {""})
     if name is None or len(models) < 2:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from annotator.core.languages import Language, worded
 from annotator.core.options import letter
+from annotator.core.outputs import what_is_judged
 from annotator.core.records import Blank, Item, field_text
 from annotator.core.spec import Task
 from annotator.core.text import shortened
@@ -81,6 +82,8 @@ def field_titles(task: Task, language: Language) -> dict[str, str]:
 def fields_text(task: Task, item: Item) -> str:
     texts = ((title, marked_text(item, name)) for name, title in field_titles(task, task.language).items())
     lines = [f"{title}: {text}" if title else text for title, text in texts if text]
+    if judged := what_is_judged(task, item, task.language):
+        lines.append(f"→ {judged}")
     return "\n".join([f"〔{item.subject}〕", *lines] if item.subject else lines)
 
 

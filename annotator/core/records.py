@@ -79,6 +79,8 @@ class Item(Struct, frozen=True, omit_defaults=True):
     option_keys: list[list[str]] = []
     analyses: dict[str, Analysis] = {}
     subject: str = ""  # an exam's, as models are told it too
+    criterion: str = ""
+    rated: int = 0  # which of the outputs that are side by side, from 1
 
     @property
     def text(self) -> str:
@@ -102,12 +104,18 @@ class Item(Struct, frozen=True, omit_defaults=True):
         return field_text(self.fields[stretch.field])[stretch.start : stretch.end]
 
 
-class Origin(Struct, frozen=True):
-    """Where an item came from: each source row that shows it, as its zero-based number and its own id."""
+class Origin(Struct, frozen=True, omit_defaults=True):
+    """Where an item came from: each source row that shows it, as its zero-based number and its own id.
+
+    An answer to it counts for each entry of `systems`, which names the authors of the outputs that it is about.
+    There are several where systems wrote the same. An attention `check` counts for none.
+    """
 
     rows: list[tuple[int, str | int | None]]
     tags: dict[str, str] = {}
     passage: str = ""  # where the task's passage column is not one that is shown
+    systems: list[tuple[str, ...]] = []
+    check: bool = False
 
     @property
     def source_id(self) -> str | int | None:
@@ -136,12 +144,34 @@ class Pool(Struct, frozen=True):
     strata: int = 0
 
 
+class Identical(Struct, frozen=True):
+    """A pair that is a tie, and is shown to nobody."""
+
+    prompt: str
+    systems: tuple[str, ...]
+    stratum: str
+
+
+class OutputsDrawn(Struct, frozen=True, kw_only=True):
+    """Of the `possible` outputs or pairs, so many were `taken`, and the panel judges so many as `different`."""
+
+    systems: list[str]
+    possible: int
+    taken: int
+    different: int
+    identical: list[Identical]
+    checks: int
+    hidden_names: list[str]  # as outputs had them
+    calibrating: bool
+
+
 class DrawReport(Struct, frozen=True):
     """The first pool is the one that validation came from."""
 
     split: str
     labelled: bool
     pools: list[Pool]
+    outputs: OutputsDrawn | None = None
 
 
 def stratum_count(data: Data, report: DrawReport) -> int:
@@ -217,6 +247,7 @@ class ModelAnswer(Struct, frozen=True, kw_only=True):
     ruled: bool = False
     reply: str = ""
     own_score: float | None = None
+    swayed: bool | None = None  # whether a judge that was asked in both orders changed its answer
 
 
 class Logged(Struct, frozen=True, omit_defaults=True):

@@ -38,6 +38,7 @@ class Field(Spec, frozen=True):
     current_blank: str = ""
     marks: list[Mark] = []
     optional: bool = False
+    output: bool = False  # a system's, in a study
 
 
 class Label(Spec, frozen=True):
@@ -83,6 +84,10 @@ class Data(Spec, frozen=True):
     tags: list[str] = []
     stratify: str = ""
     subjects: dict[str, dict[str, str]] = {}
+    outputs: list[str] = []
+    empty_output: Literal["", "skip", "none"] = ""
+    budget: Positive | None = None
+    checks: list[FileSet] = []
 
 
 class Filters(Spec, frozen=True):
@@ -115,6 +120,8 @@ class Task(Spec, frozen=True):
     variety: Variety = "mandarin"
     labels: list[Label] = []
     scale: Scale | None = None
+    criteria: list[Label] = []
+    side_by_side: bool = False
     data: Data = Data()
     filters: Filters = Filters()
     traits: list[Trait] = []
@@ -125,6 +132,11 @@ class Task(Spec, frozen=True):
     submission: Submission | None = None
 
     @property
+    def outputs(self) -> list[str]:
+        """The fields that show systems' outputs, if it is a task of judging."""
+        return [field.name for field in self.fields if field.output]
+
+    @property
     def language(self) -> Language:
         """The Chinese that its annotators most likely read."""
         return "zh-Hant" if self.variety == "cantonese" else "zh-Hans"
@@ -132,7 +144,7 @@ class Task(Spec, frozen=True):
 
 def columns_of(task: Task) -> list[str]:
     data = task.data
-    names = [*data.id, *(data.gold_columns or [data.gold]), *data.options, data.passage, *data.tags]
+    names = [*data.id, *(data.gold_columns or [data.gold]), *data.options, *data.outputs, data.passage, *data.tags]
     for field in task.fields:
         names += [
             field.name,

@@ -9,7 +9,7 @@ from annotator.core.spec import Task
 from annotator.readers.sources import Source
 
 # A layout is a module here with `read(sources, task)`. The draw calls it twice and needs the same rows.
-LAYOUTS = ("table", "exam", "squad", "c3", "chid", "aspects", "cleva", "parallel", "sayings", "hkcancor")
+LAYOUTS = ("table", "exam", "outputs", "squad", "c3", "chid", "aspects", "cleva", "parallel", "sayings", "hkcancor")
 
 
 def read_rows(sources: list[Source], task: Task) -> Iterator[Row]:

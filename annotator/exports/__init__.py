@@ -10,7 +10,7 @@ from annotator.study import sources
 
 FORMATS = (
     "items", "answers", "leaderboard", "model-index", "submission", "report", "plots", "dataset", "rows", "timesheet",
-    "prompts", "details", "release", "bio",
+    "prompts", "details", "release", "bio", "judgements",
 )  # fmt: skip
 
 

@@ -38,7 +38,7 @@ def _rows(request: Request, tags: dict[int, dict[str, str]], tag_names: list[str
                         cells[content],
                         seconds,
                         *mark,
-                        *([tags[item][stratify] if stratify else None] if has_strata else ()),
+                        *([tags.get(item, {}).get(stratify) if stratify else None] if has_strata else ()),
                         *own_tags.get(item, no_tags),
                     )
 

@@ -26,6 +26,8 @@ def _of_model(result: Result, name: str) -> Record:
         if model:
             own |= {"metrics": model.metrics, "unreadable": model.unreadable}
             own |= {"ruled": model.ruled, "harness": model.harness}
+        for judge in (each for each in task.judges if each.name == name):
+            own |= {key: value for key, value in structs.asdict(judge).items() if key != "name"}
         if model or task.score is None:
             tasks.append(own)
     return {"overall": _figures(overall) | {"tasks": overall.tasks if overall else []}, "tasks": tasks}

@@ -23,6 +23,8 @@ def _row(kind: Kind, settled: SettledItem, simulated: bool, tags: list[str]) -> 
         "votes": [{"answer": cell(each), "count": count} for each, count in Counter(settled.votes).most_common()],
         "simulated": simulated,
     }
+    if kind.task.outputs:
+        ours["systems"] = settled.drawn.origin.systems
     if tags:
         ours["tags"] = {name: settled.drawn.origin.tags.get(name) for name in tags}
     fields = shown_fields(kind.task, item).items()

@@ -7,6 +7,7 @@ from annotator.core.csv_text import write_csv
 from annotator.core.item_text import fields_text, options_text
 from annotator.core.languages import worded
 from annotator.core.lazy import lazy_module
+from annotator.core.outputs import authors
 from annotator.core.text import counted
 from annotator.exports import names
 from annotator.exports.format import JSON_LINES, Export, Format, Request, json_lines
@@ -39,6 +40,7 @@ def _record(table: ItemTable, row: ItemRow) -> dict[str, Any]:
         "panel_score": _score(row.score),
         "tied": row.tied,
         "panel_against_gold": row.against_gold,
+        **({"systems": authors(origin)} if table.task.outputs else {}),
         "tags": origin.tags,
         "answers": {name: _text(given, "(abstained)") for name, given in row.people.items()},
         "models": {name: _text(given, "(no answer)") for name, given in row.models.items()},

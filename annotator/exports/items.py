@@ -19,6 +19,7 @@ def shown_fields(task: Task, item: Item) -> dict[str, Any]:
             if words.field == field.name:
                 mark = field.marks[words.number]
                 fields |= {mark.start: words.start, mark.text: item.text_of(words)}
+    fields |= {name: value for name in ("criterion", "rated") if (value := getattr(item, name))}
     if item.options:
         fields[task.data.options[0] if len(task.data.options) == 1 else "options"] = item.options
     return fields
@@ -35,6 +36,7 @@ def write(request: Request) -> Export:
             "gold": request.store.kinds[task.name].answer.exported_gold(each.gold),
             "tags": each.origin.tags,
         }
+        | ({"systems": each.origin.systems, "check": each.origin.check} if task.outputs else {})
         for task in request.tasks
         for phase in PHASES
         for each in golds.drawn_items(request.store, task.name, phase).values()

@@ -1,26 +1,42 @@
 """The leaderboard as Markdown, CSV, JSON or LaTeX."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import NamedTuple
 
 import msgspec
 
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
-from annotator.core.text import listed, printable
+from annotator.core.text import counted, listed, printable
 from annotator.exports.format import Export, Format, Request
 from annotator.exports.model_sections import against_person
 from annotator.exports.ranking import Entry, Leaderboard, leaderboard, overall_columns, task_columns
+from annotator.exports.sections import Section
+from annotator.exports.system_sections import standings
 from annotator.results.baseline import analyse
 from annotator.results.record import Result
 
+_ENDINGS = (".md", ".csv", ".json", ".tex")
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "–": "--"}
 _LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"}
 _LATEX |= {sign: f"\\{sign}" for sign in "&%$#_{}"}
 
 
-def _cells(table: Leaderboard, escaped: Callable[[str], str]) -> tuple[list[bool], list[str], list[list[str]]]:
-    """Which columns hold numbers, the header, and the rows."""
+class _Printed(NamedTuple):
+    """A table with the rows to set in bold, and the one to draw a rule above."""
+
+    section: Section
+    bold: Collection[int] = ()
+    rule_at: int = 0
+
+    def cells(self, escaped: Callable[[str], str]) -> tuple[list[bool], list[str], list[list[str]]]:
+        """Which columns hold numbers, the header, and the rows."""
+        headers, body = self.section.headers, [list(map(escaped, row)) for row in self.section.rows]
+        return [name.startswith(">") for name in headers], [escaped(name.removeprefix(">")) for name in headers], body
+
+
+def _printed(table: Leaderboard) -> _Printed:
     score, *tests = overall_columns(table.rows)
     columns = [
         ("Model", [row.name for row in table.rows]),
@@ -29,8 +45,12 @@ def _cells(table: Leaderboard, escaped: Callable[[str], str]) -> tuple[list[bool
         *tests,
         ("Items", [row.items for row in table.rows]),
     ]
-    body = [list(map(escaped, row)) for row in zip(*(cells for _, cells in columns), strict=True)]
-    return [name.startswith(">") for name, _ in columns], [escaped(name.removeprefix(">")) for name, _ in columns], body
+    rows = list(map(list, zip(*(cells for _, cells in columns), strict=True)))
+    return _Printed(
+        Section("", [name for name, _ in columns], rows, notes=tuple(table.notes)),
+        [number for number, row in enumerate(table.rows) if row.ours],
+        sum(row.items != "other" for row in table.rows),
+    )
 
 
 def _one_line(text: str) -> str:
@@ -41,25 +61,27 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$#!]|:(?=//))", r"\\\1", _one_line(text))
 
 
-def markdown(table: Leaderboard) -> str:
-    numbers, header, body = _cells(table, markdown_text)
+def markdown(table: _Printed) -> str:
+    numbers, header, body = table.cells(markdown_text)
     rule = ["--:" if is_number else ":--" for is_number in numbers]
-    body = [[f"**{row[0]}**", *row[1:]] if entry.ours else row for row, entry in zip(body, table.rows, strict=True)]
+    body = [[f"**{row[0]}**", *row[1:]] if number in table.bold else row for number, row in enumerate(body)]
     lines = [f"| {' | '.join(row)} |" for row in (header, rule, *body)]
-    return "\n".join([*lines, "", *(f"- {markdown_text(note)}" for note in table.notes), ""])
+    title = [f"**{markdown_text(table.section.title)}**", ""] if table.section.title else []
+    return "\n".join([*title, *lines, "", *(f"- {markdown_text(note)}" for note in table.section.notes), ""])
 
 
-def latex(table: Leaderboard) -> str:
+def latex(table: _Printed) -> str:
     def escaped(text: str) -> str:
         return "".join(_LATEX.get(sign, sign) for sign in _one_line(text))
 
-    numbers, header, body = _cells(table, escaped)
+    numbers, header, body = table.cells(escaped)
     lines = [
-        " & ".join(rf"\textbf{{{cell}}}" if entry.ours else cell for cell in row) + r" \\"
-        for row, entry in zip(body, table.rows, strict=True)
+        " & ".join(rf"\textbf{{{cell}}}" if number in table.bold else cell for cell in row) + r" \\"
+        for number, row in enumerate(body)
     ]
-    if (ours := sum(row.items != "other" for row in table.rows)) < len(lines):
-        lines.insert(ours, r"\midrule")
+    if 0 < table.rule_at < len(lines):
+        lines.insert(table.rule_at, r"\midrule")
+    caption = [f"{table.section.title}.", *table.section.notes] if table.section.title else table.section.notes
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs,graphicx}; with Chinese names, also XeLaTeX and \usepackage{ctex}.",
@@ -73,7 +95,7 @@ def latex(table: Leaderboard) -> str:
             *lines,
             r"\bottomrule",
             r"\end{tabular}}",
-            rf"\caption{{{escaped(' '.join(table.notes))}}}",
+            rf"\caption{{{escaped(' '.join(caption))}}}",
             r"\end{table*}",
             "",
         ]
@@ -100,11 +122,37 @@ def csv(table: Leaderboard) -> str:
     return write_csv([*header, "gap", "gap_low", "gap_high", "verdict"], map(cells, table.rows))
 
 
-def json(table: Leaderboard) -> str:
-    return msgspec.json.format(msgspec.json.encode(table)).decode() + "\n"
+def _json(record: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(record)).decode() + "\n"
 
 
-_WRITERS: dict[str, Callable[[Leaderboard], str]] = {".md": markdown, ".csv": csv, ".json": json, ".tex": latex}
+def _of_systems(result: Result, ending: str) -> str:
+    """A table for each task, and for each of its criteria."""
+    notes = [f"{task.task}: judged by {counted(task.annotators, 'annotator')}." for task in result.tasks] + result.notes
+    rows = [
+        {"task": task.task, "criterion": criterion} | msgspec.structs.asdict(each)
+        for task in result.tasks
+        if task.judging
+        for criterion, own in [("", task.systems), *((c.criterion, c.systems) for c in task.judging.criteria)]
+        for each in own
+    ]
+    if ending == ".json":
+        return _json({"complete": result.complete, "simulated": result.simulated, "rows": rows, "notes": notes})
+    if ending == ".csv":
+        plain = ["task", "criterion", "system", "score", "strength", "mean", "answers", "lack"]
+        cells = (
+            [*map(row.get, plain), *(row["ci"] or (None, None)), *(row["rank"] or (None, None)), " ".join(notes)]
+            for row in rows
+        )
+        return write_csv([*plain, "ci_low", "ci_high", "rank_best", "rank_worst", "notes"], cells)
+    tables = (each._replace(notes=(*each.notes, *notes)) for task in result.tasks for each in standings(task))
+    return "\n".join(map(latex if ending == ".tex" else markdown, map(_Printed, tables)))
+
+
+def _of_models(table: Leaderboard, ending: str) -> str:
+    if ending in (".csv", ".json"):
+        return csv(table) if ending == ".csv" else _json(table)
+    return (latex if ending == ".tex" else markdown)(_printed(table))
 
 
 def require_complete(result: Result, request: Request) -> None:
@@ -116,20 +164,21 @@ def require_complete(result: Result, request: Request) -> None:
         )
 
 
-def publishable(request: Request) -> Result:
+def publishable(request: Request, *, or_systems: bool = False) -> Result:
     result = request.as_asked(analyse(request.store, tasks=request.task_names))
     require_complete(result, request)
-    if result.score is None:
+    if result.score is None and not (or_systems and result.has_leaderboard):
         raise UserError(f"There is no score: {result.tasks[0].undefined['score']}.", "Try --format dataset or answers.")
     return result
 
 
 def write(request: Request) -> Export:
     ending = request.out.suffix.lower() if request.out else ""
-    if ending not in ("", ".txt", ".markdown", *_WRITERS):
-        raise UserError(f"A leaderboard cannot be written as {ending}.", f"End --out in {listed(_WRITERS)}.")
-    writer = _WRITERS.get(ending, markdown)
-    return Export(writer(leaderboard(publishable(request))), is_csv=writer is csv)
+    if ending not in ("", ".txt", ".markdown", *_ENDINGS):
+        raise UserError(f"A leaderboard cannot be written as {ending}.", f"End --out in {listed(_ENDINGS)}.")
+    result = publishable(request, or_systems=True)
+    text = _of_systems(result, ending) if result.score is None else _of_models(leaderboard(result), ending)
+    return Export(text, is_csv=ending == ".csv")
 
 
-FORMAT = Format(write, (*_WRITERS, ".markdown"), public=True)
+FORMAT = Format(write, (*_ENDINGS, ".markdown"), public=True)

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
-from annotator.exports import answers, details, items, leaderboard, report
+from annotator.exports import answers, details, items, judgements, leaderboard, report
 from annotator.exports.format import Export, Format, Request
 from annotator.exports.report.finding import finding
 from annotator.exports.report.page import paragraphs
@@ -59,9 +59,11 @@ def _files(request: Request) -> dict[str, Export]:
     }
     if facts.conduct.excluded:
         made["answers-with-excluded.csv"] = answers.write(request)
-    if facts.result.score is not None:
+    if len({store.tasks[each.task].kind for each in facts.result.tasks if each.systems}) == 1:
+        made["judgements.csv"] = judgements.write(request)
+    if facts.result.has_leaderboard:
         made["leaderboard.md"] = leaderboard.write(request)
-    if facts.result.models:
+    if facts.result.models or any(task.judges for task in facts.result.tasks):
         made["predictions.csv"] = _predictions(store)
     templates = Environment(loader=FileSystemLoader(Path(__file__).parent), undefined=StrictUndefined, trim_blocks=True)
     templates.filters["text"] = leaderboard.markdown_text

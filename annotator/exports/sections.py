@@ -82,7 +82,13 @@ def summary(result: Result) -> Section:
     if not (published and scored):
         hidden.append(">Publ.")
     shown = {header: column for header, column in columns.items() if header not in hidden}
-    kind = f"{panel_name(result).lower()} baseline" if scored else "agreement"
+    kind = (
+        f"{panel_name(result).lower()} baseline"
+        if scored
+        else "judged outputs"
+        if result.has_leaderboard
+        else "agreement"
+    )
     method = ", by Dawid-Skene" if result.method == "dawid-skene" else ""
     return Section(
         f"{result.title}: {kind}{method}{'' if result.complete else ' (provisional)'}",

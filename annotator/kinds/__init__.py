@@ -12,7 +12,7 @@ from annotator.kinds.noticing import ask_for_the_kind
 __all__ = ["KINDS", "Kind", "ask_for_the_kind", "empty_answer_of", "kind_of", "with_settings_from"]
 
 # Each is a module here, with `make(task, metric)` and the `METRICS` that a task may name, the default first.
-KINDS = ("choice", "span", "text", "number", "multi-label", "rating", "entities")
+KINDS = ("choice", "span", "text", "number", "multi-label", "rating", "entities", "preference")
 
 
 def _module(task: Task) -> ModuleType:

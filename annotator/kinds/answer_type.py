@@ -76,6 +76,14 @@ class AnswerType(ABC, Generic[Value]):
         """For answers that have parts."""
         return []
 
+    def turned(self, value: Value, turn: int) -> Value:
+        """The same answer with the outputs in another order, or back in the first."""
+        return value
+
+    def between(self, first: Value, second: Value) -> Value:
+        """One answer for two that were given to the same item."""
+        return first
+
     # Settings
 
     def check_settings(self) -> None:

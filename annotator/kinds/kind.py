@@ -6,10 +6,12 @@ from typing import Any
 from msgspec import Struct
 
 from annotator.core.errors import UserError
+from annotator.core.records import Answer
 from annotator.core.spec import Aid, Task
 from annotator.kinds.answer_type import AnswerType
 from annotator.scoring.ballots import Ballots
 from annotator.scoring.distances import Distance
+from annotator.scoring.judgements import Ranker
 from annotator.scoring.metrics import MeanMetric, Metric
 from annotator.scoring.reducers import Reducer
 
@@ -23,6 +25,8 @@ class Kind(Struct, frozen=True, kw_only=True):
     distance: Distance
     other_reducers: Mapping[str, Reducer] = {}
     other_agreement: Mapping[str, Callable[[Ballots], float]] = {}  # by its key in the result
+    ranker: Ranker | None = None  # if its answers can be about systems' outputs
+    misfit: Callable[[Answer, Answer], float] | None = None  # of a judge's answer; else 1 minus the item metric
     hub_task: str = "text-generation"
 
     @property

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.errors import UserError
-from annotator.core.languages import LANGUAGES
+from annotator.core.languages import LANGUAGES, Wording
 from annotator.core.lazy import lazy_module
 from annotator.core.records import Item
 from annotator.core.spec import Label, Scale, Task
@@ -20,9 +20,10 @@ from annotator.kinds.inputs import PickOne, Reading, TypeText
 from annotator.kinds.kind import Kind, headline_first
 from annotator.kinds.labels import Labels
 from annotator.kinds.number import exact_value
-from annotator.scoring import correlation
+from annotator.scoring import correlation, rater_effects
 from annotator.scoring.agreement import alpha_by
 from annotator.scoring.distances import Interval, Ordinal
+from annotator.scoring.judgements import Ranker
 from annotator.scoring.metrics import MeanMetric, WholeMetric
 from annotator.scoring.reducers import Mean
 
@@ -33,6 +34,10 @@ _PLAIN = re.compile(r"-?\d{1,12}(?:\.\d+)?", re.A)
 _TYPED_POINT = re.compile(r"(?<=\d)。(?=\d)")  # what an input method makes of the key
 _OUT_OF = re.compile(r"(.+?)\s*(?:/|／|out of)\s*([\d.]+)")
 _UNIT = re.compile(r"\s*(?:分|[颗顆粒]?星|points?|stars?)[.。]?$")
+_RANKED: Wording = {
+    "en": "A system's score is its mean rating, adjusted by least squares for how harsh or lenient each rater was.",
+    "zh-Hans": "系统的得分是其平均评分，并用最小二乘法校正了各评分者的宽严差异。",
+}
 
 
 def make(task: Task, metric: str) -> Kind:
@@ -56,6 +61,8 @@ def make(task: Task, metric: str) -> Kind:
         reducer=Mean(),
         distance=Interval(),
         other_agreement={"alpha_ordinal": alpha_by(Ordinal())},
+        ranker=Ranker(1, float, rater_effects.fit, "mean rating", _RANKED),
+        misfit=lambda first, second: (first - second) ** 2,
         hub_task="text-classification",
     )
 
@@ -130,6 +137,9 @@ class Rating(AnswerType[float]):
 
     def exported(self, value: float) -> float:
         return value
+
+    def between(self, first: float, second: float) -> float:
+        return round((first + second) / 2, _DECIMALS)
 
     def labels_in(self, value: float) -> list[str]:
         return [self._named[value].value] if value in self._named else []

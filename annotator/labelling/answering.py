@@ -20,7 +20,8 @@ class Answering:
     def __init__(self, work: Assignment, phase: Phase, position: int) -> None:
         self._work, self._phase = work, phase
         self._count = work.count(phase)
-        self._score = work.running_score() if phase == "training" else None
+        self._is_marked = phase == "training" and not work.calibrates
+        self._score = work.running_score() if self._is_marked else None
         self._aids: tuple[Aid, ...] = ()
         self._present(work.card(phase, position))
         self._opening = not self._count.done
@@ -38,6 +39,7 @@ class Answering:
         return ItemView(
             task=self._work.spec,
             phase=self._phase,
+            calibrating=self._phase == "training" and not self._is_marked,
             count=self._count,
             card=structs.replace(card, item=self._with_aids_in_use(card.item)) if card.item.analyses else card,
             input=self._work.kind.answer.input(card.item.options),
@@ -64,13 +66,13 @@ class Answering:
         self._aids_used.update(self._aids)
 
     def answer(self, entry: Entry | None, seconds: float) -> bool:
-        """Training then shows its feedback, and validation its next item. False if there is none."""
+        """Training with golds then shows its feedback, and all else the next item. False if there is none."""
         work, phase, card = self._work, self._phase, self.card
         try:
             with work.at_once():
                 work.answer(phase, card.position, Response(entry, seconds, tuple(sorted(self._aids_used))), card)
                 answered = work.card(phase, card.position)
-                following = self._following() if phase == "validation" else None
+                following = None if self._is_marked else self._following()
         except Refused as refusal:
             if refusal.reason == "answered_elsewhere":
                 self.catch_up()
@@ -80,7 +82,7 @@ class Answering:
             self._present(following, Saved(position=card.position, said=answered.said))
         else:
             self._show_answered(answered)
-        return phase == "training" or following is not None
+        return self._is_marked or following is not None
 
     def _following(self) -> Card | None:
         position = self._work.position(self._phase)
@@ -88,7 +90,7 @@ class Answering:
 
     def _show_answered(self, card: Card) -> None:
         self.card, self._opening, self._saved = card, False, None
-        if self._phase == "training":
+        if self._is_marked:
             self.feedback, self._score = self._work.feedback(card.position), self._work.running_score()
 
     def catch_up(self) -> None:

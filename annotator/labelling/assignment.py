@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 
 from annotator.core.errors import UserError
+from annotator.core.outputs import criterion_of
 from annotator.core.records import Answer, Item, Phase, Response
 from annotator.core.text import fold
 from annotator.kinds.answer_type import MAX_ANSWER
@@ -15,7 +16,7 @@ from annotator.labelling.drafts import Draft, Sort, look_alike
 from annotator.labelling.progress import Count, Progress
 from annotator.labelling.refusals import Refused
 from annotator.labelling.role import Role
-from annotator.labelling.views import Card, Composing, Feedback, RunningScore, Waiting
+from annotator.labelling.views import Card, Composing, Feedback, Rated, RunningScore, Waiting
 from annotator.protocol.phases import Stage
 from annotator.sampling import aids
 from annotator.store import answers, panel, slots
@@ -90,7 +91,24 @@ class Assignment:
             flag=flag,
             flag_unsent=flag_draft is not None and not look_alike(flag_draft, flag),
             filled=self._filled(phase, slot),
+            ratings=self._ratings(phase, slot),
         )
+
+    def _ratings(self, phase: Phase, slot: slots.Slot) -> list[Rated]:
+        if not (slot.item.rated or slot.item.criterion):
+            return []
+        others = sorted(slots.on_passage(self._store, self._role.own_list(phase), slot.passage))
+        return [
+            Rated(output=item.rated, criterion=criterion_of(self.spec, item), said=self._role.label(given.value, item))
+            for item, given in ((each.item, each.response) for each in others if each.number != slot.number)
+            if given and item.fields == slot.item.fields
+        ]
+
+    @cached_property
+    def calibrates(self) -> bool:
+        """Whether training has no golds, and only lets the panel compare its answers."""
+        golds = slots.training_golds(self._store, self.name).values() if self.spec.outputs else ()
+        return bool(golds) and not any(golds)
 
     def _filled(self, phase: Phase, slot: slots.Slot) -> dict[int, str]:
         filled: dict[int, str] = {}
@@ -128,17 +146,17 @@ class Assignment:
                 raise Refused("answered_elsewhere")
             if not set(response.aids) <= set(self.spec.aids):
                 raise Refused("aid_not_allowed")
-            answer = None if response.value is None else self._read(response.value, slot.item)
+            answer = None if response.value is None else self._read(response.value, slot)
             answers.record(self._store, self._me.id, slot.number, Response(answer, response.seconds, response.aids))
             self.drafts.keep("answer", slot.item.id, None)
             if phase == "validation":
                 self.go_to(slots.next_open(self._store, owner, position))
 
-    def _read(self, entry: Entry, item: Item) -> Answer:
+    def _read(self, entry: Entry, slot: slots.Slot) -> Answer:
         if not fold(text_of(entry)):  # nothing that can be seen
             raise Refused("nothing_to_submit")
         try:
-            return self.kind.answer.from_entry(entry, item)
+            return self.kind.answer.turned(self.kind.answer.from_entry(entry, slot.item), slot.turn)
         except UserError:
             raise Refused("too_long" if len(text_of(entry)) > MAX_ANSWER else "not_an_answer") from None
 

@@ -18,7 +18,7 @@ class Discussion:
         self._role, self._store, self._task = role, role.store, role.task.name
 
     def topics(self) -> list[Topic]:
-        """Most missed first."""
+        """Most missed first, or in calibration the most disputed."""
         role, store = self._role, self._store
         with store.reading():
             role.require(_AFTER_TRAINING)
@@ -29,7 +29,11 @@ class Discussion:
         topics = []
         for slot in own:
             gold = golds[slot.number]
-            answers = {name: role.feedback(each[slot.number], gold, slot.item) for name, each in finished.items()}
+            said = {name: each[slot.number] for name, each in finished.items()}
+            answers = {
+                name: role.feedback(answer, gold, slot.item) if gold else role.among_colleagues(name, said, slot.item)
+                for name, answer in said.items()
+            }
             mine = answers[role.me.name]
             topics.append(Topic(item=role.without_aids(slot.item), gold=mine.gold, graded=mine.graded, answers=answers))
         return sorted(topics, key=lambda topic: (topic.mean_score, topic.item.id))

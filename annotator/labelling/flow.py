@@ -205,6 +205,9 @@ class Flow:
         if view.feedback:
             raise Refused("enter_to_go_on")
         self._require_meant()
+        if view.calibrating and self._work.position("training") != view.card.position:
+            self._carry_on()  # with no feedback to show, another window's answer leaves nothing to do here
+            raise Refused("answered_elsewhere")
         try:
             goes_on = self._answering.answer(entry, self.clock.active)
         finally:
@@ -222,7 +225,7 @@ class Flow:
     def return_to_feedback(self, item: str) -> None:
         """If this is the training item that they answered last, for a front end that was cut off while showing it."""
         work = self._work
-        position = work.count("training").done - 1
+        position = -1 if work.calibrates else work.count("training").done - 1
         if position >= 0 and not work.count("validation").done and work.card("training", position).item.id == item:
             self._answering = Answering(work, "training", position)
             self._answering.catch_up()

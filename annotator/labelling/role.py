@@ -1,6 +1,7 @@
 """One annotator's standing in one task, against which everything that they do is checked."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from statistics import fmean
 
 from msgspec import structs
 
@@ -65,4 +66,11 @@ class Role:
             score=metric.score(answer, gold),
             graded=not metric.right_or_wrong,
             differences=[] if answer is None else self.kind.answer.differences(answer, gold),
+        )
+
+    def among_colleagues(self, name: str, said: Mapping[str, Answer | None], item: Item) -> Feedback:
+        metric, answer = self.kind.item_metric, said[name]
+        scores = [metric.score(answer, (own,)) for other, own in said.items() if other != name and own is not None]
+        return Feedback(
+            gold=[], said=self.label(answer, item), score=fmean(scores or [1]), graded=not metric.right_or_wrong
         )

@@ -26,6 +26,7 @@ def guidelines(worklist: Worklist, work: Assignment) -> GuidelinesView:
     return GuidelinesView(
         task=work.spec,
         progress=work.progress(),
+        calibrates=work.calibrates,
         earlier_notes=worklist.setup.earlier_notes.get(work.name, []),
         notes=work.discussion.notes().get("", []),
     )

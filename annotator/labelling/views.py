@@ -17,6 +17,14 @@ class Part(Struct, frozen=True, kw_only=True):
     pass
 
 
+class Rated(Part, frozen=True, kw_only=True):
+    """An answer of theirs about the outputs on show. `output` counts from 1, and is 0 unless they are side by side."""
+
+    output: int
+    criterion: Label | None
+    said: Label | None
+
+
 class Card(Part, frozen=True, kw_only=True):
     """An item on someone's list. `said` shows their response, unless that is an abstention.
 
@@ -34,10 +42,14 @@ class Card(Part, frozen=True, kw_only=True):
     flag: str
     flag_unsent: bool
     filled: dict[int, str]
+    ratings: list[Rated]
 
 
 class Feedback(Part, frozen=True, kw_only=True):
-    """A training answer beside its gold. Where it is `graded`, the gold is a reference and the score has degrees."""
+    """A training answer beside its gold. Where it is `graded`, the gold is a reference and the score has degrees.
+
+    In calibration there is no gold, and the score is how near the answer is to the colleagues'.
+    """
 
     gold: list[Label]
     said: Label | None
@@ -129,6 +141,7 @@ class TaskView(View, frozen=True, kw_only=True):
 
 class GuidelinesView(TaskView, frozen=True, kw_only=True):
     progress: Progress
+    calibrates: bool
     earlier_notes: list[str]
     notes: list[Note]
 
@@ -137,6 +150,7 @@ class ItemView(TaskView, frozen=True, kw_only=True):
     """`opening` is set on the item that a phase opens with, and `saved` on the one after a validation answer."""
 
     phase: Phase
+    calibrating: bool
     count: Count
     card: Card
     input: Input

@@ -14,10 +14,11 @@ from annotator.core.errors import UserError, suggestion
 from annotator.core.spec import Protocol, Task, file_names
 from annotator.core.text import fold
 from annotator.kinds import kind_of
+from annotator.protocol.judging import check_judging
 
 _MAX_TOML_BYTES = 2_000_000
 # Keys of `[data]` whose list of one may be written bare.
-_LISTS = ("folders", "unlabelled", "training", "reserve", "id", "no_gold", "options", "tags")
+_LISTS = ("folders", "unlabelled", "training", "reserve", "id", "no_gold", "options", "tags", "outputs", "checks")
 _MAX_EXTENDS = 5
 _NAME = re.compile(r"\w[\w.\-]{0,79}")
 _SECTIONS: dict[str, type[spec.Spec]] = {
@@ -25,6 +26,7 @@ _SECTIONS: dict[str, type[spec.Spec]] = {
     "fields": spec.Field,
     "marks": spec.Mark,
     "labels": spec.Label,
+    "criteria": spec.Label,
     "scale": spec.Scale,
     "filters": spec.Filters,
     "submission": spec.Submission,
@@ -75,8 +77,9 @@ def load_protocol(name_or_path: str) -> Loaded:
 
 def _load_task(path: Path, texts: dict[str, str], without: set[str] | None = None) -> Task:
     table = {key: value for key, value in _extended(path, texts, 0).items() if key not in (without or ())}
-    if isinstance(table.get("labels"), list):
-        table["labels"] = [_label(entry) for entry in table["labels"]]
+    for key in ("labels", "criteria"):
+        if isinstance(table.get(key), list):
+            table[key] = [_label(entry) for entry in table[key]]
     if isinstance(table.get("fields"), str):
         table["fields"] = [table["fields"]]
     if isinstance(table.get("fields"), list):
@@ -175,6 +178,7 @@ def check_task(task: Task) -> None:
         if fold(column) in map(fold, shown + data.options):
             raise UserError(f"the gold column '{column}' would be shown.", "Show only the item's own text.")
     kind.answer.check_settings()
+    check_judging(kind)
     if (data.gold_columns or data.empty_gold == "none") and kind.answer.empty_answer is None:
         raise UserError(
             f"a gold of the {task.kind} kind is one column, and cannot be empty.",

@@ -13,9 +13,12 @@ from annotator.readers.batches import batched
 from annotator.readers.label_columns import marked_columns
 from annotator.readers.sources import Source
 from annotator.readers.table import Table
+from annotator.readers.tables import open_table
 
 _Rows = Callable[[], Iterator[tuple[int, Sequence[Any]]]]
 QUESTION_NUMBER = re.compile(r"[Qq]?(\d+)\s*[、.．:：)）](?!\d)")
+_APPRAISE = ["annotator", "system", "item", "type", "from", "to", "score", "document", "flag", "spans", "start", "end"]
+_APPRAISE_ROW = re.compile(rb"[^,\n]+,[^,\n]+,\d+,(?:TGT|BAD),\w+,\w+,\d+,[^,\n]+,(?:True|False),\"?\[")
 _LABEL_STUDIO_VALUES = ("choices", "rating", "number", "text")
 
 
@@ -34,6 +37,20 @@ def of_known_tool(source: Source, table: Table, *, lists: bool) -> Table:
     if status := table.find("AssignmentStatus"):
         return _without_rejected(source, table, table.columns.index(status))
     return table
+
+
+def of_appraise(source: Source) -> Table | None:
+    """Its export, as WMT publishes it: with no header, and with rows of tutorials, checks and fillers."""
+    if not _APPRAISE_ROW.match(source.raw):
+        return None
+    table = open_table(replace(source, options=replace(source.options, headers=[_APPRAISE])), _APPRAISE)
+
+    def is_scored(row: Sequence[Any]) -> bool:
+        return bool(row[3] == "TGT" and "tutorial" not in row[1] and "#" not in row[7] and row[7] != "canary")
+
+    skipped = sum(not is_scored(row) for _, row in table.cells())
+    source.note(f"Appraise's export, without {counted(skipped, 'row')} of tutorials, checks and fillers")
+    return _with_rows(table, table.columns, lambda: (row for row in table.cells() if is_scored(row[1])))
 
 
 def _without_rejected(source: Source, table: Table, status: int) -> Table:

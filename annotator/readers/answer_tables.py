@@ -13,6 +13,7 @@ from annotator.readers.sources import Source
 from annotator.readers.table import Table
 from annotator.readers.tables import open_table
 
+SYSTEM_ROLES = {1: ["system"], 2: ["left", "right"]}
 _ANSWER_ROLES = ["item", "annotator", "answer"]
 _OTHER_ROLES = ["task", "phase", "seconds", "excluded", "stratum"]
 
@@ -29,18 +30,41 @@ class Headers:
     lists: bool = False
 
     def of(self, role: str) -> list[str]:
-        return list(filter(None, [self.by_role.get(role), *HEADERS[role]]))
+        return list(
+            filter(None, [self.by_role.get(role), *HEADERS[role], *(roles.VERDICTS if role == "answer" else ())])
+        )
 
 
 def read_answers(sources: Sequence[Source], headers: Headers, *, task_is_item: bool = True) -> Columns:
     """Where several files have no annotator column, each is one annotator's, under its name."""
+    parts = [_answers_in(each, headers, task_is_item, owner) for each, owner in _with_owners(sources)]
+    return read_parts(parts, lists=headers.lists)
+
+
+def _with_owners(sources: Sequence[Source]) -> list[tuple[Source, str]]:
     owners = [each.stem if len(sources) > 1 else "" for each in sources]
     if len(set(map(fold, owners))) < len(owners):  # as in mei/labels.csv
         owners = [str(PurePath(each.name).with_suffix("")) for each in sources]
-    return read_parts(
-        [_answers_in(each, headers, task_is_item, owner) for each, owner in zip(sources, owners, strict=True)],
-        lists=headers.lists,
-    )
+    return list(zip(sources, owners, strict=True))
+
+
+def read_judgements(sources: Sequence[Source], headers: Headers, outputs: int) -> Columns | None:
+    """Answers that are each about so many systems' outputs. None if the files name no systems."""
+    systems, parts = SYSTEM_ROLES[outputs], list[Part]()
+    for source, owner in _with_owners(sources):
+        table = answer_layouts.of_appraise(source) or open_table(source, list(map(headers.of, [*systems, "answer"])))
+        named, table = dict(headers.by_role), answer_layouts.of_known_tool(source, table, lists=False)
+        if not (parts or named.get("system") or table.find(*HEADERS[systems[0]])):
+            return None
+        if headers.answers:
+            table, _ = _melted(source, table, headers)
+            named |= {"annotator": "annotator", "answer": "answer"}
+        wanted = [*systems, *_ANSWER_ROLES, "prompt", "criterion", *_OTHER_ROLES]
+        found = roles.find_roles(table, wanted, named, task_is_item=False)
+        if found["prompt"] and fold(found["item"]) in roles.ROW_NUMBERS and not named.get("item"):
+            found["item"] = None  # it may only number the rows
+        parts.append(_part(source, _owned(table, found, owner), found, [*systems, "answer"], headers))
+    return read_parts(parts)
 
 
 def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str) -> Part:
@@ -54,9 +78,15 @@ def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str
         if across == "annotator" and len(ids := set(filter(None, map(table.find, headers.of("item"))))) == 1:
             named["item"] = ids.pop()
     found = roles.find_roles(table, _ANSWER_ROLES + _OTHER_ROLES, named, task_is_item=task_is_item)
-    if owner and not found["annotator"]:
-        table, found["annotator"] = answer_layouts.with_column(table, "(file name)", owner), "(file name)"
-    return _part(source, table, found, _ANSWER_ROLES, headers)
+    return _part(source, _owned(table, found, owner), found, _ANSWER_ROLES, headers)
+
+
+def _owned(table: Table, found: roles.Found, owner: str) -> Table:
+    """With the file's owner as the annotator, if it has no column for one."""
+    if not owner or found["annotator"]:
+        return table
+    found["annotator"] = "(file name)"
+    return answer_layouts.with_column(table, "(file name)", owner)
 
 
 def _with_label_columns(table: Table, headers: Headers, role: str) -> Table:

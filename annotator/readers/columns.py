@@ -91,6 +91,8 @@ class Columns:
 
 def empty_means(table: Columns, asked: Empty | None) -> Empty:
     """A few empty answers are items that someone skipped. Many may be work that is not done."""
+    if "annotator" not in table.by_role:
+        return asked or "skip"
     answers, annotators = table.by_role["answer"], table.by_role["annotator"]
     empty = {code for code, cell in enumerate(answers.cells) if not cell_text(cell)}
     if asked or not empty or (is_our_export(table) and not table.blanked):

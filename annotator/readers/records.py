@@ -35,6 +35,9 @@ def _records_in(document: dict[str, Any], wanted: set[str]) -> list[Any]:
     if isinstance(columns, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
         return [dict(zip(map(str, columns), row, strict=False)) for row in rows]
     if values and all(isinstance(value, dict) for value in values):
+        if "annotator" in wanted and _is_by_annotator(document, wanted):
+            answers = ((name, *each) for name, own in document.items() for each in own.items())
+            return [{"annotator": name, "item": item, "answer": answer} for name, item, answer in answers]
         if not wanted & set(map(fold, document)):
             return [{"id": key} | record for key, record in document.items()]
         keys = dict.fromkeys(key for column in values for key in column)
@@ -42,6 +45,12 @@ def _records_in(document: dict[str, Any], wanted: set[str]) -> list[Any]:
     if len(values) > 1 and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     return [document]
+
+
+def _is_by_annotator(document: dict[str, Any], wanted: set[str]) -> bool:
+    """For each person an object from item to answer, as the alternative annotator test's files have."""
+    items = {item for own in document.values() for item in own}
+    return len(items) > len(document) and wanted.isdisjoint(map(fold, [*document, *items]))
 
 
 def table_of(name: str, unit: str, read: Records, needed: Needed, *, scan: bool) -> Table:

@@ -10,12 +10,12 @@ from annotator.readers import records
 from annotator.readers.answer_layouts import QUESTION_NUMBER
 from annotator.readers.table import Table
 
-_ROW_NUMBERS = ("id", "编号", "編號")
+ROW_NUMBERS = ("id", "编号", "編號")
 HEADERS = {
-    "item": ("item", "item_id", "question_id", "question", "q", "题目", "題目", *_ROW_NUMBERS),
+    "item": ("item", "item_id", "question_id", "question", "q", "题目", "題目", *ROW_NUMBERS),
     "annotator": (
         "annotator", "annotator_id", "worker", "worker_id", "workerid", "rater", "coder", "标注员", "標註員",
-        "annotations.completed_by",
+        "annotations.completed_by", "judge",
     ),
     "answer": ("answer", "label", "response", "答案", "标签", "標籤", "annotations.result"),
     "gold": ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案", "label", "answer", "标签", "標籤"),
@@ -24,7 +24,14 @@ HEADERS = {
     "excluded": ("excluded",),
     "stratum": ("stratum",),
     "seconds": ("seconds", "lead_time"),
+    "left": ("left", "model_a", "system_a", "system_1", "左"),
+    "right": ("right", "model_b", "system_b", "system_2", "右"),
+    "system": ("system", "system_id", "系统", "系統", "model", "模型"),
+    "prompt": ("prompt", "prompt_id", "document", "doc_id", "提示"),
+    "criterion": ("criterion", "criteria", "aspect", "dimension", "维度", "維度"),
 }  # fmt: skip
+# These are the answer where no column has one of its usual names.
+VERDICTS = ("winner", "preference", "rating", "score", "评分", "評分", "胜者", "prediction")
 Found = dict[str, str | None]
 # A column of one of these names has its role, whatever else the table has.
 _PLAIN_NAMES = {"answer": HEADERS["answer"][:1], "gold": HEADERS["gold"][:6]}
@@ -61,12 +68,12 @@ def _usual(table: Table, role: str, taken: str) -> str | None:
             f"{table.name} has {len(fitting)} columns that could be the {role}: {listed(fitting)}.",
             f"Name it with --{role}-column.",
         )
-    return fitting[0] if fitting else None
+    return fitting[0] if fitting else table.find(*VERDICTS) if role == "answer" else None
 
 
 def _item_column(table: Table, found: Found) -> str | None:
     """A column called id may number the items, or only the rows."""
-    own_id, first = table.find(*_ROW_NUMBERS), found["item"]
+    own_id, first = table.find(*ROW_NUMBERS), found["item"]
     rivals = [name for name in table.columns if name and name not in (own_id, *found.values())]
     other = first if first != own_id else found.get("task")
     if own_id is None or not (rivals or other) or fold(first) == "item" or not found["annotator"]:
@@ -107,6 +114,8 @@ def lacking(table: Table, role: str, required: Sequence[str], *, can_name: bool)
             f"{table.name} seems to have no header row, as it starts with {listed(table.columns, 4)}.",
             f"Name its columns in order, as in --header {','.join(required)}.",
         )
+    if table.find(*HEADERS["left"]) and table.find("winner") and "left" not in required:
+        return UserError(problem, "If it holds preferences between systems, pass --kind preference.")
     if "gold" not in required and len(alike := _sharing_answers(table)) > 1:
         return UserError(
             problem,

@@ -24,12 +24,15 @@ _LONGEST_REFUSAL = 120
 _QUESTION_START = 40
 
 
+def after_reasoning(reply: str) -> str:
+    return str(_THOUGHT_ENDS.split(reply)[-1])
+
+
 def trimmed_reply(reply: str, question: str) -> str:
     """Empty if the reply stops inside its reasoning. `question` tells an echo of it from an invented next one."""
     if isinstance(listed := json_list(reply), list) and len(listed) == 1 and isinstance(listed[0], str):
         reply = listed[0]
-    reply = _THOUGHT_ENDS.split(reply)[-1]
-    reply = _TURN_ENDS.split(_THOUGHT_BEGINS.split(reply)[0])[0].strip()
+    reply = _TURN_ENDS.split(_THOUGHT_BEGINS.split(after_reasoning(reply))[0])[0].strip()
     for number, found in enumerate(_NEXT_QUESTION.finditer(reply)):
         if number or _opening(reply[found.end() :]) != _opening(question):
             return reply[: found.start()].strip()

@@ -10,12 +10,15 @@ from annotator.kinds import Kind
 from annotator.results import caveats, models
 from annotator.results.annotators import annotator_results
 from annotator.results.diagnosis import diagnose
+from annotator.results.judged_study import add_judging
+from annotator.results.judges import best_first, judge_result
 from annotator.results.models import Run
 from annotator.results.record import Exclusion, Method, OtherRow, Result, TaskResult, Variant
 from annotator.results.snapshot import TaskSnapshot, take_snapshot, training_scores
 from annotator.results.task_scores import ScoredTask, add_scores, headline_sheet, mean_of, score_task
+from annotator.scoring.alt_test import EPSILON
 from annotator.scoring.ballots import Ballots
-from annotator.store import golds, panel
+from annotator.store import events, golds, panel
 from annotator.store.study_file import Store
 
 
@@ -38,11 +41,15 @@ def analyse(store: Store, *, tasks: Sequence[str] = (), method: Method = "vote",
         (task, with_score), own = _task_result(store, snapshot, provenance.seed, method), {}
         if with_score:
             scored.append(with_score)
-            given = snapshot.model_answers(store)
-            own = {name: models.run_of(with_score, answers, provenance.seed) for name, answers in given.items()}
+            answers = snapshot.model_answers(store)
+            own = {name: models.run_of(with_score, each, provenance.seed) for name, each in answers.items()}
             task.models = models.on_task(own, provenance.seed)
             for name, run in own.items():
                 runs.setdefault(name, []).append(run)
+        elif not task.labelled:
+            add_judging(task, store, snapshot, provenance.seed)
+            epsilon, given = float(events.current(store, "epsilon") or EPSILON), snapshot.model_answers(store).items()
+            task.judges = best_first([judge_result(snapshot.kind, snapshot.votes, *each, epsilon) for each in given])
         if detail:
             training, excluded = training_scores(store, spec), {each.name for each in result.excluded}
             people = annotator_results(snapshot.kind, snapshot.everyone, training, protocol.pass_mark, excluded)

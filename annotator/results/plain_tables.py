@@ -14,11 +14,14 @@ from annotator.core.records import Answer, Gold, is_simulated
 from annotator.core.spec import Data, Field, Label, Scale, Task
 from annotator.core.text import cell_text, counted, label_form, listed, seconds_in
 from annotator.kinds import Kind, ask_for_the_kind, empty_answer_of, kind_of, with_settings_from
+from annotator.readers.answer_tables import SYSTEM_ROLES, Headers, read_answers, read_judgements
 from annotator.readers.columns import Columns, Empty, ask_about_empty, empty_means, is_our_export
+from annotator.readers.sources import Source
 from annotator.results import caveats, slips
 from annotator.results.annotators import annotator_results
 from annotator.results.coding import code_answers
 from annotator.results.diagnosis import diagnose
+from annotator.results.judged_tables import judged_task, kind_of_judged
 from annotator.results.record import Method, Result
 from annotator.results.table_columns import by_task, coded, each, item_ids, marked_excluded, required
 from annotator.results.task_scores import ScoredTask, add_scores, score_task
@@ -106,8 +109,12 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
             rows = rows[text > 0] if texts[0] == "" else rows
         if not len(rows):
             continue
-        kind, ballots, remarks = _read_task(answers, rows, gold, task, rules)
-        result, with_score = score_task(kind, ballots, SEED, rules.method)
+        if names_systems(answers):
+            kind, rows, remarks = kind_of_judged(answers, rows, rules.task(task))
+            ballots, result, with_score = *judged_task(kind, answers, rows, SEED), None
+        else:
+            kind, ballots, remarks = _read_task(answers, rows, gold, task, rules)
+            result, with_score = score_task(kind, ballots, SEED, rules.method)
         if result.abstentions:
             remarks.append(f"{counted(result.abstentions, 'empty answer')} counted as abstaining")
         if rules.detail:
@@ -122,6 +129,16 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
     scored.result.notes = caveats.on_simulation(scored.result) + caveats.on_strata(scored.result) + notes
     add_scores(scored.result, with_scores)
     return scored
+
+
+def names_systems(table: Columns) -> bool:
+    return any(roles[0] in table.by_role for roles in SYSTEM_ROLES.values())
+
+
+def read_table(sources: Sequence[Source], headers: Headers, rules: Rules, *, has_gold: bool) -> Columns:
+    ranker = kind_of(rules.task("")).ranker
+    judged = read_judgements(sources, headers, ranker.outputs) if ranker and not has_gold else None
+    return judged or read_answers(sources, headers)
 
 
 def _with_empty_answers(answers: Columns, gold: Columns | None, rules: Rules) -> tuple[Columns, Columns | None]:

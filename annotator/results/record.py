@@ -6,10 +6,12 @@ from msgspec import Struct
 
 from annotator.core.records import Round
 from annotator.scoring.distances import NOMINAL
+from annotator.scoring.judgements import Lack
 from annotator.scoring.verdicts import Outcome
 
 Interval = tuple[float, float]
 Verdict = Literal["panel ahead", "model ahead", "not distinguishable", "depends on unclear replies"]
+JudgeVerdict = Literal["passes", "fails", "too few items", "depends on unclear replies"]
 Method = Literal["vote", "dawid-skene"]
 
 
@@ -151,6 +153,92 @@ class Variant(Struct, frozen=True):
     items: int
 
 
+class SystemResult(Struct, frozen=True, kw_only=True):
+    """`score` is a win rate in percent, or a mean rating. `mean` is that with no allowance for opponents or raters.
+
+    `rank` has the best and the worst that the tests leave open. `lack` says why a figure is null.
+    """
+
+    system: str
+    score: float | None
+    ci: Interval | None
+    rank: tuple[int, int] | None
+    strength: float | None
+    mean: float | None
+    answers: int
+    lack: Lack | None = None
+    with_excluded: float | None = None
+
+
+class SystemPair(Struct, frozen=True, kw_only=True):
+    first: str
+    second: str
+    difference: float
+    p: float
+    p_holm: float
+    verdict: Literal["first ahead", "not distinguishable"]
+
+
+class Leaning(Struct, frozen=True):
+    """Of so many choices that were not ties, the percentage that went one way."""
+
+    share: float
+    ci: Interval
+    choices: int
+
+
+class Criterion(Struct, frozen=True, kw_only=True):
+    criterion: str
+    systems: list[SystemResult]
+    pairs: list[SystemPair]
+    alpha: float | None
+
+
+class Checked(Struct, frozen=True):
+    """How one person did on the attention checks that they answered."""
+
+    name: str
+    passed: int
+    checks: int
+
+
+class Judging(Struct, frozen=True, kw_only=True):
+    """`one_sided` says that sides and systems cannot be told apart. Without `by_prompt`, each item is a unit."""
+
+    score: str
+    prompts: int
+    by_prompt: bool
+    pairs: list[SystemPair]
+    criteria: list[Criterion]
+    first_chosen: Leaning | None
+    longer_chosen: Leaning | None
+    one_sided: bool
+    identical: int
+    checks: list[Checked] = []
+
+
+class JudgeResult(Struct, frozen=True, kw_only=True):
+    """On the items that two or more people answered. Agreement is with one person, on average, in percent.
+
+    `winning_rate` and `advantage` run from 0 to 1. `swayed` is the percentage of its answers that the order changed.
+    """
+
+    name: str
+    items: int
+    agreement: float
+    agreement_ci: Interval
+    human_agreement: float
+    human_agreement_ci: Interval
+    winning_rate: float | None
+    advantage: float
+    epsilon: float
+    p_values: list[float]
+    verdict: JudgeVerdict
+    unreadable: int
+    unclear: int
+    swayed: float | None
+
+
 class TaskResult(Struct, kw_only=True):
     """`undefined` gives the reason for each figure that is null."""
 
@@ -195,6 +283,9 @@ class TaskResult(Struct, kw_only=True):
     with_excluded: Variant | None = None
     corrected: Variant | None = None
     models: list[Comparison] = []
+    systems: list[SystemResult] = []
+    judging: Judging | None = None
+    judges: list[JudgeResult] = []
     detail: Detail | None = None
 
 
@@ -237,6 +328,10 @@ class Result(Struct, kw_only=True):
     excluded: list[Exclusion] = []
     rounds: list[Round] = []
     notes: list[str] = []
+
+    @property
+    def has_leaderboard(self) -> bool:
+        return self.score is not None or any(task.systems for task in self.tasks)
 
 
 def percent(interval: Interval) -> Interval:

@@ -50,6 +50,7 @@ class ReportFacts(Struct, frozen=True, kw_only=True):
     tasks: dict[str, Task]
     draws: dict[str, DrawReport]
     panel_answers: dict[str, Wording]
+    rankings: dict[str, Wording]  # how the systems of each task of judging are scored
     details: dict[str, str]
     background: dict[str, dict[str, int]]
     backgrounds: list[Background]
@@ -74,6 +75,9 @@ def report_facts(store: Store, tasks: Sequence[str] = (), *, real_names: bool = 
         if scored.detail:
             people = [structs.replace(each, name=called[each.name]) for each in scored.detail.annotators]
             scored.detail = structs.replace(scored.detail, annotators=people)
+        if scored.judging:
+            checks = [structs.replace(each, name=called[each.name]) for each in scored.judging.checks]
+            scored.judging = structs.replace(scored.judging, checks=checks)
     specs = {each.task: store.tasks[each.task] for each in result.tasks}
     profiles = events.standing(store, "profile")
     backgrounds = [Background(each.actor, each.key, each.value) for each in profiles if each.key != "consent"]
@@ -89,6 +93,7 @@ def report_facts(store: Store, tasks: Sequence[str] = (), *, real_names: bool = 
         tasks=specs,
         draws=provenance.draws,
         panel_answers={name: store.kinds[name].reducer.sentence for name in specs},
+        rankings={name: own.sentence for name in specs if specs[name].outputs and (own := store.kinds[name].ranker)},
         details={event.key: event.value for event in events.standing(store, "detail")},
         background=_counted(backgrounds, least=1 if real_names else SMALLEST_GROUP),
         backgrounds=backgrounds if real_names else [],

@@ -40,11 +40,12 @@ def without_missing_marks(
 
 def on_ids(answers: Columns) -> list[str]:
     notes = []
-    ids = "\n".join(filter(None, map(str, answers.by_role["item"].cells)))
+    items, people = (answers.by_role[role].cells if role in answers.by_role else [] for role in ("item", "annotator"))
+    ids = "\n".join(filter(None, map(str, items)))
     if "+" in ids and (rounded := _ROUNDED.search(ids)):
         notes.append(f"Ids like {rounded[0]} were rounded by a spreadsheet, so different items may count as one.")
     alike: dict[str, dict[str, str]] = {}
-    for name in answers.by_role["annotator"].cells:
+    for name in people:
         alike.setdefault(loose_form(letters_in(fold(name))), {}).setdefault(label_form(name), cell_text(name))
     pairs = [" and ".join(f"'{name}'" for name in names.values()) for names in alike.values() if len(names) > 1]
     return notes + ([f"Counted as different people: {listed(pairs, 3)}."] if pairs else [])

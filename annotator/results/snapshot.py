@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress, count
 
 import numpy as np
 
+from annotator.core.outputs import OTHER_ORDER
 from annotator.core.records import Answer, DrawnItem, ModelAnswer, Phase
 from annotator.core.spec import Task
 from annotator.core.text import label_form
 from annotator.kinds import Kind
 from annotator.results.coding import code_answers
+from annotator.results.judges import in_both_orders
 from annotator.scoring import sheets
 from annotator.scoring.arrays import Mask
 from annotator.scoring.ballots import Ballots, Items
@@ -83,7 +85,10 @@ class TaskSnapshot:
         """Each model's, on the counted items."""
         numbers = list(compress(self.numbers, self.has_quorum))
         stored = predictions.of_task(store, self.kind.task.name)
-        return {model: [given[number] for number in numbers] for model, given in stored.items()}
+        found = {model: [given[number] for number in numbers] for model, given in stored.items()}
+        for model in [each for each in found if each + OTHER_ORDER in found]:
+            found[model] = list(map(partial(in_both_orders, self.kind), found[model], found.pop(model + OTHER_ORDER)))
+        return found
 
     def panel_answers(self, seed: int) -> list[tuple[Answer | None, bool]]:
         """For each counted item, the one answer to write out, and whether a hash had to choose it."""
@@ -91,7 +96,8 @@ class TaskSnapshot:
         return [(pick(tied, seed, item, self.kind.answer.cell), len(tied) > 1) for item, tied in winners]
 
 
-def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> TaskSnapshot:
+def take_snapshot(store: Store, task: Task, phase: Phase = "validation", *, checks: bool = False) -> TaskSnapshot:
+    """Of the items that are scored, or else of the attention `checks`."""
     drawn = golds.drawn_items(store, task.name, phase)
     given = golds.counted_answers(store, task.name, phase)
     members = panel.members(store)  # afterwards, so that nobody who answered is missing
@@ -105,7 +111,7 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> Task
     passages = np.unique(np.array([each.passage for each in drawn.values()], np.intp), return_inverse=True)[1]
     ids, strata = [each.item.id for each in drawn.values()], None
     if tag := task.data.stratify:
-        strata = np.unique([label_form(each.origin.tags[tag]) for each in drawn.values()], return_inverse=True)[1]
+        strata = np.unique([label_form(each.origin.tags.get(tag)) for each in drawn.values()], return_inverse=True)[1]
     everyone = Ballots(
         items=Items(ids, [each.gold for each in drawn.values()], passages, strata),
         names=[member.name for member in members],
@@ -115,6 +121,9 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> Task
         answer=codes[content[order]],
         seconds=np.array(given.seconds, float)[order],
     )
+    if task.outputs:
+        everyone = everyone.of_items(np.array([each.origin.check == checks for each in drawn.values()], bool))
+        drawn = {number: each for number, each in drawn.items() if each.origin.check == checks}
     return TaskSnapshot(
         kind=kind,
         numbers=list(drawn),
@@ -131,7 +140,7 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation") -> Task
 def training_scores(store: Store, task: Task) -> dict[str, float]:
     """Of those who have finished training, as their screens showed it."""
     ballots = take_snapshot(store, task, "training").everyone
-    if not len(ballots.item):
+    if not (len(ballots.item) and ballots.items.has_gold):
         return {}
     scores = store.kinds[task.name].item_metric.entry_scores(sheets.of_individuals(ballots))
     points, total = np.bincount(ballots.annotator, scores), len(ballots.items)

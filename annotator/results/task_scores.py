@@ -113,6 +113,13 @@ def _tie_bounds(kind: Kind, reducer: Reducer, answers: Sheet) -> tuple[float, fl
     return min(values), max(values)
 
 
+def alpha_of(kind: Kind, ballots: Ballots) -> float | None:
+    try:
+        return agreement(ballots, kind.distance).alpha
+    except Undefined:
+        return None
+
+
 def add_scores(result: Result | TaskResult, tasks: Sequence[ScoredTask]) -> None:
     """The mean over these tasks."""
     if not tasks:

@@ -12,7 +12,7 @@ from annotator.chinese.search_keys import ONE_KEY, search_keys
 from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES, Wording
 from annotator.core.records import Analysis, DrawnItem, field_text
-from annotator.core.spec import Task
+from annotator.core.spec import Label, Task
 from annotator.kinds import kind_of
 from annotator.sampling import aids
 from annotator.sampling.task_files import Drawn
@@ -24,11 +24,12 @@ def in_both_scripts(wording: Wording) -> Wording:
     return wording
 
 
+def _in_both_scripts(labels: list[Label]) -> list[Label]:
+    return [structs.replace(each, name=in_both_scripts(each.name), hint=in_both_scripts(each.hint)) for each in labels]
+
+
 def prepared_task(task: Task) -> Task:
-    labels = [
-        structs.replace(label, name=in_both_scripts(label.name), hint=in_both_scripts(label.hint))
-        for label in task.labels
-    ]
+    labels = _in_both_scripts(task.labels)
     if len(labels) > ONE_KEY:
         names = [[label.shown(language) for language in ("zh-Hant", "zh-Hans", *LANGUAGES)] for label in labels]
         keys = search_keys(names, cantonese=task.variety == "cantonese")
@@ -42,7 +43,7 @@ def prepared_task(task: Task) -> Task:
         for field in task.fields
     ]
     wordings = {name: in_both_scripts(getattr(task, name)) for name in ("title", "question", "guidelines", "notice")}
-    return structs.replace(task, labels=labels, fields=fields, **wordings)
+    return structs.replace(task, labels=labels, fields=fields, criteria=_in_both_scripts(task.criteria), **wordings)
 
 
 def prepared_items(task: Task, drawn: list[DrawnItem]) -> list[DrawnItem]:

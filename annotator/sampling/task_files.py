@@ -13,6 +13,7 @@ from annotator.datasets.exam import own_files
 from annotator.readers.sources import DataFolder, Source, told_together
 from annotator.sampling.draw import draw
 from annotator.sampling.items import has_column
+from annotator.sampling.outputs.draw import draw_outputs
 from annotator.sampling.ranking import Order, Supply
 
 
@@ -56,6 +57,11 @@ def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool)
     for tag in task.data.tags if check_tags else ():
         if not any(has_column(row, tag) for row in read_rows(main, task)):
             raise UserError(f"Task {task.name} has the tag '{tag}', which is no column of its data.", "Fix its name.")
+    if task.data.outputs:
+        if task.data.checks and not (checks := folder.find(task.data.checks)):
+            raise MissingData(f"Task {task.name} needs {file_names(task.data.checks[0])[0]}, which is not there.", "")
+        items, report = draw_outputs(task, order, _supply(task, main), training, checks if task.data.checks else ())
+        return Drawn(task, items, report, told_together(main))
     items, report = draw(
         task,
         order,

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
-import numpy as np
-
-from annotator.scoring.arrays import Floats, Ints
+from annotator.scoring.arrays import Floats, Ints, np
 from annotator.scoring.intervals import are_equal, passage_sums
 
 LEVEL = 0.05

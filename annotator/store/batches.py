@@ -28,9 +28,9 @@ _Result = TypeVar("_Result")
 
 
 class Step(Struct, omit_defaults=True):
-    """Carried out in this order. `slots` are an annotator and an item; `final` adds the id of the answer to fix."""
+    """Carried out in this order. After an annotator and an item, `slots` have a turn, and `final` an answer's id."""
 
-    slots: Sequence[tuple[int, int]] = ()
+    slots: Sequence[tuple[int, int, int]] = ()
     answers: Sequence[tuple[Any, ...]] = ()
     final: Sequence[tuple[int, int, int]] = ()
     overruling: bool = False

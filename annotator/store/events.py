@@ -13,7 +13,7 @@ EventKind = Literal[
     "ready", "handed_in", "note", "flag", "profile", "time",
     # by the coordinator
     "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation", "served", "source",
-    "subjects",
+    "subjects", "epsilon",
 ]  # fmt: skip
 
 

@@ -105,6 +105,17 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     return CountedAnswers(items, annotators, contents, seconds, imported, from_workbooks, dict(aids))
 
 
+def showings(store: Store, task: str) -> dict[tuple[int, int], tuple[int | None, int]]:
+    """By annotator and item, each validation answer's position and turn. An import is of the order that is stored."""
+    sql = """SELECT slots.item, position, turn, source = 'imported' FROM slots JOIN answers ON answers.id = answer
+             WHERE task = ? AND phase = 'validation' AND slots.annotator = ?"""
+    return {
+        (person, item): (None, 0) if is_imported else (position, turn)
+        for (person,) in store.rows("SELECT id FROM annotators")
+        for item, position, turn, is_imported in store.rows(sql, store.task_ids[task], person)
+    }
+
+
 def ways_of_answering(store: Store, task: str, phase: Phase) -> list[tuple[int, Source, int, int]]:
     """For each annotator and each source, how many of the answers that count came that way, and how many had aids."""
     sql = """SELECT slots.annotator, source, count(*), sum(aids != '') FROM slots JOIN answers ON answers.id = answer

@@ -1,14 +1,15 @@
 """Each annotator's list of items for a task and phase. A slot points to the answer that counts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from annotator.core.outputs import turned
 from annotator.core.records import Answer, Gold, Item, Phase, Response
 from annotator.store.study_file import ROWS_AT_ONCE, Store
 
 _OF_LIST = "slots.task = ? AND slots.phase = ? AND slots.annotator = ?"
 _SLOT = """
-    SELECT position, slots.item, passage, shown, answer, content, seconds, final
+    SELECT position, slots.item, passage, shown, answer, content, seconds, final, turn
     FROM slots JOIN items ON items.id = slots.item LEFT JOIN answers ON answers.id = answer"""
 
 
@@ -19,12 +20,15 @@ class ListId(NamedTuple):
 
 
 class Slot(NamedTuple):
+    """The item and the response are as their owner sees them, after the `turn`."""
+
     position: int
     number: int  # the item's row in the store
     passage: int
     item: Item
     response: Response | None
     final: bool
+    turn: int
 
 
 class Standing(NamedTuple):
@@ -34,21 +38,22 @@ class Standing(NamedTuple):
     revision: int | None
     uid: int | None
     final: bool
+    turn: int = 0
 
 
-def append(store: Store, owner: ListId, items: Iterable[int]) -> None:
-    rows = [(*owner, position, item) for position, item in enumerate(items, size(store, owner))]
-    store.run_many("INSERT INTO slots (task, phase, annotator, position, item) VALUES (?, ?, ?, ?, ?)", rows)
+def append(store: Store, owner: ListId, items: Iterable[int], turns: Mapping[int, int] = {}) -> None:
+    rows = [(*owner, position, item, turns.get(item, 0)) for position, item in enumerate(items, size(store, owner))]
+    store.run_many("INSERT INTO slots (task, phase, annotator, position, item, turn) VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
-def add_missing(store: Store, wanted: Iterable[tuple[int, int]]) -> None:
-    """Put each item at the end of the annotator's list, unless it is on it."""
+def add_missing(store: Store, wanted: Iterable[tuple[int, int, int]]) -> None:
+    """Put each item at the end of the annotator's list with its turn, unless it is on it."""
     store.run_many(
-        """INSERT OR IGNORE INTO slots (annotator, task, phase, position, item)
+        """INSERT OR IGNORE INTO slots (annotator, task, phase, position, item, turn)
            SELECT ?1, task, phase, (
                SELECT coalesce(max(position) + 1, 0) FROM slots
                WHERE slots.task = items.task AND slots.phase = items.phase AND annotator = ?1
-           ), id FROM items WHERE id = ?2""",
+           ), id, ?3 FROM items WHERE id = ?2""",
         wanted,
     )
 
@@ -84,7 +89,8 @@ def position_ranges(store: Store, owner: ListId) -> Iterator[tuple[int, int]]:
 
 def standing(store: Store, owner: ListId) -> dict[int, Standing]:
     """By item, in the list's order."""
-    sql = f"""SELECT slots.item, content, revision, uid, final FROM slots LEFT JOIN answers ON answers.id = answer
+    sql = f"""SELECT slots.item, content, revision, uid, final, turn
+              FROM slots LEFT JOIN answers ON answers.id = answer
               WHERE {_OF_LIST} AND position BETWEEN ? AND ? ORDER BY position"""
     parts = (store.rows(sql, *owner, *part) for part in position_ranges(store, owner))
     shared: dict[str | None, str | None] = {}  # one copy of each answer's text
@@ -133,15 +139,16 @@ def on_passage(store: Store, owner: ListId, passage: int) -> list[Slot]:
     return [_slot(store, owner, row) for row in rows]
 
 
-def _task_name(store: Store, owner: ListId) -> str:
-    return next(name for name, number in store.task_ids.items() if number == owner.task)
+def _task_name(store: Store, task: int) -> str:
+    return next(name for name, number in store.task_ids.items() if number == task)
 
 
 def _slot(store: Store, owner: ListId, row: tuple[Any, ...]) -> Slot:
-    position, number, passage, shown, answer, content, seconds, final = row
-    response = None if answer is None else Response(store.answer(_task_name(store, owner), content), seconds)
-    item = store.decode(shown, Item)
-    return Slot(position=position, number=number, passage=passage, item=item, response=response, final=bool(final))
+    position, number, passage, shown, answer, content, seconds, final, turn = row
+    kind = store.kinds[_task_name(store, owner.task)]
+    value, item = store.answer(kind.task.name, content), turned(kind.task, store.decode(shown, Item), turn)
+    response = None if answer is None else Response(None if value is None else kind.answer.turned(value, turn), seconds)
+    return Slot(position, number, passage, item, response, final=bool(final), turn=turn)
 
 
 def training_golds(store: Store, task: str) -> dict[int, Gold]:
@@ -171,9 +178,11 @@ def item_ids(store: Store) -> list[str]:
 
 def shown_item(store: Store, annotator: int, task: int, item: str) -> tuple[Phase, Item] | None:
     """An item on one of the annotator's lists for a task, by its id."""
-    sql = """SELECT items.phase, shown FROM items JOIN slots ON item = id
+    sql = """SELECT items.phase, shown, turn FROM items JOIN slots ON item = id
              WHERE key = ? AND annotator = ? AND items.task = ?"""
-    return next(((phase, store.decode(shown, Item)) for phase, shown in store.rows(sql, item, annotator, task)), None)
+    for phase, shown, turn in store.rows(sql, item, annotator, task):
+        return phase, turned(store.tasks[_task_name(store, task)], store.decode(shown, Item), turn)
+    return None
 
 
 def answered_in_app(store: Store, owner: ListId) -> bool:

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from annotator.core.records import PHASES, Phase
+from annotator.core.records import PHASES, DrawnItem, Phase
 from annotator.core.spec import Task
 from annotator.labelling.progress import list_id
+from annotator.sampling.outputs.turns import arranged
 from annotator.sampling.shares import own_order, share_out
 from annotator.store import golds, panel, slots
 from annotator.store.panel import Member
@@ -27,11 +28,18 @@ def assign(store: Store, newcomers: list[Member]) -> None:
                     given = _shares(store, task, runs, sharing, takers, joining, shares, f"{seed}/{task.name}")
                 for member, own in given.items():
                     shares[member] += own
+            drawn = golds.drawn_items(store, task.name, phase) if task.outputs else {}
             for member, own in shares.items():
+                turns: dict[int, int] = {}
+                if task.outputs:
+                    own += _by_passage(
+                        {n: each for n, each in drawn.items() if each.origin.check and member in newcomers}
+                    )
+                    own, turns = arranged(task, own, drawn, member.id if phase == "validation" else None)
                 order = own_order(own, f"{seed}/{task.name}/{phase}/{member.name}")
                 owner = list_id(store, task.name, phase, member)
                 held = {item for item, _ in slots.items_of(store, owner)}
-                slots.append(store, owner, (item for item in order if item not in held))
+                slots.append(store, owner, (item for item in order if item not in held), turns)
 
 
 def _by_takers(store: Store, task: Task, phase: Phase) -> dict[frozenset[int], list[list[int]]]:
@@ -46,10 +54,15 @@ def _by_takers(store: Store, task: Task, phase: Phase) -> dict[frozenset[int], l
 
 
 def _runs(store: Store, task: Task, phase: Phase) -> list[list[int]]:
-    """Items that are to be done in a row. Blanks come in reading order."""
+    """Items that are to be done in a row. Blanks come in reading order. Checks are apart, as everyone gets them."""
     if not task.together:
         return [[number] for number in golds.item_numbers(store, task.name, phase)]
-    drawn = golds.drawn_items(store, task.name, phase)
+    return _by_passage(
+        {n: each for n, each in golds.drawn_items(store, task.name, phase).items() if not each.origin.check}
+    )
+
+
+def _by_passage(drawn: dict[int, DrawnItem]) -> list[list[int]]:
     by_passage: dict[int, list[int]] = defaultdict(list)
     for number, each in drawn.items():
         by_passage[each.passage].append(number)

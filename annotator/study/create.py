@@ -23,6 +23,8 @@ from annotator.sampling.language_work import (
     prepared_task,
     without_telling_readings,
 )
+from annotator.sampling.outputs.blinding import blind_task
+from annotator.sampling.outputs.draw import outputs_in_an_item
 from annotator.sampling.ranking import Order, Size
 from annotator.sampling.task_files import Drawn, MissingData, draw_task, split_of
 from annotator.store import events, golds, panel
@@ -196,6 +198,8 @@ def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) 
     task = structs.replace(
         task, data=structs.replace(task.data, splits={}, training=[], training_for={}, reserve=[], folders=[])
     )
+    if task.data.outputs:
+        task = blind_task(task, outputs_in_an_item(task))
     task = marked_if_it_tests_reading(task, drawn.items)
     return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report, drawn.read)
 

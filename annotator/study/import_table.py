@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES
+from annotator.core.outputs import id_and_turn
 from annotator.core.records import Item
 from annotator.core.text import cell_text, fold, listed, seconds_in, shortened
 from annotator.i18n.texts import Texts
@@ -111,12 +112,22 @@ def _checked(
         return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
 
     @cache
+    def systems_of(task: str) -> set[str]:
+        """Where an answer could be taken for one of them."""
+        drawn, kind = golds.provenance(store).draws[task].outputs, store.kinds[task]
+        is_a_choice = drawn and kind.ranker and kind.ranker.outputs > 1
+        names = set(map(fold, drawn.systems)) if drawn and is_a_choice else set()
+        return names - {each.value for each in kind.answer.choices(())}
+
+    @cache
     def list_of(task: object, annotator: object) -> tuple[str, slots.ListId]:
         name = store.task(cell_text(task)).name
         return name, slots.ListId(store.task_ids[name], "validation", panel.member(store, cell_text(annotator)).id)
 
     @cache
-    def value_of(task: str, typed: object, own: tuple[str, ...], item: int | None) -> tuple[str | None, str | None]:
+    def value_of(
+        task: str, typed: object, own: tuple[str, ...], item: int | None, turn: int
+    ) -> tuple[str | None, str | None]:
         answer_type = store.kinds[task].answer
         if fold(typed) in abstaining:
             return None, None
@@ -124,19 +135,28 @@ def _checked(
             return None, None
         if isinstance(typed, tuple):
             raise UserError("the answer is a list.", "Give one answer on each row.")
+        if fold(typed) in systems_of(task):
+            raise UserError(
+                f"'{cell_text(typed)}' is a system's name.", "Write left, right or tie, as the item shows them."
+            )
         cell = options.index_of(typed, own, way) if own and way else typed
         answer = answer_type.parse(cell, own) if item is None else answer_type.parse_for(cell, passages[item])
+        answer = answer_type.turned(answer, turn)
         return answer_type.cell(answer), encode(answer)
 
-    def rows() -> Iterator[tuple[int, str, slots.ListId, int, tuple[str, ...], object, float | None]]:
-        roles = table.values("item", fold), table.values("annotator"), table.values("answer")
+    def rows() -> Iterator[tuple[int, str, slots.ListId, int, tuple[str, ...], object, float | None, int]]:
+        roles = (
+            table.values("item", lambda cell: id_and_turn(fold(cell))),
+            table.values("annotator"),
+            table.values("answer"),
+        )
         columns = (
             _tasks(store, table, how.task),
             *roles,
             table.values("phase", fold),
             table.values("seconds", seconds_in),
         )
-        for row, (task, item, annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
+        for row, (task, (item, turn), annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
             if phase == "training":
                 continue
             try:
@@ -149,19 +169,19 @@ def _checked(
             except UserError as error:
                 raise error.at(table.place(row)) from None
             number, own = items_of(name)[item]
-            yield row, name, owner, number, own, typed, seconds
+            yield row, name, owner, number, own, typed, seconds, turn
 
     named: dict[options.Named, str] = {}
-    for row, _, _, _, own, typed, _ in rows() if any(task.data.options for task in store.tasks.values()) else ():
+    for row, _, _, _, own, typed, *_ in rows() if any(task.data.options for task in store.tasks.values()) else ():
         if own and cell_text(typed) and (typed, own) not in named and fold(typed) not in abstaining:
             named[typed, own] = table.place(row)
     way = options.one_way(named, how.way or _our_own_way(table, named)) if named else None
     if "phase" in table.by_role:
         outcomes[Outcome("training")] += sum(phase == "training" for phase in table.values("phase", fold))
     given: Given = defaultdict(dict)
-    for row, name, owner, number, own, typed, seconds in rows():
+    for row, name, owner, number, own, typed, seconds, turn in rows():
         try:
-            value, content = value_of(name, typed, own, number if number in passages else None)
+            value, content = value_of(name, typed, own, number if number in passages else None, turn)
         except UserError as error:
             raise error.at(table.place(row)) from None
         if value is None and empty == "skip" and fold(typed) not in abstaining:

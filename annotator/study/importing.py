@@ -80,7 +80,7 @@ def _steps(
 
     revised = {(item, cell_of(content)) for item, content in revised if item in current}
     new: list[AnswerRow] = []
-    listing: list[tuple[int, int]] = []
+    listing: list[tuple[int, int, int]] = []
     overruled: list[tuple[int, int, int]] = []
     for item, (value, seconds, content) in sorted(own.items()):
         earlier = current.get(item, unlisted)
@@ -103,7 +103,7 @@ def _steps(
             continue
         imported.added += 1
         if earlier is unlisted:
-            listing.append((member.id, item))
+            listing.append((member.id, item, 0))
         if earlier.final:
             overruled.append((member.id, item, new[-1].uid))
             outcomes[Outcome("overruled", name)] += 1

@@ -29,7 +29,7 @@ from annotator.sampling.items import MAX_OPTIONS
 from annotator.sampling.ranking import Size
 from annotator.study.own_golds import gold_form, golds_in, marks_for_no_gold, way_of_options
 
-_SPLIT = "all"
+SPLIT = "all"
 _SPLIT_NAMES = {"train", "dev", "val", "valid", "validation", "test"}
 
 
@@ -65,28 +65,32 @@ class Implied(NamedTuple):
 
 
 def implied_protocol(own: OwnTable) -> Implied:
-    training = sources_at([own.examples], own.options) if own.examples else []
-    sources = sources_at(own.paths, own.options, apart_from=[each.path for each in training])
-    if packed := [each for each in (*sources, *training) if each.member]:
-        raise UserError(f"{packed[0].path} is a zip.", "Unpack it, and pass the folder.")
+    training = unpacked([own.examples], own.options) if own.examples else []
+    sources = unpacked(own.paths, own.options, [each.path for each in training])
     if own.stratify or own.choices:
         _refuse_mixed_splits(sources)
     needed = [*own.text, *filter(None, [own.gold]), *own.tags]
     tables, examples = ([open_table(source, needed) for source in each] for each in (sources, training))
-    own = replace(own, text=[name for given in own.text for name in _columns_named(tables[0], given)])
     if examples and not own.gold:
         raise UserError("--examples needs --gold.", "Name the column that holds the examples' labels.")
-    task = _task(own, sources, tables, training, examples)
+    task = plain_task(own, sources, tables, training, examples)
     gold = (task.data.gold_columns or [task.data.gold])[0]
     for table in (examples or tables) if own.gold else ():
         table.require(gold)
     labelled = [each for each in (*tables, *examples) if own.gold and each.find(gold)]
     unlabelled = own.unlabelled or tables[0] not in labelled
-    task, remarks = _with_golds(_with_data(task, unlabelled=[_SPLIT] if unlabelled else []), labelled, own)
+    task, remarks = _with_golds(_with_data(task, unlabelled=[SPLIT] if unlabelled else []), labelled, own)
     validation: Size = "all" if unlabelled else 100
     protocol = Protocol(task.name, tasks=[task.name], validation=validation, or_fewer=bool(own.choices and examples))
     folder = sources[0].path.parent
     return Implied(Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder), remarks)
+
+
+def unpacked(paths: Sequence[Path], options: FileOptions, apart_from: Sequence[Path] = ()) -> list[Source]:
+    sources = sources_at(paths, options, apart_from)
+    if packed := [each for each in sources if each.member]:
+        raise UserError(f"{packed[0].path} is a zip.", "Unpack it, and pass the folder.")
+    return sources
 
 
 def _columns_named(table: Table, given: str) -> list[str]:
@@ -101,10 +105,15 @@ def _refuse_mixed_splits(sources: list[Source]) -> None:
         )
 
 
-def _task(
-    own: OwnTable, sources: list[Source], tables: list[Table], training: list[Source], examples: list[Table]
+def plain_task(
+    own: OwnTable,
+    sources: list[Source],
+    tables: list[Table],
+    training: Sequence[Source] = (),
+    examples: Sequence[Table] = (),
 ) -> Task:
     """All but what the golds imply."""
+    own = replace(own, text=[name for given in own.text for name in _columns_named(tables[0], given)])
     tags = [*own.tags, *([FILE_TAG] if len(tables) > 1 else [])]
     stratify = next((tag for tag in tags if fold(tag) == fold(own.stratify)), own.stratify)
     tags = list(dict.fromkeys([*tags, *filter(None, [stratify])]))
@@ -115,8 +124,8 @@ def _task(
     data = Data(
         header=next((table.columns for table in tables if _is_given(table, own)), []),
         sheet=tables[0].sheet if own.options.sheets else "",
-        splits={_SPLIT: [_file_set(sources)]},
-        training=[_file_set(training)] if training else [],
+        splits={SPLIT: [file_set(sources)]},
+        training=[file_set(training)] if training else [],
         id=["id"] if tables[0].find("id") else [],
         gold=own.gold or "",
         gold_after=own.gold_after,
@@ -188,7 +197,7 @@ def _is_given(table: Table, own: OwnTable) -> bool:
     return not table.has_header and table.columns in map(list, own.options.headers)
 
 
-def _file_set(sources: list[Source]) -> FileSet:
+def file_set(sources: Sequence[Source]) -> FileSet:
     paths = [str(each.path.resolve()) for each in sources]
     return paths if len(paths) > 1 else paths[0]
 
@@ -210,11 +219,11 @@ def as_toml(task: Task, protocol: Protocol, folder: Path) -> str:
         return Path(os.path.relpath(path, folder.resolve()) if same_drive else path).as_posix()
 
     table = msgspec.to_builtins(task)
-    table["data"]["splits"] = {_SPLIT: list(map(relative, table["data"]["splits"][_SPLIT]))}
-    if task.data.training:
-        table["data"]["training"] = list(map(relative, table["data"]["training"]))
-    if task.labels:
-        table["labels"] = [label.value for label in task.labels]
+    table["data"]["splits"] = {SPLIT: list(map(relative, table["data"]["splits"][SPLIT]))}
+    for key in {"training", "checks"} & table["data"].keys():
+        table["data"][key] = list(map(relative, table["data"][key]))
+    for key in {"labels", "criteria"} & table.keys():
+        table[key] = [label["value"] for label in table[key]]
     to_fill_in = {"name": task.name, "kind": task.kind, "title": "", "question": "", "guidelines": ""}
     counts = {"training": protocol.training, "validation": protocol.validation}
     if protocol.or_fewer:

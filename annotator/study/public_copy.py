@@ -22,7 +22,7 @@ from annotator.store.study_file import Store, encode
 _LEFT_OUT = "(not published)"
 _KEPT: tuple[EventKind, ...] = (
     "ready", "handed_in", "opened", "detail", "withdrawn", "excluded", "note", "flag", "profile", "decision", "log",
-    "subjects",
+    "subjects", "epsilon",
 )  # fmt: skip
 
 
@@ -43,7 +43,8 @@ def write_copy(store: Store, path: Path, tasks: Sequence[Task], *, real_names: b
         renumbered = {item: number for number, item in enumerate(slots.item_ids(copy), 1)}
         for name, phases in drawn.items():
             numbers = {old: renumbered[each.item.id] for phase in phases for old, each in phase.items()}
-            _copy_answers(store, copy, name, numbers)
+            passages = {numbers[old]: each.passage for phase in phases for old, each in phase.items()}
+            _copy_answers(store, copy, name, numbers, passages)
         events.add(copy, _events(store, names, called, real_names=real_names))
 
 
@@ -58,13 +59,13 @@ def _provenance(store: Store, tasks: list[str]) -> Provenance:
     return Provenance(seed=own.seed, secret=secrets.token_hex(32), protocol_text={}, draws=draws, rounds=earlier)
 
 
-def _copy_answers(store: Store, copy: Store, task: str, numbers: dict[int, int]) -> None:
+def _copy_answers(store: Store, copy: Store, task: str, numbers: dict[int, int], passages: dict[int, int]) -> None:
     for member in panel.members(store):
         for phase in PHASES:
             own = list_id(store, task, phase, member)
-            # In the items' order: each person's own comes from a hash of their name.
-            listed = sorted(numbers[item] for item, _ in slots.items_of(store, own))
-            slots.append(copy, list_id(copy, task, phase, member), listed)
+            # In the passages' order: each person's own comes from a hash of their name.
+            turns = {numbers[item]: each.turn for item, each in slots.standing(store, own).items()}
+            slots.append(copy, list_id(copy, task, phase, member), sorted(turns, key=passages.__getitem__), turns)
             counting = sorted(answers.counting(store, own), key=lambda each: each.item)
             given = ((numbers[each.item], 1, each.content, each.seconds, each.aids, each.source) for each in counting)
             answers.add(copy, (answers.sealed(member.id, *each, store.setup.created[:10]) for each in given))
@@ -94,4 +95,4 @@ def _public_value(store: Store, event: Event, called: dict[str, str]) -> str:
         return encode(structs.replace(entry, person=called.get(entry.person, ""), file="a file", reason="", home=""))
     if event.kind == "decision":
         return encode(structs.replace(store.decode(event.value, Decision), reason=_LEFT_OUT))
-    return event.value if event.kind in ("opened", "detail", "subjects") else _LEFT_OUT
+    return event.value if event.kind in ("opened", "detail", "subjects", "epsilon") else _LEFT_OUT

@@ -14,7 +14,8 @@ def _items(store: Store) -> Iterator[tuple[DrawnItem, str]]:
     """Those of the stratified tasks, each with its stratum."""
     for task in store.tasks.values():
         for each in golds.drawn_items(store, task.name, "validation").values() if task.data.stratify else ():
-            yield each, each.origin.tags[task.data.stratify]
+            if not each.origin.check:
+                yield each, each.origin.tags[task.data.stratify]
 
 
 def give_subjects(store: Store, name: str, subjects: Sequence[str]) -> Member:

@@ -114,6 +114,7 @@ class Transfer:
     def steps(self) -> Iterator[Step]:
         for share in self.shares:
             who = share.member.id
-            yield from (Step(slots=part) for part in in_steps((who, item) for item in share.new_items))
+            listed = ((who, item, share.offered[item].turn) for item in share.new_items)
+            yield from (Step(slots=part) for part in in_steps(listed))
             yield from (Step(answers=part) for part in in_steps(share.new_answers))
             yield from (Step(final=part) for part in in_steps((who, *each) for each in share.final.items()))

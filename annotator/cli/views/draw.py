@@ -26,7 +26,8 @@ def read_view(made: DrawnStudy) -> Iterator[RenderableType]:
     for each in made.drawn:
         if each.read:
             rows = counted(sum(pool.rows for pool in each.report.pools), "row")
-            yield plain(f"Read {each.read}: {rows}; columns {listed(columns_of(each.task), 10)}.")
+            columns = (name for name in columns_of(each.task) if name not in each.task.outputs)
+            yield plain(f"Read {each.read}: {rows}; columns {listed(columns, 10)}.")
 
 
 def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
@@ -38,7 +39,7 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
         covered = len({label for item in training for answer in item.gold for label in labels_in(answer)})
         labels = f"{covered} of {len(each.task.labels)}" if each.task.labels else ""
         source = "\n".join(f"{_files(pool)} ({pool.usable:,} usable)" for pool in reversed(pools))
-        rows.append([each.task.name, len(training), labels, f"{pools[0].validation:,}", source])
+        rows.append([each.task.name, len(training), labels, f"{len(each.items) - len(training):,}", source])
     yield grid(["Task", ">Training", ">Its labels", ">Validation", "Drawn from"], rows)
     for each in made.drawn:
         for pool in reversed(each.report.pools):
@@ -46,6 +47,7 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
                 dropped = ", ".join(in_words(pool.dropped, each.task))
                 yield plain(f"{each.task.name}: of {pool.rows:,} rows in {_files(pool)}, dropped {dropped}.")
     yield from (plain(_on_strata(each)) for each in made.drawn if each.task.data.stratify)
+    yield from (plain(line) for each in made.drawn for line in _on_outputs(each))
     yield from (plain(f"Left out: {why}") for why in made.refused)
     for credit in dict.fromkeys(each.task.credit for each in made.drawn if each.task.credit):
         yield plain(f"Credit: {credit}.")
@@ -56,8 +58,29 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
         yield plain(f"Each item goes to {made.per_item} of the panel.")
 
 
+def _on_outputs(drawn: Drawn) -> Iterator[str]:
+    if not (own := drawn.report.outputs):
+        return
+    pool, ranker = drawn.report.pools[0], kind_of(drawn.task).ranker
+    yield f"Systems: {listed(own.systems, 12)}. Annotators see no name."
+    what = "pairs" if ranker and ranker.outputs == 2 else "outputs"
+    some = f" of the {own.possible:,} (--budget), spread evenly" if own.taken < own.possible else ""
+    by = f", each by {listed(each.value for each in drawn.task.criteria)}" if drawn.task.criteria else ""
+    yield f"{counted(pool.validation, 'prompt')} give {own.taken:,} {what}{some}{by}."
+    if own.identical:
+        yield f"Ties, as the two outputs are the same: {len(own.identical):,}. They count, and are not shown."
+    if shared := own.taken - own.different - len(own.identical):
+        yield f"The same as another system's, and sharing its answers: {shared:,}."
+    if own.hidden_names:
+        yield f"Hidden where an output names its own system: {listed(own.hidden_names)}."
+    if pool.training:
+        yield f"The panel calibrates on {counted(pool.training, 'other prompt')}, left out of the scores."
+    if own.checks:
+        yield f"Everyone also gets {counted(own.checks, 'attention check')}."
+
+
 def _stratum_sizes(drawn: Drawn) -> list[int]:
-    validation = (each for each in drawn.items if each.phase == "validation")
+    validation = (each for each in drawn.items if each.phase == "validation" and not each.origin.check)
     return list(Counter(label_form(each.origin.tags.get(drawn.task.data.stratify)) for each in validation).values())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.console import RenderableType
 
 from annotator.cli.views.grid import grid, plain
-from annotator.exports import model_sections, sections
+from annotator.exports import model_sections, sections, system_sections
 from annotator.exports.sections import Section
 from annotator.results.record import Result
 
@@ -18,7 +18,12 @@ def rendered(section: Section, prefix: str = "") -> Iterator[RenderableType]:
 
 def models_view(result: Result) -> Iterator[RenderableType]:
     """The overall verdicts come last, to stay on the screen."""
-    tables = [*model_sections.by_task(result), *model_sections.pairs(result), *model_sections.overall(result)]
+    tables = [
+        *model_sections.by_task(result),
+        *model_sections.pairs(result),
+        *model_sections.overall(result),
+        *system_sections.judges(result),
+    ]
     for number, section in enumerate(tables):
         if number:
             yield ""
@@ -27,7 +32,10 @@ def models_view(result: Result) -> Iterator[RenderableType]:
 
 def result_view(result: Result) -> Iterator[RenderableType]:
     yield from rendered(sections.summary(result))
-    if result.models:
+    for section in system_sections.systems(result):
+        yield ""
+        yield from rendered(section)
+    if result.models or any(task.judges for task in result.tasks):
         yield ""
         yield from models_view(result)
     for task in result.tasks:

@@ -12,9 +12,9 @@ from annotator.readers.table import Needed, Table
 _PREDICTION = ("prediction", "pred", "predict", "predicted", "预测", "預測")
 _REPLY = ("reply", "llm_output", "model_output", "completion", "回复", "回覆")
 # In a benchmark's own file these are the prediction. Beside an item's text, they may be its gold.
-_LABEL = ("label", "answer")
+_LABEL = ("label", "answer", "winner", "rating", "score")
 _TASK = ("task", "任务", "任務")
-_MODEL = ("model", "model_name", "模型")
+_MODEL = ("model", "model_name", "模型", "judge", "annotator")
 _KEYS = ("item", "custom_id", "id", "idx", *_TASK, *_MODEL, "label_des", "label_desc")
 _GOLD = ("correct_answer", "gold")
 _OWN_SCORE = ("is_correct", "correct")

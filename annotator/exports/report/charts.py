@@ -8,6 +8,7 @@ from annotator.core.records import Round
 from annotator.exports.numbers import interval, points, signed
 from annotator.exports.ranking import name_of_model, names_of_people
 from annotator.exports.sections import panel_sizes
+from annotator.exports.system_sections import digits_for
 from annotator.results.record import Comparison, Interval, Overall, Result, TaskResult
 
 Role = Literal["people", "model", "published"]
@@ -53,7 +54,8 @@ class Plot(NamedTuple):
 def plots(result: Result, rounds: list[Round]) -> list[Plot]:
     """The first is the one that goes with the finding."""
     scored = [task for task in result.tasks if task.score is not None]
-    found = [_overall(result) if scored else _agreement(result), _panel_size(scored), _time(result), _rounds(rounds)]
+    found = [*([_overall(result)] if scored else []), *_systems(result), *([] if scored else [_agreement(result)])]
+    found += [_judges(result), _panel_size(scored), _time(result), _rounds(rounds)]
     found += [_of_task(result, task) for task in scored if len(scored) > 1]
     return [plot for plot in [*found, *map(_confusions, scored)] if plot.marks]
 
@@ -90,6 +92,44 @@ def _overall(result: Result) -> Plot:
 def _of_task(result: Result, task: TaskResult) -> Plot:
     marks = _scores(result, task, {model.name: model for model in task.models}, task.published_human)
     return Plot(f"scores-{task.task}", f"Scores on {task.task}, with 95% intervals.", "Score", marks, task.task)
+
+
+def _systems(result: Result) -> Iterator[Plot]:
+    tables = [
+        (task, task.judging.score, criterion, systems)
+        for task in result.tasks
+        if task.judging
+        for criterion, systems in [("", task.systems), *((c.criterion, c.systems) for c in task.judging.criteria)]
+    ]
+    for number, (task, score, criterion, systems) in enumerate(tables, 1):
+        digits = digits_for(systems)
+        marks = [
+            Mark(e.system, e.score, f"{points(e.score, digits)} ({interval(e.ci, digits)})", e.ci, role="model")
+            for e in systems
+            if e.score is not None
+        ]
+        what = f"Each system's {score} in {task.task}{f', by {criterion}' if criterion else ''}"
+        caption = (
+            f"{what}, with 95% intervals. Ranks come from paired tests, which can tell apart rows that overlap here."
+        )
+        yield Plot(
+            "systems" if number == 1 and result.score is None else f"systems-{number}",
+            caption,
+            score.capitalize(),
+            marks,
+        )
+
+
+def _judges(result: Result) -> Plot:
+    marks, tasks = [], [task for task in result.tasks if task.judges]
+    for task in tasks:
+        lead, first = f"{task.task}: " if len(tasks) > 1 else "", task.judges[0]
+        rows: list[tuple[str, float, Interval, Role]] = [
+            ("Another person", first.human_agreement, first.human_agreement_ci, "people")
+        ]
+        rows += [(each.name, each.agreement, each.agreement_ci, "model") for each in task.judges]
+        marks += [Mark(lead + name, x, f"{points(x)} ({interval(ci)})", ci, role=role) for name, x, ci, role in rows]
+    return Plot("judges", "Agreement with one person of the panel, with 95% intervals.", "Percent", marks)
 
 
 def _agreement(result: Result) -> Plot:

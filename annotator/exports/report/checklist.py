@@ -56,11 +56,11 @@ def checklist(facts: ReportFacts) -> list[Entry]:
         Entry("Median time per answer", ", ".join(timed) or "Not recorded"),
         recorded("Quality checks", _marks(facts)),
         Entry("Exclusions", "; ".join(excluded) or "None"),
-        recorded("Aggregation", methods.responses(), methods.aggregation(), methods.metrics()),
+        recorded("Aggregation", methods.responses(), methods.aggregation(), methods.metrics(), methods.systems()),
         recorded("Uncertainty", _uncertainty(facts)),
         recorded("Models", methods.models()),
         told("Equal instructions for models", "instructions")
-        if facts.result.models or "instructions" in facts.details
+        if facts.result.models or any(task.judges for task in tasks) or "instructions" in facts.details
         else recorded("Equal instructions for models"),
     ]
 
@@ -106,5 +106,7 @@ def _marks(facts: ReportFacts) -> list[str]:
 
 def _uncertainty(facts: ReportFacts) -> list[str]:
     result = facts.result
+    if result.score is None and result.has_leaderboard:
+        return ["95% intervals over prompts, for this panel."]
     has_interval = result.ci or any(task.alpha_ci for task in result.tasks)
     return ["95% intervals over items, for this panel.", *on_population(result)] if has_interval else []

@@ -5,7 +5,8 @@ from collections import Counter
 from annotator.core.text import counted
 from annotator.exports.numbers import count_range, interval, points
 from annotator.exports.sections import panel_answer_name
-from annotator.results.record import Result, Verdict
+from annotator.exports.system_sections import digits_for, judge_in_words
+from annotator.results.record import Result, TaskResult, Verdict
 
 _STANDING: dict[Verdict, str] = {
     "model ahead": "ahead",
@@ -17,7 +18,10 @@ _STANDING: dict[Verdict, str] = {
 
 def finding(result: Result) -> str:
     if result.score is None:
-        return _without_score(result)
+        ranked = [_on_systems(result, task) for task in result.tasks if task.systems]
+        return " ".join(
+            [*(ranked or [_without_score(result)]), *(judge_in_words(t.judges[0]) for t in result.tasks if t.judges)]
+        )
     scored = [task for task in result.tasks if task.score is not None]
     where = "" if len(result.tasks) == 1 else f"over {counted(len(scored), 'task')}, "
     person = "one simulated annotator" if result.simulated else "one person"
@@ -29,6 +33,22 @@ def finding(result: Result) -> str:
         said += f", and the {together} of {people} scores {points(result.score)} ({interval(result.ci)})"
     said = ("" if result.complete else "so far, ") + said + _on_models(result, person)
     return f"{said[0].upper()}{said[1:]}."
+
+
+def _on_systems(result: Result, task: TaskResult) -> str:
+    best, *others = [each for each in task.systems if each.score is not None] or task.systems[:1]
+    if best.rank is None or task.judging is None:
+        return f"The systems of {task.task} cannot be compared."
+    digits, beaten = digits_for(task.systems), len(others) + 1 - best.rank[1]
+    figure = f"{points(best.score, digits)}{'%' if task.judging.score == 'win rate' else ''}"
+    said = f"{best.system} has {'the highest' if others else 'a'} {task.judging.score}, {figure}"
+    said += f" (95% interval {interval(best.ci, digits)})" if best.ci else ""
+    if len(others) == 1:
+        said += f", and is {'ahead of' if beaten else 'not distinguishable from'} {others[0].system}"
+    elif others:
+        said += f", and is shown to be ahead of {beaten or 'none'} of the other {len(others)} systems"
+    lead = "".join(["" if result.complete else "so far, ", f"in {task.task}, " if len(result.tasks) > 1 else ""])
+    return f"{lead[:1].upper()}{lead[1:]}{said}."
 
 
 def _on_models(result: Result, person: str) -> str:

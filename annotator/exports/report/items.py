@@ -5,6 +5,7 @@ from typing import Any
 
 from annotator.core.item_text import field_titles, option_line, segments
 from annotator.core.languages import worded
+from annotator.core.outputs import authors, what_is_judged
 from annotator.results.item_table import Given, ItemRow, ItemTable
 
 # Where answers are graded, a side that leads by this much has the item.
@@ -27,12 +28,16 @@ def item_data(tables: Sequence[ItemTable], models: Sequence[str]) -> list[dict[s
 
 def _item(table: ItemTable, row: ItemRow, models: Sequence[str]) -> dict[str, Any]:
     item, source_id = row.drawn.item, row.drawn.origin.source_id
+    judged = what_is_judged(table.task, item, table.task.language)
     return {
         "id": item.id,
         "source": "" if source_id is None else str(source_id),
         "fields": [[(each.bracketed, each.role) for each in segments(item, field.name)] for field in table.task.fields],
-        "options": [option_line(index, text) for index, text in enumerate(item.options)],
-        "tags": row.drawn.origin.tags,
+        "options": [
+            *(option_line(n, text) for n, text in enumerate(item.options)),
+            *([f"→ {judged}"] if judged else []),
+        ],
+        "tags": row.drawn.origin.tags | _judged_tags(row),
         "gold": row.gold,
         "votes": [(*_given(given), count) for given, count in row.votes],
         "tied": row.tied,
@@ -43,6 +48,12 @@ def _item(table: ItemTable, row: ItemRow, models: Sequence[str]) -> dict[str, An
             for name in models
         ],
     }
+
+
+def _judged_tags(row: ItemRow) -> dict[str, str]:
+    own, criterion = authors(row.drawn.origin), row.drawn.item.criterion
+    tags = {f"output {n}" if len(own) > 1 else "system": name for n, name in enumerate(own, 1)}
+    return tags | ({"criterion": criterion} if criterion else {})
 
 
 def _given(given: Given) -> tuple[str, float | None, str]:

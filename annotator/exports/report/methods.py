@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from annotator.chinese.script import traditional
-from annotator.core.languages import Language, is_chinese, worded
+from annotator.core.languages import Language, is_chinese
 from annotator.exports.numbers import interval, points
+from annotator.exports.report import judging_methods
 from annotator.exports.sections import panel_answer_name
 from annotator.i18n.texts import Texts, catalogue
-from annotator.results.record import Comparison, Overall
+from annotator.results.record import Comparison, Overall, TaskResult
 from annotator.results.report_facts import ReportFacts
 
 _Case = TypeVar("_Case")
@@ -22,11 +22,12 @@ class Methods:
         self._facts, self._result, self._say = facts, facts.result, Texts(language, "methods")
         self._answered = {name: task for name, task in facts.conduct.tasks.items() if task.people}
         self._counted = {task.task: task for task in facts.result.tasks if task.items}
+        self._not_judged = [name for name in self._counted if not facts.tasks[name].outputs]
 
     def sentences(self) -> list[str]:
         opening = self._say("ran", count=len(self._result.tasks), title=self._result.title)
         parts = [self.panel, self.draw, self.training, self.discussion, self.conditions, self.book, self.responses]
-        parts += [self.aggregation, self.metrics, self.scores, self.agreement, self.models]
+        parts += [self.aggregation, self.metrics, self.scores, self.systems, self.agreement, self.models]
         closing = self._say("version", version=self._facts.version)
         return [opening, *(sentence for part in parts for sentence in part()), closing]
 
@@ -72,7 +73,8 @@ class Methods:
         def evenly(task: str) -> str:
             return facts.tasks[task].data.stratify if how(task)[0] == "drew" else ""
 
-        yield from self._by_task(facts.tasks, how, sentence)
+        yield from self._by_task([name for name, task in facts.tasks.items() if not task.outputs], how, sentence)
+        yield from self._of_each_task(judging_methods.design)
         yield from self._by_task(facts.tasks, evenly, lambda tag, _: self._say("drew_evenly", tag=tag) if tag else "")
         if rows := sum(count for pool in pools.values() for count in pool.dropped.values()):
             yield self._count("dropped", "rows", rows)
@@ -89,7 +91,9 @@ class Methods:
             own = tasks[task]
             if not own.training_items or not own.began_training:
                 return "none_trained" if own.training_items else "no_training", 0, 0
-            return ("all_trained", 0, 0) if own.trained == own.people else ("some_trained", own.trained, own.people)
+            drawn = self._facts.draws[task].outputs
+            done = "calibrated" if drawn and drawn.calibrating else "trained"
+            return (f"all_{done}", 0, 0) if own.trained == own.people else (f"some_{done}", own.trained, own.people)
 
         def sentence(case: tuple[str, int, int], names: list[str]) -> str:
             counts = [tasks[name].training_items for name in names]
@@ -153,10 +157,9 @@ class Methods:
         def how(task: str) -> str:
             if self._counted[task].responses[1] == 1:
                 return self._say("one_response")
-            sentence = worded(self._facts.panel_answers[task], self._say.language)
-            return traditional(sentence) if self._say.language == "zh-Hant" else sentence
+            return judging_methods.in_language(self._say, self._facts.panel_answers[task])
 
-        return self._by_task(self._counted, how, lambda sentence, _: sentence)
+        return self._by_task(self._not_judged, how, lambda sentence, _: sentence)
 
     def metrics(self) -> Iterator[str]:
         def how(task: str) -> str:
@@ -172,7 +175,14 @@ class Methods:
             return self._say("by_stratum", tag=own.strata.tag, scored=own.strata.scored, total=own.strata.total)
 
         for part in (how, weights):
-            yield from self._by_task(self._counted, part, lambda sentence, _: sentence)
+            yield from self._by_task(self._not_judged, part, lambda sentence, _: sentence)
+
+    def systems(self) -> Iterator[str]:
+        return self._of_each_task(judging_methods.findings)
+
+    def _of_each_task(self, part: Callable[[Texts, ReportFacts, TaskResult], Iterable[str]]) -> Iterator[str]:
+        said = {task.task: self.joined(part(self._say, self._facts, task)) for task in self._result.tasks}
+        return self._by_task(said, said.__getitem__, lambda sentences, _: sentences)
 
     def scores(self) -> Iterator[str]:
         result, say = self._result, self._say
@@ -212,6 +222,7 @@ class Methods:
 
     def models(self) -> Iterator[str]:
         rows, runs = self._result.models, [model for task in self._result.tasks for model in task.models]
+        yield from self._of_each_task(judging_methods.judges)
         if not rows:
             return
         tested: list[Comparison | Overall] = [*runs, *(row.overall for row in rows if row.overall)]

@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from annotator.core.languages import Language, is_chinese, worded
-from annotator.exports import model_sections, sections
+from annotator.exports import model_sections, sections, system_sections
 from annotator.exports.report import charts, tables
 from annotator.exports.report.checklist import checklist
 from annotator.exports.report.finding import finding
@@ -29,6 +29,7 @@ def page(facts: ReportFacts, items: Sequence[ItemTable] | None, language: Langua
         loader=FileSystemLoader(_HERE), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     script, models = (_HERE / "items.js").read_text(encoding="utf-8"), [row.name for row in result.models]
+    models += dict.fromkeys(each.name for task in result.tasks for each in task.judges if each.name not in models)
     has_items, quoting = any(table.rows for table in items or ()), items is not None
     several = sum(task.score is not None for task in result.tasks) > 1
     return templates.get_template("page.html").render(
@@ -38,6 +39,8 @@ def page(facts: ReportFacts, items: Sequence[ItemTable] | None, language: Langua
         plots={plot.name: plot for plot in plots},
         summary=sections.summary(result),
         comparisons=[*model_sections.overall(result), *model_sections.pairs(result), *model_sections.by_task(result)],
+        systems=system_sections.systems(result),
+        judges=system_sections.judges(result),
         board=tables.leaderboard(facts),
         rounds=tables.rounds(facts),
         methods=paragraphs(facts, language),

@@ -64,6 +64,7 @@ def format_2(db: Database) -> None:
     db.execute("DROP TRIGGER IF EXISTS count_answer")
     type_answers(db)
     db.execute("ALTER TABLE slots ADD COLUMN final INTEGER NOT NULL DEFAULT 0")
+    db.execute("ALTER TABLE slots ADD COLUMN turn INTEGER NOT NULL DEFAULT 0")
     db.execute(_COUNT_ANSWER)
     for column in ("reply TEXT", "ruled INTEGER NOT NULL DEFAULT 0", "own_score REAL"):
         db.execute(f"ALTER TABLE predictions ADD COLUMN {column}")

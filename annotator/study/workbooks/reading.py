@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.item_text import marked_text, options_text
+from annotator.core.outputs import id_and_turn
 from annotator.core.records import Answer, Item
 from annotator.core.text import cell_text, counted, fold, label_form, letters_in, listed, shortened
 from annotator.kinds.inputs import offered
@@ -146,7 +147,7 @@ class _Reader:
             ((n, row) for n, row in enumerate(ends) if {layout.ITEM, layout.PACKED} <= set(row)), (0, [])
         )
         if layout.ANSWER not in header:
-            has_ids = any(fold(cell) in self._items for row in rows[:20] for cell in row)
+            has_ids = any(id_and_turn(fold(cell))[0] in self._items for row in rows[:20] for cell in row)
             if has_ids or any(fold(cell).endswith(" " + layout.ANSWER) for row in rows[:1] for cell in row[2:]):
                 yield f"{name}: the header row, or a hidden column, was changed or deleted"
             return
@@ -162,7 +163,8 @@ class _Reader:
     def _read_row(self, row: list[Any], column: dict[str, int], place: str) -> None:
         returned, given = self._returned, row[column[layout.ANSWER]]
         comment = cell_text(row[column[layout.COMMENT]]) if layout.COMMENT in column else ""
-        known = self._items.get(fold(row[column[layout.ITEM]]))
+        item, turn = id_and_turn(fold(row[column[layout.ITEM]]))
+        known = self._items.get(item)
         if known is None:
             if cell_text(given):
                 raise UserError("its row is not one of the study's items")
@@ -182,6 +184,7 @@ class _Reader:
             return  # it is as it was packed, and the study may have a later one
         returned.changed.add(known.number)
         answer_type = self._store.kinds[known.task].answer
+        answer = None if answer is None else answer_type.turned(answer, turn)
         entry = (None, None, None) if answer is None else (answer_type.cell(answer), None, encode(answer))
         if returned.answers[known.task].setdefault(known.number, entry) != entry:
             raise UserError(f"the same item has another answer in {self._first_cell[known.number]}")

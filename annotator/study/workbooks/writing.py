@@ -18,6 +18,7 @@ from annotator.core.cells import LONGEST_CELL, text_cell
 from annotator.core.errors import UserError
 from annotator.core.item_text import field_titles, marked_text, option_line, options_text
 from annotator.core.languages import Language
+from annotator.core.outputs import id_with_turn, what_is_judged
 from annotator.core.records import Answer, Item, Phase
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
@@ -143,6 +144,7 @@ class _Writer:
             yield from (f"{say.label(label)}: {say.wording(label.hint)}" for label in task.labels)
         elif task.labels:
             yield f"{say('labels')}: {say('list_separator').join(map(say.label, task.labels))}"
+        yield from (f"{say.label(each)}: {say.wording(each.hint)}" for each in task.criteria if each.hint)
         if task.credit:
             yield say("credit", credit=task.credit)
 
@@ -157,16 +159,20 @@ class _Writer:
         widths = [min(max(2 * each + 2, 14), 60 if each < 400 else 110) for each in longest]
         if task.data.subjects:
             headers, widths = [self._say("subject"), *headers], [16, *widths]
+        if task.criteria or task.side_by_side:
+            headers, widths = [*headers, self._say("judged")], [*widths, 20]
         return ([*headers, self._say("options")], [*widths, 36]) if task.data.options else (headers, widths)
 
     def _item_cells(self, sheet: Any, task: Task, item: Item) -> list[Any]:
         shown = [*filter(None, [item.subject]), *(marked_text(item, field.name) for field in task.fields)]
+        if task.criteria or task.side_by_side:
+            shown.append(what_is_judged(task, item, self._language))
         return [self._cell(sheet, text) for text in ([*shown, options_text(item)] if task.data.options else shown)]
 
     def _write_training(self, task: Task) -> None:
-        if not (own := self._own(task, "training")):
+        own, kind = self._own(task, "training"), self._store.kinds[task.name]
+        if not any((right := slots.training_golds(self._store, task.name)).values()):
             return
-        kind, right = self._store.kinds[task.name], slots.training_golds(self._store, task.name)
         headers, widths = self._item_columns(task, [slot.item for slot in own])
         sheet = self._sheet(self._say("training", task=task.name), [*widths, 24])
         sheet.freeze_panes = "A2"
@@ -211,7 +217,7 @@ class _Writer:
                     if (value := slot.response.value) is None
                     else self._written(kind, value, slot.item, names)
                 )
-            ours = [self._cell(sheet, slot.item.id), self._cell(sheet, given)]
+            ours = [self._cell(sheet, id_with_turn(slot.item.id, slot.turn)), self._cell(sheet, given)]
             theirs = [self._cell(sheet, given, _TO_FILL), self._cell(sheet, flags.get(slot.item.id, ""))]
             self._add(sheet, [row - 1, *ours, *self._item_cells(sheet, task, slot.item), *theirs])
             if names:

@@ -1,0 +1,1 @@
+"""Items for judging, made from prompts with an output by each system."""
