@@ -11,8 +11,9 @@ import typer
 
 from annotator.cli import COMMANDS, make_app
 from annotator.core import spec
+from tests.support import judging
 from tests.support.made_up import exam_rows
-from tests.support.project import PANEL, reviews, right, write_csv
+from tests.support.project import PANEL, read_lines, reviews, right, write_csv, write_lines
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.name: path for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -110,3 +111,25 @@ def test_the_examples_for_your_own_data_run(project):
     run_examples(project, "own-data.md")
     exec(blocks("own-data.md", "python")[0])
     assert Path("votes.csv").exists() and len(project.items()) == 100
+
+
+def test_the_examples_for_judging_run(project):
+    def prepare(line):
+        if line == "aggregate":
+            project.train(*PANEL, ready=True)
+            for name in PANEL:
+                judging.judge(project, name)
+        if line.startswith("compare output"):
+            write_lines(
+                "output.jsonl", [{"item": each["custom_id"], "reply": "1"} for each in read_lines("requests.jsonl")]
+            )
+
+    write_csv("outputs.csv", judging.outputs(10, ["ours", "baseline"]))
+    write_csv("votes.csv", [{"model_a": "p", "model_b": "q", "winner": "model_a"}])
+    write_csv(
+        "ratings.csv", [{"system": system, "score": score} for system, score in zip("pqp", (1, 2, 3), strict=True)]
+    )
+    write_csv("answers.csv", [{"item": 1, "annotator": name, "answer": "a"} for name in PANEL])
+    write_csv("judge.csv", [{"item": 1, "prediction": "a"}])
+    run_examples(project, "judging.md", prepare)
+    assert "ours has the highest win rate" in Path("report.html").read_text(encoding="utf-8")

@@ -71,6 +71,8 @@ class Prompter:
         blanks = {"blank": "【____】", "other-blank": "(…)"}
         text = "".join(blanks.get(each.role, each.bracketed) for each in segments(item, field.name))
         title = field_titles(self._task, self._say.language)[field.name]
+        if field.output:  # it may have many lines, so its end must show
+            return f"\n<{title}>\n{text}\n</{title}>"
         return f"{title}: {text}" if title else text
 
 

@@ -123,12 +123,12 @@ def judge_in_words(judge: JudgeResult) -> str:
     people = len(judge.p_values)
     if judge.winning_rate is None:
         return f"{judge.name} cannot be tested: nobody has {LEAST_ITEMS} items that a colleague also answered."
-    shown = f"it is shown to be good enough for {round(judge.winning_rate * people)} of {people}, and half are needed"
+    won = f"it wins against {round(judge.winning_rate * people)} of {people} people, and needs half"
     if judge.verdict == "passes":
-        return f"{judge.name} could stand in for one of this panel: {shown}."
+        return f"{judge.name} passes the alternative annotator test, so it could replace one of the panel: {won}."
     if judge.verdict == "fails":
-        return f"{judge.name} is not shown to be able to stand in for one of this panel: {shown}."
-    return f"Whether {judge.name} could stand in for one of this panel depends on its unclear replies."
+        return f"{judge.name} does not pass the alternative annotator test, so keep people judging: {won}."
+    return f"Whether {judge.name} passes the alternative annotator test depends on its unclear replies."
 
 
 def _on_a_judge(judge: JudgeResult) -> Iterator[str]:
@@ -154,8 +154,9 @@ def judges(result: Result) -> list[Section]:
             for e in task.judges
         ]
         notes = [
-            "Agrees: with one person, on average, in percent. Wins and advantage are the alternative annotator test's, "
-            f"with an edge of {first.epsilon:g} for the judge (--epsilon). It faces each person in turn.",
+            "Agrees: with one person, on average, in percent. Wins: the share of people whose place it could take, "
+            f"given an edge of {first.epsilon:g} (--epsilon). "
+            "Advantage: how often it is as close to the rest as they are.",
             *(line for each in task.judges for line in _on_a_judge(each)),
         ]
         if 0 < len(first.p_values) < 3:

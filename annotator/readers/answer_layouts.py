@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from annotator.core.errors import UserError
-from annotator.core.text import cell_text, counted, fold, json_list, json_text
+from annotator.core.text import cell_text, counted, fold, json_list, json_text, seconds_in
 from annotator.readers import records
 from annotator.readers.batches import batched
 from annotator.readers.label_columns import marked_columns
@@ -19,6 +19,7 @@ _Rows = Callable[[], Iterator[tuple[int, Sequence[Any]]]]
 QUESTION_NUMBER = re.compile(r"[Qq]?(\d+)\s*[、.．:：)）](?!\d)")
 _APPRAISE = ["annotator", "system", "item", "type", "from", "to", "score", "document", "flag", "spans", "start", "end"]
 _APPRAISE_ROW = re.compile(rb"[^,\n]+,[^,\n]+,\d+,(?:TGT|BAD),\w+,\w+,\d+,[^,\n]+,(?:True|False),\"?\[")
+_NOT_SCORED = re.compile("tutorial|#| canary$")
 _LABEL_STUDIO_VALUES = ("choices", "rating", "number", "text")
 
 
@@ -45,12 +46,13 @@ def of_appraise(source: Source) -> Table | None:
         return None
     table = open_table(replace(source, options=replace(source.options, headers=[_APPRAISE])), _APPRAISE)
 
-    def is_scored(row: Sequence[Any]) -> bool:
-        return bool(row[3] == "TGT" and "tutorial" not in row[1] and "#" not in row[7] and row[7] != "canary")
-
-    skipped = sum(not is_scored(row) for _, row in table.cells())
-    source.note(f"Appraise's export, without {counted(skipped, 'row')} of tutorials, checks and fillers")
-    return _with_rows(table, table.columns, lambda: (row for row in table.cells() if is_scored(row[1])))
+    rows = list(table.cells())
+    scored = [(n, row) for n, row in rows if row[3] == "TGT" and not _NOT_SCORED.search(f"{row[1]} {row[7]}")]
+    by_time = sorted(scored, key=lambda each: seconds_in(each[1][11]) or 0)
+    latest = sorted({tuple(row[:3]): (line, row) for line, row in by_time}.values())
+    skipped = counted(len(rows) - len(latest), "row")
+    source.note(f"Appraise's export, without {skipped} of tutorials, checks, fillers and ratings that were revised")
+    return _with_rows(table, table.columns, lambda: iter(latest))
 
 
 def _without_rejected(source: Source, table: Table, status: int) -> Table:

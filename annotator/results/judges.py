@@ -48,7 +48,7 @@ def judge_result(
         winning_rate=worst.winning_rate,
         advantage=worst.advantage,
         epsilon=epsilon,
-        p_values=worst.p,
+        p_values=sorted(worst.p),
         verdict=_verdict(worst.winning_rate, best.winning_rate),
         unreadable=sum(each.value is None for each in counted),
         unclear=sum(each.unclear for each in counted),

@@ -49,7 +49,12 @@ def judging_protocol(own: OwnTable, outputs: Outputs) -> Implied:
         task = _of_files(own, sources, _named_files(outputs.systems, own, [*others, *own.paths]), outputs.column)
     examples, checks = ([file_set(each)] if each else [] for each in known)
     data = structs.replace(
-        task.data, training=examples, checks=checks, budget=outputs.budget, empty_output=own.empty or ""
+        task.data,
+        training=examples,
+        checks=checks,
+        budget=outputs.budget,
+        empty_output=own.empty or "",
+        empty_gold="skip",
     )
     task = structs.replace(
         task,

@@ -32,6 +32,7 @@ ITEMS = 12
 VARIANTS = [
     (kind, metric)
     for kind in kinds.KINDS
+    if kind != "preference"  # it has no gold; tests/judging has its stories
     for metric in import_module(f"annotator.kinds.{kind.replace('-', '_')}").METRICS
 ]
 

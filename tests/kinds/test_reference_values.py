@@ -107,3 +107,46 @@ def test_colds_accuracy_and_macro_f1(project, shared):
     assert project.json(*scoring)["score"] == pytest.approx(100 * theirs["accuracy"])
     macro = project.json(*scoring, "--metric", "macro_f1")["score"]
     assert macro == pytest.approx(100 * theirs["macro avg"]["f1-score"])
+
+
+@pytest.mark.parametrize("votes", ["crowd", "gpt4-crowd"])
+def test_llmfaos_strengths(project, shared, votes):
+    table, theirs = shared / f"data/judging/llmfao/{votes}-comparisons.csv", expected(shared, "llmfao")["sets"][votes]
+    [task] = project.json("aggregate", "--answers", table, "--kind", "preference")["tasks"]
+    assert {each["system"]: each["strength"] for each in task["systems"]} == pytest.approx(theirs["scores_converged"])
+    assert votes != "crowd" or task["alpha"] == pytest.approx(theirs["alpha"]["nominal"])
+
+
+def test_wmt24s_system_means(project, shared):
+    folder, theirs = shared / "data/judging/wmt24-esa-enzh", expected(shared, "wmt24-esa-enzh")
+
+    def means(*options):
+        [task] = project.json("aggregate", "--kind", "rating", "--answers", *options)["tasks"]
+        return {each["system"]: each["mean"] for each in task["systems"]}
+
+    assert means(folder) == pytest.approx(theirs["micro"])
+    domains = [line.split()[0] for line in (folder / "en-zh.docs").read_text(encoding="utf-8").splitlines()]
+    rows = [row for path in folder.glob("*.csv") for row in csv.reader(path.read_text(encoding="utf-8").splitlines())]
+    rows = [
+        {"rater": rater, "system": system, "item": line, "score": score, "domain": domains[int(line)]}
+        for rater, system, line, _, _, _, score, document, *_ in sorted(rows, key=lambda row: float(row[-1]))
+        if "#" not in document and "tutorial" not in system
+    ]
+    rows = list({(row["system"], row["item"]): row for row in rows}.values())
+    assert means(write_csv("r.csv", rows), "--stratify", "domain") == pytest.approx(theirs["macro"])
+
+
+@pytest.mark.parametrize(("name", "kind"), [("mtbench", "preference"), ("cebab_stars", "rating")])
+def test_the_alternative_annotator_tests_published_results(project, shared, name, kind):
+    folder, theirs = shared / "data/judging/alttest" / name, expected(shared, "alttest")["sets"][name]
+    panel = "--answers", folder / "human_annotations.json", "--kind", kind, "--epsilon", theirs["epsilon"]
+    ours = {
+        each["name"]: each["tasks"][0]
+        for each in project.json("compare", folder / "llm_annotations.json", *panel)["models"]
+    }
+    assert ours.keys() == theirs["models"].keys()
+    for model, own in theirs["models"].items():
+        assert (ours[model]["winning_rate"], ours[model]["advantage"]) == pytest.approx(
+            (own["winning_rate"], own["advantage"])
+        )
+        assert ours[model]["p_values"] == pytest.approx(sorted(own["p_values"]))
