@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from annotator.core.languages import Language, worded
 from annotator.core.options import letter
-from annotator.core.outputs import what_is_judged
+from annotator.core.outputs import shown_outputs, what_is_judged
 from annotator.core.records import Blank, Item, field_text
 from annotator.core.spec import Task
 from annotator.core.text import shortened
@@ -61,13 +61,32 @@ def marked_text(item: Item, field: str) -> str:
     return "".join(each.bracketed for each in segments(item, field))
 
 
-def excerpt(item: Item) -> str:
-    """What tells this item from others in a list."""
+def excerpt(item: Item, task: Task | None = None, language: Language = "en") -> str:
+    """What tells this item from others in a list. Items of judging share their texts, so that takes their task."""
+    if task and task.outputs:
+        return _judging_excerpt(item, task, language)
     texts = [marked_text(item, field).replace(OTHER_BLANK, "＿") for field in item.fields]
     if len(texts) == 1 and min((each.start for each in item.asked), default=0) > 12:
         first = min(texts[0].find(sign) for sign in ("【", "〖", BLANK) if sign in texts[0])
         return "…" + shortened(texts[0][max(first - 10, 0) :], 120)
     return shortened(" / ".join(texts[::-1] if len(texts[0]) > 60 else texts), 120)
+
+
+def _judging_excerpt(item: Item, task: Task, language: Language) -> str:
+    """What is judged, a little of the prompt, and the outputs in question from where they part."""
+    outputs = [field_text(item.fields[name]) for name in shown_outputs(task, item)]
+    parted = (at for at, letters in enumerate(zip(*outputs, strict=False)) if len(set(letters)) > 1)
+    skipped = next(parted, min(map(len, outputs))) - 2 if len(outputs) > 1 and not item.rated else 0
+    own = outputs[item.rated - 1 : item.rated] if item.rated else outputs
+    shown = " | ".join(_start(f"…{text[skipped:]}" if skipped > 2 else text, 48 // len(own)) for text in own)
+    prompt = " / ".join(field_text(text) for name, text in item.fields.items() if text and name not in task.outputs)
+    judged = what_is_judged(task, item, language)
+    return (f"〔{judged}〕" if judged else "") + " → ".join(filter(None, [_start(prompt, 20), shown]))
+
+
+def _start(text: str, letters: int) -> str:
+    """A Chinese character takes the room of two letters."""
+    return shortened(text[:400], letters if text[:letters].isascii() else letters // 2)
 
 
 def field_titles(task: Task, language: Language) -> dict[str, str]:

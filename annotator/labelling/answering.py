@@ -11,9 +11,10 @@ from annotator.kinds.inputs import Entry
 from annotator.labelling.assignment import Assignment
 from annotator.labelling.assist import Assist
 from annotator.labelling.drafts import is_change
+from annotator.labelling.outputs import outputs_of
 from annotator.labelling.progress import Count
 from annotator.labelling.refusals import Refused
-from annotator.labelling.views import Card, Feedback, ItemView, Saved
+from annotator.labelling.views import Card, Feedback, ItemView, Output, Saved
 
 
 class Answering:
@@ -23,12 +24,16 @@ class Answering:
         self._is_marked = phase == "training" and not work.calibrates
         self._score = work.running_score() if self._is_marked else None
         self._aids: tuple[Aid, ...] = ()
-        self._present(work.card(phase, position))
+        self._marks_differences = work.marks_differences
+        self.card = work.card(phase, position)
+        self._present(self.card)
         self._opening = not self._count.done
 
     def _present(self, card: Card, saved: Saved | None = None) -> None:
         if card.position >= self._count.total:  # a drop-out's share has been added
             self._count = self._work.count(self._phase)
+        before = self.card.item
+        self._same_texts = bool(self._work.spec.outputs) and card.item != before and card.item.fields == before.fields
         self.card, self._saved, self._opening = card, saved, False
         self.feedback: Feedback | None = None
         self.assist = Assist(self._work.kind, card.item)
@@ -48,7 +53,23 @@ class Answering:
             saved=self._saved,
             feedback=self.feedback,
             running_score=self._score if self._count.done else None,
+            outputs=self._outputs(card),
+            marks_differences=self._marks_differences,
+            same_texts=self._same_texts,
         )
+
+    def _outputs(self, card: Card) -> list[Output]:
+        task = self._work.spec
+        return outputs_of(task, card.item, card.ratings, marked=self._marks_differences) if task.outputs else []
+
+    def next_outputs(self) -> tuple[Item, list[Output]]:
+        card = self._work.card(self._phase, self.card.position + 1)
+        return self._with_aids_in_use(card.item), self._outputs(card)
+
+    def switch_differences(self) -> None:
+        self._marks_differences = not self._marks_differences
+        with suppress(UserError):  # a setting must never stand in the way of the work
+            self._work.mark_differences(self._marks_differences)
 
     def _with_aids_in_use(self, item: Item) -> Item:
         """A front end cannot show an aid whose use is not being recorded."""

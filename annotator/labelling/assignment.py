@@ -58,6 +58,14 @@ class Assignment:
     def go_to(self, position: int | None) -> None:
         panel.remember(self._store, self._me.id, f"position:{self.name}", "" if position is None else str(position))
 
+    @property
+    def marks_differences(self) -> bool:
+        """Between outputs. It is the person's own setting, for all their tasks."""
+        return bool(self.spec.outputs and panel.recall(self._store, self._me.id, "differences"))
+
+    def mark_differences(self, wanted: bool) -> None:
+        panel.remember(self._store, self._me.id, "differences", "yes" if wanted else "")
+
     def position_of(self, item: str) -> int | None:
         return slots.position_of(self._store, self._role.own_list("validation"), item)
 
@@ -186,7 +194,7 @@ class Assignment:
     def composing(self, sort: Sort, item: str) -> Composing:
         sent, draft = "" if sort == "answer" else self._role.said(sort, item), self.drafts.get(sort, item)
         text = sent if draft is None else text_of(draft)
-        return Composing(sort=sort, item=self._item(item) if item else None, sent=sent, text=text)
+        return Composing(task=self.spec, sort=sort, item=self._item(item) if item else None, sent=sent, text=text)
 
     def unsent(self) -> list[Draft]:
         """The drafts that differ from what was sent, and can still be sent."""

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeVar
 from msgspec import structs
 
 from annotator.core.errors import UserError
+from annotator.core.records import Item
 from annotator.kinds.inputs import Entry
 from annotator.labelling import summaries
 from annotator.labelling.answering import Answering
@@ -24,6 +25,7 @@ from annotator.labelling.views import (
     GuidelinesView,
     HomeView,
     ItemView,
+    Output,
     OverviewView,
     Step,
     UnsentView,
@@ -261,6 +263,16 @@ class Flow:
         self._on(ItemView)
         self._answering.switch_aids()
         self.view = self._answering.view()
+
+    def switch_differences(self) -> None:
+        self._on(ItemView)
+        self._answering.switch_differences()
+        self.view = self._answering.view()
+
+    def next_outputs(self) -> tuple[Item, list[Output]]:
+        """Long ones are slow to prepare, so a front end may ask for them while this item is being read."""
+        self._on(ItemView)
+        return self._answering.next_outputs()
 
     # Notes and flags
 

@@ -4,9 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from annotator.core.blocks import Blocks
 from annotator.core.languages import Wording
 from annotator.core.records import Item, Phase, Response
-from annotator.core.spec import Aid, Label, Task
+from annotator.core.spec import Aid, Field, Label, Task
 from annotator.kinds.inputs import Difference, Entry, Input
 from annotator.labelling.drafts import Sort
 from annotator.labelling.progress import Count, Progress
@@ -23,6 +24,16 @@ class Rated(Part, frozen=True, kw_only=True):
     output: int
     criterion: Label | None
     said: Label | None
+
+
+class Output(Part, frozen=True, kw_only=True):
+    """A system's text. It `is_rated` where the question is about this one of several."""
+
+    field: Field
+    blocks: Blocks
+    is_short: bool
+    is_rated: bool
+    ratings: list[Rated]
 
 
 class Card(Part, frozen=True, kw_only=True):
@@ -107,6 +118,7 @@ class TaskRow(Part, frozen=True, kw_only=True):
 class Composing(Part, frozen=True, kw_only=True):
     """A note or a flag as it was sent, and as it was left. A note on the whole task has no item."""
 
+    task: Task
     sort: Sort
     item: Item | None
     sent: str
@@ -147,7 +159,10 @@ class GuidelinesView(TaskView, frozen=True, kw_only=True):
 
 
 class ItemView(TaskView, frozen=True, kw_only=True):
-    """`opening` is set on the item that a phase opens with, and `saved` on the one after a validation answer."""
+    """`opening` is set on the item that a phase opens with, and `saved` on the one after a validation answer.
+
+    `same_texts` says that the item before had these outputs too, so that only the question is new.
+    """
 
     phase: Phase
     calibrating: bool
@@ -159,6 +174,9 @@ class ItemView(TaskView, frozen=True, kw_only=True):
     saved: Saved | None
     feedback: Feedback | None
     running_score: RunningScore | None
+    outputs: list[Output]
+    marks_differences: bool
+    same_texts: bool
 
 
 class DiscussionView(TaskView, frozen=True, kw_only=True):
@@ -171,6 +189,10 @@ class DiscussionView(TaskView, frozen=True, kw_only=True):
     unsent: list[str]
     waiting: Waiting
     send_back: str
+
+    @property
+    def calibrates(self) -> bool:
+        return bool(self.task.outputs) and not any(topic.gold for topic in self.topics)
 
 
 class OverviewView(TaskView, frozen=True, kw_only=True):

@@ -4,11 +4,22 @@ from collections.abc import Sequence
 
 from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.item_text import excerpt
-from annotator.core.spec import Task
+from annotator.core.outputs import criterion_of
+from annotator.core.records import Item
+from annotator.core.spec import Field, Task
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import Difference, Input, PickMany
-from annotator.labelling.progress import Progress
-from annotator.labelling.views import Composing, Feedback, RunningScore, Topic, Waiting
+from annotator.labelling.views import (
+    Composing,
+    DiscussionView,
+    Feedback,
+    GuidelinesView,
+    ItemView,
+    Rated,
+    RunningScore,
+    Topic,
+    Waiting,
+)
 
 # The usual six examples of Cantonese tones, and the pitch of each.
 TONES = (("詩", "▇▇▇"), ("史", "▃▅▇"), ("試", "▄▄▄"), ("時", "▃▂▁"), ("市", "▁▂▄"), ("事", "▂▂▂"))
@@ -21,12 +32,50 @@ def waiting_text(say: Texts, waiting: Waiting) -> str:
     return say("waiting_for", names=names) if names else say("waiting_for_opening")
 
 
-def what_comes(say: Texts, progress: Progress) -> str:
+def what_comes(say: Texts, view: GuidelinesView) -> str:
+    progress = view.progress
     if progress.stage == "training":
-        return say("about_training", count=progress.training.total)
+        return say("about_calibration" if view.calibrates else "about_training", count=progress.training.total)
     if progress.stage in ("discussion", "waiting"):
         return say("about_discussion")
     return say("about_validation", count=progress.validation.total)
+
+
+def about_phase(say: Texts, view: ItemView) -> str:
+    return say("about_calibration" if view.calibrating else f"about_{view.phase}", count=view.count.total)
+
+
+def about_topics(say: Texts, view: DiscussionView) -> str:
+    if view.calibrates:
+        return say("calibration_frozen" if view.frozen else "calibration_how")
+    return say("discussion_frozen" if view.frozen else "discussion_how")
+
+
+def field_title(say: Texts, task: Task, field: Field) -> str:
+    """Beside outputs, which have titles, what the systems were given needs one too."""
+    is_the_prompt = field.name.lower() == "prompt" or len(task.fields) - len(task.outputs) == 1
+    return say.wording(field.title) or (say("systems_input") if is_the_prompt else field.name)
+
+
+def criterion_hint(say: Texts, task: Task, item: Item) -> str:
+    criterion = criterion_of(task, item)
+    return say.wording(criterion.hint) if criterion else ""
+
+
+def ratings_text(say: Texts, ratings: Sequence[Rated]) -> str:
+    return " · ".join(
+        f"{each.criterion.shown(say.language) if each.criterion else '✓'} {say.label(each.said, gloss=False)}"
+        for each in ratings
+    )
+
+
+def who_said_what(say: Texts, topic: Topic) -> list[tuple[str, str]]:
+    """Each answer with the names of those who gave it, the commonest first."""
+    names: dict[str, list[str]] = {}
+    for name, given in topic.answers.items():
+        names.setdefault(say.label(given.said), []).append(name)
+    ordered = sorted(names.items(), key=lambda each: -len(each[1]))
+    return [(answer, say("list_separator").join(own)) for answer, own in ordered]
 
 
 def question(say: Texts, task: Task, asking: Input) -> str:
@@ -59,13 +108,18 @@ def verdict(say: Texts, feedback: Feedback) -> tuple[str, str]:
 
 def tally(say: Texts, topic: Topic) -> tuple[str, str]:
     """How the group did on a training item, and the name of its style."""
+    if not topic.gold:
+        if len(topic.answers) == 1:
+            return say("only_yours"), "faint"
+        count = len(who_said_what(say, topic))
+        return (say("answers_differ", count=count), "warning") if count > 1 else (say("all_agree"), "faint")
     if topic.graded:
         return say("partly", score=round(100 * topic.mean_score)), "warning"
     return say("missed", missed=topic.missed, count=len(topic.answers)), "wrong" if topic.missed else "faint"
 
 
 def subject_of(say: Texts, begun: Composing) -> str:
-    return excerpt(begun.item) if begun.item else say("task_notes")
+    return excerpt(begun.item, begun.task, say.language) if begun.item else say("task_notes")
 
 
 def to_send(say: Texts, begun: Composing, text: str) -> str:

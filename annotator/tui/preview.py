@@ -11,7 +11,8 @@ from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
 from annotator.kinds import kind_of
 from annotator.kinds.inputs import PickOne, offered
-from annotator.tui.item_layout import ItemLayout
+from annotator.labelling.wording import question
+from annotator.tui.outputs_layout import layout_for, question_lines
 from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose
 
 _WIDTH, _HEIGHT, _MOST_OPTION_LINES = 78, 40, 5
@@ -19,6 +20,8 @@ _STYLES = {
     "accent": "cyan",
     "faint": "dim",
     "strong": "bold",
+    "accent strong": "bold cyan",
+    "emphasis": "italic",
     "blank": "reverse",
     "mark-0": "underline",
     "mark-1": "reverse",
@@ -38,13 +41,18 @@ def previews(task: Task, drawn: list[DrawnItem], language: Language) -> Iterator
             for index, label in enumerate(picking.options)
         ]
         gold = " / ".join(say.label(kind.answer.label(answer, each.item.options)) for answer in each.gold) or "none"
+        asked = question(say, task, own) if task.outputs else worded(task.question, language)
         lines: list[Line] = [
             *prose(f"{worded(task.title, language) or task.name} ({each.item.id})", _WIDTH, "strong"),
-            *ItemLayout(task, each.item).lines(_WIDTH, _HEIGHT, say),
+            *layout_for(task, each.item).lines(_WIDTH, _HEIGHT, say),
             [Piece("─" * _WIDTH, "faint")],
-            *(prose(worded(task.question, language), _WIDTH, "strong") if task.question else []),
+            *question_lines(say, task, each.item, asked, _WIDTH),
             *(flowed(options, _WIDTH)[:_MOST_OPTION_LINES] if options else []),
-            *prose(f"Gold, which annotators do not see: {gold}", _WIDTH, "faint"),
+            *(
+                prose(f"Gold, which annotators do not see: {gold}", _WIDTH, "faint")
+                if each.gold or not task.outputs
+                else []
+            ),
             [],
         ]
         for line in lines:

@@ -17,7 +17,7 @@ from annotator.study.review import Case, Cause
 from annotator.tui.asking import ask
 from annotator.tui.inputs import input_for
 from annotator.tui.inputs.base import Question
-from annotator.tui.item_layout import ItemLayout
+from annotator.tui.outputs_layout import layout_for, question_lines, widest_page
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.prompt import Prompt
@@ -70,7 +70,8 @@ class CaseList(Page):
         state = Piece(_causes(self.say, case), "warning")
         if case.decision:
             state = Piece(self.say(f"ruled_{case.decision.action}"), "right")
-        return [[*padded([Piece(case.kind.task.name, "faint")], 12), *padded([state], 24), Piece(excerpt(case.item))]]
+        about = Piece(excerpt(case.item, case.kind.task, self.say.language))
+        return [[*padded([Piece(case.kind.task.name, "faint")], 12), *padded([state], 24), about]]
 
 
 class CasePage(Page):
@@ -81,7 +82,8 @@ class CasePage(Page):
     def __init__(self, case: Case, decide: Decide, then: Callable[[], object]) -> None:
         super().__init__()
         self._case, self._decide, self._then = case, decide, then
-        self._item_layout = ItemLayout(case.kind.task, case.item)
+        self._item_layout = layout_for(case.kind.task, case.item)
+        self.widest = widest_page(case.kind.task, self.widest)
         answer_type = case.kind.answer
         # An answer with parts is ruled on by changing the panel's.
         entry = answer_type.to_entry(case.panel[0]) if case.panel and answer_type.empty_answer else None
@@ -165,7 +167,13 @@ class CasePage(Page):
             line for name, text in facts if text for line in wrapped([Piece(text)], width, [Piece(name, "accent")])
         ]
         request = self.say(f"ask_{self._action}")
-        below = [[Piece("─" * width, "faint")], *lines[: height // 3], clipped([Piece(request, "strong")], width)]
+        judged = question_lines(self.say, case.kind.task, case.item, "", width)[:2]
+        below = [
+            [Piece("─" * width, "faint")],
+            *judged,
+            *lines[: height // 3],
+            clipped([Piece(request, "strong")], width),
+        ]
         answering = self._input.lines(width, height - len(below) - 3)
         above = self._item_layout.lines(width, max(height - len(below) - len(answering), 2), self.say) + below
         self._input.placed(len(above), width)

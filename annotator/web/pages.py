@@ -114,6 +114,7 @@ class Pages:
             "go_on": flow.go_on,
             "go_to": lambda: flow.go_to(inputs.number(value)),
             "aids": flow.switch_aids,
+            "differences": flow.switch_differences,
             "overview": flow.open_overview,
             "rows": lambda: setattr(self, "first_row", inputs.number(value)),
             "unanswered": flow.go_to_unanswered,

@@ -7,9 +7,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from annotator.core.item_text import BRACKETS, excerpt, marked_text
-from annotator.core.text import printable
+from annotator.core.outputs import what_is_judged
+from annotator.core.text import digest, printable
 from annotator.labelling import views, wording
+from annotator.labelling.outputs import can_compare, outputs_of
 from annotator.web import inputs, passage
+from annotator.web.formatted import formatted
 from annotator.web.messages import LARGEST_REQUEST, Request
 from annotator.web.pages import OVERVIEW_ROWS, Pages
 
@@ -28,6 +31,11 @@ _TEMPLATES.globals |= {
     "excerpt": excerpt,
     "marked_text": marked_text,
     "pieces": passage.pieces,
+    "formatted": formatted,
+    "outputs_of": outputs_of,
+    "can_compare": can_compare,
+    "what_is_judged": what_is_judged,
+    "digest": digest,
     "BRACKETS": BRACKETS,
     "LANGUAGE_NAMES": _LANGUAGE_NAMES,
     "LARGEST_REQUEST": LARGEST_REQUEST,

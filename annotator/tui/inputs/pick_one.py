@@ -129,6 +129,8 @@ class PickOneInput(AnswerInput):
                 cell.append(Piece(f"  {hint}", "faint"))
             cells.append(restyled(cell, target=partial(self._pick, index)))
         widest = max(map(width_of, cells)) + 2
+        if self.question.layout.task.outputs and widest <= width // 2:  # outputs need the lines
+            return flowed(cells, width, max(widest, 8))
         if (len(cells) > 4 or not hints) and widest <= width // 2:
             column = max(widest, width // 5)
             return flowed(cells, min((width + 2) // column * column, width), column)

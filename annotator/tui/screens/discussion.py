@@ -6,7 +6,7 @@ from annotator.core.item_text import excerpt, option_line
 from annotator.labelling import wording
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import DiscussionView, Topic
-from annotator.tui.item_layout import ItemLayout
+from annotator.tui.outputs_layout import layout_for, question_lines, widest_page
 from annotator.tui.screens.base import POLL_SECONDS, FlowPage, note_lines, titled
 from annotator.tui.screens.composing import compose
 from annotator.tui.screens.guidelines import guidelines_key, show_guidelines
@@ -74,7 +74,7 @@ class Discussion(FlowPage[DiscussionView]):
             compose(self, self.flow, self.flow.begin_text("note", ""))
 
     def body(self, width: int, height: int) -> list[Line]:
-        about = self.say("discussion_frozen" if self.view.frozen else "discussion_how")
+        about = wording.about_topics(self.say, self.view)
         lines = cut_short(prose(about, width, "accent"), max(height // 3, 1), width)
         return [*lines, *self.menu.show(self._row, width, height - len(lines))]
 
@@ -92,8 +92,17 @@ class Discussion(FlowPage[DiscussionView]):
             return [[Piece(say("task_notes"), "strong")], *self._notes("", width, 2 * _MOST_NOTE_LINES, "Ctrl+G"), []]
         topic = self.view.topics[row - _FIRST_TOPIC_ROW]
         tally = Piece(*wording.tally(say, topic))
-        line = [*padded([tally], max(width_of([tally]) + 2, 12)), Piece(excerpt(topic.item))]
-        return [line, *self._notes(topic.item.id, width, _MOST_NOTE_LINES, "Enter")]
+        line = [
+            *padded([tally], max(width_of([tally]) + 2, 12)),
+            Piece(excerpt(topic.item, self.view.task, say.language)),
+        ]
+        said = [] if topic.gold else wording.who_said_what(say, topic)
+        answers = [piece for answer, names in said for piece in (Piece(f"{names}: ", "faint"), Piece(f"{answer}   "))]
+        return [
+            line,
+            *([[Piece(" " * 12), *answers]] if said else []),
+            *self._notes(topic.item.id, width, _MOST_NOTE_LINES, "Enter"),
+        ]
 
 
 class DiscussionAside(Discussion):
@@ -118,6 +127,7 @@ class TopicPage(Reading):
     def __init__(self, discussion: Discussion) -> None:
         super().__init__()
         self._discussion, self._flow, self._menu = discussion, discussion.flow, discussion.menu
+        self.widest = widest_page(discussion.view.task, self.widest)
 
     def on_mount(self) -> None:
         self.set_interval(POLL_SECONDS, partial(self.poll, self._discussion.reread))
@@ -153,13 +163,28 @@ class TopicPage(Reading):
     def text(self, width: int) -> list[Line]:
         view, topic, say = self._discussion.view, self._topic, self.say
         options = [[Piece(option_line(index, text))] for index, text in enumerate(topic.item.options)]
-        lines = [
-            *ItemLayout(view.task, topic.item).lines(width, 10**6, say),
+        item = [
+            *layout_for(view.task, topic.item).lines(width, 10**6, say),
             *(line for option in options for line in wrapped(option, width)),
         ]
-        lines.append([Piece("─" * width, "faint")])
+        answers = self._against_gold(width) if topic.gold else self._among_colleagues(width)
+        if topic.item.id in view.unsent:
+            answers.append([Piece(f"✎ {say('note_unsent')}", "warning")])
+        notes = note_lines(view.notes.get(topic.item.id, []), width)
+        if view.task.outputs:  # which can be long, so they come last
+            return [*question_lines(say, view.task, topic.item, "", width), *answers, *notes, [], *item]
+        return [*item, [Piece("─" * width, "faint")], *answers, [], *notes]
+
+    def _among_colleagues(self, width: int) -> list[Line]:
+        said = wording.who_said_what(self.say, self._topic)
+        rows = ([Piece(f"{names}: ", "faint"), Piece(answer, "strong")] for answer, names in said)
+        lines = [line for row in rows for line in wrapped(row, width)]
+        return [[Piece(*wording.tally(self.say, self._topic))], *lines]
+
+    def _against_gold(self, width: int) -> list[Line]:
+        topic, say = self._topic, self.say
         lead = Piece(say("reference_is" if topic.graded else "gold_is"))
-        lines += wrapped([Piece(" / ".join(map(say.label, topic.gold)), "right")], width, [lead])
+        lines = wrapped([Piece(" / ".join(map(say.label, topic.gold)), "right")], width, [lead])
         for name, given in topic.answers.items():
             sign = Piece("✓ ", "right") if given.score == 1 else Piece("✗ ", "wrong")
             if given.graded:
@@ -167,6 +192,4 @@ class TopicPage(Reading):
             lines += wrapped([Piece(say.label(given.said))], width, [sign, Piece(f"{name}: ", "faint")])
             for heading, parts in wording.differences(say, given.differences):
                 lines += wrapped([Piece(parts)], width, [Piece(f"    {heading}", "warning")])
-        if topic.item.id in view.unsent:
-            lines.append([Piece(f"✎ {say('note_unsent')}", "warning")])
-        return [*lines, [], *note_lines(view.notes.get(topic.item.id, []), width)]
+        return lines

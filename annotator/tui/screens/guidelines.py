@@ -42,6 +42,7 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
             ("", prose(self._what_comes(), width, "accent")),
             ("", prose(say.wording(task.question), width, "strong")),
             ("", prose(say.wording(task.guidelines), width)),
+            ("criteria", self._criteria(width)),
             ("earlier_notes", [line for note in view.earlier_notes for line in prose(f"- {note}", width)]),
             ("group_notes", note_lines(view.notes, width)),
             ("labels", self._labels(width)),
@@ -52,6 +53,17 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
             if any(piece.text for line in section for piece in line):
                 lines += [[Piece(say(title), "strong")], *section, []] if title else [*section, []]
         return lines[:-1]
+
+    def _criteria(self, width: int) -> list[Line]:
+        return [
+            line
+            for each in self.view.task.criteria
+            for line in wrapped(
+                [Piece(each.shown(self.say.language), "accent"), Piece(f"  {self.say.wording(each.hint)}")],
+                width,
+                [Piece("• ", "faint")],
+            )
+        ]
 
     def _labels(self, width: int) -> list[Line]:
         say, labels = self.say, self.view.task.labels
@@ -64,7 +76,7 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
         return [line for cell, hint in zip(cells, hints, strict=True) for line in wrapped([*cell, hint], width)]
 
     def _what_comes(self) -> str:
-        return what_comes(self.say, self.view.progress)
+        return what_comes(self.say, self.view)
 
 
 class GuidelinesAside(Guidelines):

@@ -1,15 +1,18 @@
 """Answering items, in training and in validation."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from textual.app import ComposeResult
 
+from annotator.core.errors import UserError
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import Entry
 from annotator.labelling import wording
 from annotator.labelling.drafts import is_change
 from annotator.labelling.flow import Flow
+from annotator.labelling.outputs import can_compare
 from annotator.labelling.views import (
     Feedback,
     ItemView,
@@ -17,6 +20,7 @@ from annotator.labelling.views import (
 from annotator.tui.inputs import input_for
 from annotator.tui.inputs.base import Question
 from annotator.tui.item_layout import ItemLayout
+from annotator.tui.outputs_layout import OutputsLayout, question_lines, widest_page
 from annotator.tui.screens.base import FlowPage, titled
 from annotator.tui.screens.composing import compose
 from annotator.tui.screens.discussion import DiscussionAside
@@ -31,6 +35,7 @@ _LEAST_ITEM_HEIGHT = 4
 _CRAMPED = 12
 _WIDE_TITLE = 60
 _MOST_PROMPT_LINES = 5
+_LOOK_AHEAD_SECONDS = 0.05
 
 
 class ItemPage(FlowPage[ItemView]):
@@ -41,8 +46,9 @@ class ItemPage(FlowPage[ItemView]):
         self._input = input_for(view.input, self, self._submit)
         self._item_layout = ItemLayout(view.task, view.card.item)
         self._feedback_window = Window()
-        self._item_height = _LEAST_ITEM_HEIGHT
+        self._width, self._item_height = self.widest, _LEAST_ITEM_HEIGHT
         self._presented = False
+        self.widest = widest_page(view.task, self.widest)
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
@@ -55,7 +61,8 @@ class ItemPage(FlowPage[ItemView]):
         before = self.view
         super().follow(view)
         if view.card.position != before.card.position:
-            self._present(view, keep_place=view.task.together and view.card.passage == before.card.passage)
+            same_passage = view.task.together and view.card.passage == before.card.passage
+            self._present(view, keep_place=view.same_texts if view.outputs else same_passage)
             if before.card.unsent and not view.saved:
                 self.message = Piece(self.say("left_unsent", number=before.card.position + 1), "warning")
         elif view.feedback and not before.feedback:
@@ -64,21 +71,44 @@ class ItemPage(FlowPage[ItemView]):
         elif self._presented:
             self._input.question = self._input.question._replace(said=view.card.said)
         self._item_layout.item, self._item_layout.aids = view.card.item, view.aids
+        if isinstance(self._item_layout, OutputsLayout):
+            self._item_layout.outputs = view.outputs
 
     def _present(self, view: ItemView, *, keep_place: bool) -> None:
         card, top = view.card, self._item_layout.window.top
-        self._item_layout = ItemLayout(view.task, card.item, card.filled)
+        if view.outputs:
+            layout = OutputsLayout(view.task, card.item, view.outputs)
+            layout.finds_rated = not (keep_place and card.item.rated == self._item_layout.item.rated)
+            self._item_layout = layout
+            self._look_ahead_soon()
+        else:
+            self._item_layout = ItemLayout(view.task, card.item, card.filled)
         self._item_layout.window.top, self._item_layout.aids = top if keep_place else 0, view.aids
         self._feedback_window.top, self._presented = 0, True
         self._input.show(Question(self._item_layout, view.input, self.flow.assist, card.said, card.entry))
         self.message = Piece("")
         if view.opening:
-            self.message = Piece(self.say(f"about_{view.phase}", count=view.count.total), "accent")
+            self.message = Piece(wording.about_phase(self.say, view), "accent")
         if saved := view.saved:
             text = self.say("saved", number=saved.position + 1, answer=self.say.label(saved.said))
             self.message = Piece(text[:60], "faint")
 
+    def _look_ahead_soon(self) -> None:
+        """The next item's outputs are laid out while this one is read, and the layout is kept."""
+
+        def look_ahead() -> None:
+            if self.is_active:
+                with suppress(UserError), self.shell.put_off_waits():
+                    layout = OutputsLayout(self.view.task, *self.flow.next_outputs())
+                    layout.lines(self._width, self._item_height, self.say)
+
+        self.set_timer(_LOOK_AHEAD_SECONDS, look_ahead)
+
     # Keys
+
+    def _switch_differences(self) -> None:
+        self.flow.switch_differences()
+        self._look_ahead_soon()
 
     def keep_draft(self) -> None:
         if self._presented:
@@ -134,6 +164,9 @@ class ItemPage(FlowPage[ItemView]):
                 keys += self._feedback_window.keys()
         else:
             keys = [*self._input.keys(), Key("ctrl+k,f4", "abstain", self._abstain)]
+        if can_compare(view.task, view.card.item):
+            name = "hide_differences" if view.marks_differences else "show_differences"
+            keys.append(Key("ctrl+e,f12", name, self._switch_differences))
         keys.append(Key("ctrl+g,f2", "guidelines", leaving(partial(show_guidelines, self, flow))))
         if view.task.aids:
             keys.append(Key("ctrl+r,f5", "aids", flow.switch_aids))
@@ -170,11 +203,13 @@ class ItemPage(FlowPage[ItemView]):
         return titled(say, view.task, view.phase), [*status, place]
 
     def body(self, width: int, height: int) -> list[Line]:
-        cramped, say = height < _CRAMPED, self.say
-        rule = [] if cramped else [[Piece("─" * width, "faint")]]
+        cramped, say, self._width = height < _CRAMPED, self.say, width
+        rule = [] if cramped or self.view.outputs else [[Piece("─" * width, "faint")]]
         least_item = 2 if cramped else _LEAST_ITEM_HEIGHT
         if self.view.feedback:
-            prompt = self._feedback_window.show(_verdict(say, self.view.feedback, width), width, height // 2, say)
+            verdict = question_lines(say, self.view.task, self.view.card.item, "", width)[:1]
+            verdict += _verdict(say, self.view.feedback, width)
+            prompt = self._feedback_window.show(verdict, width, height // 2, say)
         else:
             prompt = self._prompt(width, max(min(height - least_item - 5, _MOST_PROMPT_LINES), 1))
         most, self._input.spare_lines = height - len(rule) - len(prompt) - least_item, 0
@@ -203,6 +238,12 @@ class ItemPage(FlowPage[ItemView]):
         if card.response:
             state += [Piece(say("you_said"), "faint"), Piece(say.label(card.said), "warning")]
         lines = [clipped(state, width)] if state else []
+        if self.view.outputs:
+            asked = question_lines(say, task, card.item, question, width)
+            news = [Piece(f"  ◀ {say('same_texts')}", "warning")] if self.view.same_texts else []
+            if asked and width_of(asked[0] + news) <= width:
+                asked[0] += news
+            return cut_short(asked, max(height - len(lines), 1), width) + lines
         if question and height > len(lines):
             lines[:0] = cut_short(prose(question, width, "strong"), height - len(lines), width)
         return lines

@@ -72,4 +72,12 @@ class Overview(FlowPage[OverviewView]):
             answer = Piece(f"✎ {say('unsent_mark')}", "warning")
         number = Piece(f"{row:>{len(str(self.view.count.total))}} ", "faint")
         flag = Piece("⚑ " if card.flag or card.flag_unsent else "  ", "warning")
-        return [[number, flag, *padded([answer], min(width // 3, 20)), Piece(f" {excerpt(card.item)}")]]
+        about = excerpt(card.item, self.view.task, say.language)
+        return [
+            [
+                number,
+                flag,
+                *padded([answer], min(width // 3, 12 if card.item.rated or card.item.criterion else 20)),
+                Piece(f" {about}"),
+            ]
+        ]

@@ -18,7 +18,7 @@ class Canvas(Widget):
     ALLOW_SELECT = False
     COMPONENT_CLASSES = {
         "title", "keys", "key", "strong", "faint", "accent", "right", "wrong", "warning", "alarm", "current",
-        "blank", "filled", "mark-0", "mark-1", "selection", "caret", "reference",
+        "blank", "filled", "mark-0", "mark-1", "selection", "caret", "reference", "emphasis", "code", "differs",
     }  # fmt: skip
 
     def __init__(self, draw: Callable[[int, int], list[Line]]) -> None:

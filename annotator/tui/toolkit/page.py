@@ -21,7 +21,6 @@ from annotator.tui.toolkit.typeset import Line, Piece, clipped, cut_short, flowe
 if TYPE_CHECKING:
     from annotator.tui.toolkit.editor import Editor
 
-_WIDEST = 110
 _SMALLEST = (30, 10)
 _LOW = 16
 _DRAFT_DELAY_SECONDS = 0.3
@@ -32,6 +31,7 @@ class Page(InputScreen, inherit_bindings=False):
     """Every key goes through one handler, in order, so fast typing cannot overtake itself."""
 
     least_footer_lines = 1
+    widest = 110
 
     def __init__(self) -> None:
         super().__init__()
@@ -224,7 +224,7 @@ class Page(InputScreen, inherit_bindings=False):
             self._body_origin = 0, 0
             self.place_editor(height, 1, 1)
             return prose(self.say("too_small"), max(width, 2))
-        inner, is_low = min(width - 2, _WIDEST), height < _LOW
+        inner, is_low = min(width - 2, self.widest), height < _LOW
         indent = Piece(" " * ((width - inner) // 2))
         left, right = self.heading()
         if self.shell.whose:

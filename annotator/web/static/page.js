@@ -25,7 +25,7 @@ const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const unsaved = { device: newId(), ...JSON.parse(stored(storeName) ?? "{}") };
 const keep = () => stored(storeName, JSON.stringify(unsaved));
 
-let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer, parts;
+let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer, parts, judging;
 let press = { key: "", at: 0, since: null };
 
 function say(text, tone = "") {
@@ -104,6 +104,7 @@ function draw({ html, screen, is_same_page: isSame }) {
   const wasTyping = isBox(document.activeElement), isKept = isSame && isDrawn;
   const mine = [unsaved.action, unsaved.draft].find((each) => each?.screen === screen);
   const values = isKept ? fields() : mine?.fields;
+  judging?.leaving();
   patch(form, html);
   if (!isKept) form.reset();
   [isDrawn, unsaved.screen] = [true, screen];
@@ -112,6 +113,8 @@ function draw({ html, screen, is_same_page: isSame }) {
   mark.start(form, changed);
   if (parts) parts.start(form, changed, say);
   else if (form.elements.parts) import("./parts.js").then((loaded) => (parts = loaded).start(form, changed, say));
+  if (judging) queueMicrotask(() => judging.drawn(isKept));
+  else if ($("#judging")) import("./judging.js").then((loaded) => (judging = loaded).drawn());
   if (isKept) return addTheRest();
   // A phone's keyboard would cover the item, so it stays down unless it was up.
   const first = $("[data-focus]"), mayType = wasTyping || first?.dataset.focus || matchMedia("(pointer: fine)").matches;
