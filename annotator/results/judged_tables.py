@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import reduce
-from typing import NamedTuple
+from functools import cached_property, reduce
 
 import numpy as np
+from msgspec import Struct
 
 from annotator.core.errors import UserError
 from annotator.core.records import Answer
@@ -19,7 +19,7 @@ from annotator.results.record import TaskResult
 from annotator.results.systems import add_systems
 from annotator.results.table_columns import coded, each, item_ids, required
 from annotator.results.task_scores import alpha_of, score_task
-from annotator.scoring.arrays import Ints, distinct
+from annotator.scoring.arrays import Ints, Mask, distinct
 from annotator.scoring.ballots import Ballots, Items
 from annotator.scoring.judgements import MAX_SYSTEMS, NOBODY, Judgements
 
@@ -27,16 +27,35 @@ from annotator.scoring.judgements import MAX_SYSTEMS, NOBODY, Judgements
 Subject = tuple[str, str, tuple[str, ...]]
 
 
-class JudgedTable(NamedTuple):
-    """`answers` has each row's, with the systems in the order of their names. `turned` rows had them reversed."""
+class JudgedTable(Struct, frozen=True, kw_only=True, dict=True):
+    """`answer` has each row's place in `choices`, with the systems in the order of their names.
+
+    `turned` rows had them reversed. Without `ids`, each row is an item.
+    """
 
     judged: Judgements
+    ids: list[str]
     criteria: list[str]
     names: list[str]
-    subjects: list[Subject]
-    answers: list[Answer]
-    turned: list[bool]
+    choices: list[Answer]
+    answer: Ints
+    turned: Mask
     by_prompt: bool
+
+    @cached_property
+    def answers(self) -> list[Answer]:
+        return list(map(self.choices.__getitem__, self.answer.tolist()))
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        return self.subjects_of(np.arange(len(self.answer)))
+
+    def subjects_of(self, rows: Ints) -> list[Subject]:
+        items = self.judged.item[rows].tolist()
+        ids = map(self.ids.__getitem__, items) if self.ids else map("row {}".format, items)
+        systems = np.array(self.judged.systems, object)[np.sort(self.judged.shown[rows])].T.tolist()
+        criteria = map(self.criteria.__getitem__, self.judged.criterion[rows].tolist())
+        return list(zip(ids, criteria, zip(*systems, strict=True), strict=True))
 
 
 def _systems(table: Columns, rows: Ints, roles: Sequence[str]) -> tuple[list[str], Ints]:
@@ -59,34 +78,41 @@ def _systems(table: Columns, rows: Ints, roles: Sequence[str]) -> tuple[list[str
     return systems, shown
 
 
-def _answers(kind: Kind, table: Columns, rows: Ints, systems: list[str], shown: Ints) -> list[Answer]:
-    """A winner is given by its side, or else on every row by its name."""
+def _answers(kind: Kind, table: Columns, rows: Ints, systems: list[str], shown: Ints) -> tuple[list[Answer], Ints]:
+    """The different answers, and each row's. A winner is given by its side, or else on every row by its name."""
     cells, cell = coded(table.by_role["answer"], rows, each(cell_text))
-    by_side: list[Answer | UserError] = []
-    for text in cells:
+    codes, errors = dict[Answer, int](), dict[int, UserError]()
+    by_cell = np.full(len(cells), -1)
+    for number, text in enumerate(cells):
         try:
-            by_side.append(kind.answer.parse(text, ()))
+            by_cell[number] = codes.setdefault(kind.answer.parse(text, ()), len(codes))
         except UserError as error:
-            by_side.append(error)
-    answers, forms = [by_side[code] for code in cell.tolist()], list(map(fold, systems))
-    named = np.array([forms.index(fold(text)) if fold(text) in forms else -1 for text in cells])[cell]
+            errors[number] = error
+    answer, forms = by_cell[cell], {fold(name): n for n, name in enumerate(systems)}
+    named = np.array([forms.get(fold(text), -1) for text in cells])[cell]
     if shown.shape[1] == 2 and (wins := shown == named[:, None]).any():
-        sides = [label.value for label in kind.answer.choices(())]
-        by_name = [sides[own.index(True)] if any(own) else it for own, it in zip(wins.tolist(), answers, strict=True)]
-        if by_name != answers and not any(isinstance(it, UserError) for it in answers):
+        sides = np.array([codes.setdefault(label.value, len(codes)) for label in kind.answer.choices(())])
+        by_name = np.where(wins.any(axis=1), sides[wins.argmax(axis=1)], answer)
+        if not errors and (by_name != answer).any():
             raise UserError(f"In {table.name}, a winner could be a side or a system.", "Write left, right or tie.")
-        answers = by_name
-    for row, answer in zip(rows.tolist(), answers, strict=True):
-        if isinstance(answer, UserError):
-            raise answer.at(table.place(row))
-    return answers
+        answer = by_name
+    if len(unread := np.flatnonzero(answer < 0)):
+        raise errors[int(cell[unread[0]])].at(table.place(rows[unread[0]]))
+    return list(codes), answer
+
+
+def _turned(kind: Kind, choices: list[Answer], answer: Ints, turn: Mask) -> tuple[list[Answer], Ints]:
+    """The different answers in order, and each one's place among them, once these have been turned."""
+    both = [kind.answer.turned(own, way) for way in (0, 1) for own in choices]
+    codes = {own: code for code, own in enumerate(sorted(set(both)))}
+    return list(codes), np.array([codes[own] for own in both], np.intp)[answer + turn * len(choices)]
 
 
 def read_judged(kind: Kind, table: Columns, rows: Ints) -> JudgedTable:
     """The rows must have answers."""
     assert kind.ranker
     systems, shown = _systems(table, rows, SYSTEM_ROLES[kind.ranker.outputs])
-    answers, count = _answers(kind, table, rows, systems, shown), len(rows)
+    (choices, answer), count = _answers(kind, table, rows, systems, shown), len(rows)
 
     def column(role: str) -> tuple[list[str], Ints]:
         if role not in table.by_role:
@@ -98,11 +124,10 @@ def read_judged(kind: Kind, table: Columns, rows: Ints) -> JudgedTable:
     ids, item = column("item") if has_item else column("prompt") if has_prompt else ([], np.arange(count))
     prompt = required(table, "prompt", rows, item_ids)[1] if has_prompt else item
     nobodys = (annotator == 0) & (names[0] == "" and len(names) > 1)
-    values = {answer: kind.ranker.number(answer) for answer in set(answers)}
     judged = Judgements(
         systems=systems,
         shown=shown,
-        value=np.fromiter(map(values.__getitem__, answers), float, count),
+        value=np.array(list(map(kind.ranker.number, choices)), float)[answer],
         annotator=np.where(nobodys & (shown.shape[1] == 2), NOBODY, annotator),
         item=item,
         prompt=prompt,
@@ -111,48 +136,72 @@ def read_judged(kind: Kind, table: Columns, rows: Ints) -> JudgedTable:
         length=np.full(shown.shape, np.nan),
         place=np.full(count, 0 if shown.shape[1] == 2 else np.nan),
     )
-    turned = (shown[:, 0] > shown[:, -1]).tolist()
-    subjects = [
-        (ids[own] if ids else f"row {own}", criteria[by], tuple(systems[n] for n in pair))
-        for own, by, pair in zip(item.tolist(), criterion.tolist(), np.sort(shown).tolist(), strict=True)
-    ]
-    answers = list(map(kind.answer.turned, answers, turned))
-    return JudgedTable(judged, criteria, names, subjects, answers, turned, by_prompt=has_prompt)
+    turned = shown[:, 0] > shown[:, -1]
+    choices, answer = _turned(kind, choices, answer, turned)
+    return JudgedTable(
+        judged=judged,
+        ids=ids,
+        criteria=criteria,
+        names=names,
+        choices=choices,
+        answer=answer,
+        turned=turned,
+        by_prompt=has_prompt,
+    )
+
+
+def _runs(*keys: Ints) -> Ints:
+    """Where each run of rows with the same keys starts."""
+    return np.flatnonzero(np.any([np.diff(key, prepend=-1) != 0 for key in keys], axis=0))
+
+
+def _one_each(kind: Kind, choices: list[Answer], answer: Ints, starts: Ints) -> tuple[list[Answer], Ints]:
+    """One answer for each run of them."""
+    ends, found = np.append(starts[1:], len(answer)), answer[starts]
+    codes = {own: code for code, own in enumerate(choices)}
+    for run in np.flatnonzero(answer[ends - 1] != found).tolist():
+        merged = reduce(kind.answer.between, map(choices.__getitem__, answer[starts[run] : ends[run]].tolist()))
+        found[run] = codes.setdefault(merged, len(codes))
+    return list(codes), found
 
 
 def ballots_of(kind: Kind, read: JudgedTable) -> tuple[Ballots, list[Subject], list[bool]]:
     """For agreement, with each item's subject, and whether it is turned: as most rows had it, or else by lot."""
-    judged, has_names = read.judged, any(read.names)
-    given: dict[Subject, dict[int, list[Answer]]] = defaultdict(lambda: defaultdict(list))
-    leads, prompts = Counter[Subject](), {}
-    for row, (subject, person) in enumerate(zip(read.subjects, judged.annotator.tolist(), strict=True)):
-        if person != NOBODY:
-            given[subject][person if has_names else len(given[subject])].append(read.answers[row])
-            leads[subject] += 1 if read.turned[row] else -1
-            prompts[subject] = judged.prompt[row]
-    subjects = sorted(given)
-    turns = [leads[each] > 0 or (not leads[each] and digest(each)[0] % 2 == 1) for each in subjects]
-    responses = [
-        (item, person, kind.answer.turned(reduce(kind.answer.between, sorted(own)), turns[item]))
-        for item, subject in enumerate(subjects)
-        for person, own in sorted(given[subject].items())
-    ]
-    item, annotator = (np.array([each[n] for each in responses], np.intp) for n in (0, 1))
-    answers, codes = code_answers(kind.answer, [each[2] for each in responses])
+    judged, rows = read.judged, np.flatnonzero(read.judged.annotator != NOBODY)
+    about = (judged.item * len(read.criteria) + judged.criterion)[rows]
+    for system in np.sort(judged.shown[rows]).T:
+        about = about * len(judged.systems) + system
+    about = distinct(about)[1]
+    order = np.argsort(about, kind="stable")
+    rows, item = rows[order], about[order]
+    firsts = _runs(item)
+    subjects, prompts = read.subjects_of(rows[firsts]), np.maximum.reduceat(judged.prompt[rows], firsts)
+    leads = np.bincount(item, 2 * read.turned[rows] - 1)
+    turns = leads > 0
+    turns[leads == 0] = [digest(subjects[own])[0] % 2 == 1 for own in np.flatnonzero(leads == 0).tolist()]
+
+    person = judged.annotator[rows] if any(read.names) else np.arange(len(rows)) - firsts[item]
+    order = np.lexsort((read.answer[rows], item * (int(person.max()) + 1) + person))
+    starts = _runs(item[order], person[order])
+    choices, answer = _one_each(kind, read.choices, read.answer[rows[order]], starts)
+    item, person = item[order[starts]], person[order[starts]]
+    choices, answer = _turned(kind, choices, answer, turns[item])
+    used, answer = distinct(answer)
+    answers, codes = code_answers(kind.answer, [choices[own] for own in used.tolist()])
     ids = [
-        " | ".join(filter(None, [own, criterion, *pair[:: -1 if turn else 1]]))
-        for (own, criterion, pair), turn in zip(subjects, turns, strict=True)
+        " | ".join(filter(None, (own, criterion, *(pair[::-1] if turn else pair))))
+        for (own, criterion, pair), turn in zip(subjects, turns.tolist(), strict=True)
     ]
     ballots = Ballots(
-        items=Items(ids, [()] * len(ids), distinct(np.array([prompts[each] for each in subjects], np.intp))[1]),
-        names=read.names if has_names else [str(n + 1) for n in range(int(annotator.max()) + 1)],
+        items=Items(ids, [()] * len(ids), distinct(prompts)[1]),
+        names=read.names if any(read.names) else [str(n + 1) for n in range(int(person.max()) + 1)],
         answers=answers,
         item=item,
-        annotator=annotator,
-        answer=codes,
+        annotator=person,
+        answer=codes[answer],
         seconds=np.full(len(item), np.nan),
     )
-    return ballots, subjects, turns
+    return ballots, subjects, turns.tolist()
 
 
 def kind_of_judged(table: Columns, rows: Ints, task: Task) -> tuple[Kind, Ints, list[str]]:
@@ -171,7 +220,9 @@ def judged_task(kind: Kind, table: Columns, rows: Ints, seed: int) -> tuple[Ball
     assert kind.ranker
     read = read_judged(kind, table, rows)
     ballots, subjects, _ = ballots_of(kind, read)
-    result, of_items = score_task(kind, ballots, seed)[0], np.array([criterion for _, criterion, _ in subjects])
-    alphas = {own: alpha_of(kind, ballots.of_items(of_items == own)) for own in read.criteria}
+    result, alphas = score_task(kind, ballots, seed)[0], dict[str, float | None]()
+    if len(read.criteria) > 1:
+        of_items = np.array([criterion for _, criterion, _ in subjects])
+        alphas = {own: alpha_of(kind, ballots.of_items(of_items == own)) for own in read.criteria}
     add_systems(result, kind.ranker, read.judged, alphas, seed, by_prompt=read.by_prompt)
     return ballots, result
