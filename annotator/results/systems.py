@@ -34,7 +34,7 @@ def _pairs(fit: Fit, ranked: Sequence[int], names: Sequence[str]) -> list[System
     ]
 
 
-def _standings(fit: Fit, judged: Judgements) -> tuple[list[SystemResult], list[SystemPair]]:
+def standings(fit: Fit, judged: Judgements) -> tuple[list[SystemResult], list[SystemPair]]:
     names, answers = judged.systems, np.bincount(judged.shown.ravel(), minlength=len(judged.systems))
     ranked = np.lexsort((np.array(names), -fit.plain.round(9), -fit.scores.round(9))).tolist()
     pairs = _pairs(fit, ranked, names)
@@ -75,12 +75,12 @@ def add_systems(
     fit, criteria = ranker.fit(judged, seed), []
     for code, (name, alpha) in enumerate(alphas.items() if len(alphas) > 1 else ()):
         if len((own := judged.only(judged.criterion == code)).value):
-            systems, pairs = _standings(ranker.fit(own, seed), own)
+            systems, pairs = standings(ranker.fit(own, seed), own)
             criteria.append(Criterion(criterion=name, systems=systems, pairs=pairs, alpha=alpha))
     first, longer = (
         each and Leaning(100 * each[0].value, percent(each[0].interval), each[1]) for each in leanings(by_people)
     )
-    result.systems, pairs = _standings(fit, judged)
+    result.systems, pairs = standings(fit, judged)
     result.judging = Judging(
         score=ranker.score,
         prompts=int(np.count_nonzero(np.bincount(judged.prompt))),

@@ -110,12 +110,15 @@ class Uncertainty(NamedTuple):
 
     def p_values(self, scores: Floats) -> Floats:
         """For each two systems being equal. The grain keeps a few alike answers from passing for certainty."""
-        own, prompts = np.diag(self.covariance), np.minimum.outer(self.prompts, self.prompts)
-        freedom, grain = np.maximum(prompts - 1, 1), np.maximum.outer(self.grain, self.grain)
-        variance = np.maximum(np.add.outer(own, own) - 2 * self.covariance, 0) * (freedom + 1) / freedom + grain**2
-        gap = np.maximum(np.abs(np.subtract.outer(scores, scores)) - grain / 2, 0)
-        t = np.nan_to_num(gap / np.sqrt(np.maximum(variance, 1e-300)))
-        return np.where(prompts >= 2, student.two_sided(t.ravel(), freedom.ravel()).reshape(t.shape), 1.0)
+        first, second = np.triu_indices(len(scores), 1)
+        own, prompts = np.diag(self.covariance), np.minimum(self.prompts[first], self.prompts[second])
+        freedom, grain = np.maximum(prompts - 1, 1), np.maximum(self.grain[first], self.grain[second])
+        seen = np.maximum(own[first] + own[second] - 2 * self.covariance[first, second], 0)
+        gap = np.maximum(np.abs(scores[first] - scores[second]) - grain / 2, 0)
+        t = gap / np.sqrt(seen * (freedom + 1) / freedom + grain**2)
+        p = np.ones(self.covariance.shape)
+        p[first, second] = p[second, first] = np.where(prompts >= 2, student.two_sided(t, freedom), 1.0)
+        return p
 
 
 def reach(steps: Mask) -> Mask:
@@ -126,6 +129,7 @@ def reach(steps: Mask) -> Mask:
     return found
 
 
-def largest_group(together: Mask) -> Mask:
-    group: Mask = together[np.argmax(together.sum(axis=1))]
+def largest_group(together: Mask, answers: Floats) -> Mask:
+    """Of groups with as many systems, the one with the most answers."""
+    group: Mask = together[np.lexsort((-(together @ answers).round(6), -together.sum(axis=1)))[0]]
     return group
