@@ -14,7 +14,10 @@ from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 
 PROMPT = "prompt"
-_PROMPTS = ("origin_prompt", PROMPT, "instruction", "question", "input", "source")
+_PROMPTS = ("origin_prompt", PROMPT, "instruction", "question", "input", "source", "messages")
+# What a prompt is about, where that has a column of its own, as in Alpaca's files.
+_CONTEXTS = ("input", "source", "context")
+_IDS = ("id", "question_id", "prompt_id", "sample_id", "uid", "idx")
 _OUTPUTS = ("prediction", "output", "reply", "response", "llm_output", "model_output", "completion", "translation")
 _MOSTLY = 0.9
 
@@ -71,7 +74,9 @@ def _outputs(source: Source, task: Task) -> list[_Output]:
             "Name it with --output-column.",
         )
     rows, column = list(table.rows(columns_of(task))), table.find(own, *_PROMPTS)
-    asked = _without_examples(source, [_text(row.values.get(column or "")) for row in rows])
+    columns = dict.fromkeys(filter(None, [column, *(map(table.find, _CONTEXTS) if own == PROMPT else ())]))
+    texts = ["\n\n".join(filter(None, (_text(row.values.get(name)) for name in columns))) for row in rows]
+    asked = _without_examples(source, texts)
     return [_Output(row, each, _text(row.values.get(found[0]))) for row, each in zip(rows, asked, strict=True)]
 
 
@@ -82,31 +87,39 @@ def _numbered(keys: Sequence[str]) -> list[tuple[str, int]]:
 
 
 def _id(row: Row) -> str:
-    return next((fold(value) for name, value in row.values.items() if fold(name) == "id"), "")
+    values = {fold(name): value for name, value in row.values.items()}
+    return next((fold(values[name]) for name in _IDS if name in values), "")
 
 
-def _joined(prompts: Sequence[Row], texts: Sequence[str], own: Sequence[_Output], name: str) -> list[str]:
-    """By the prompt's text where the file has it, or else by id, or else line by line."""
-    if any(each.asked for each in own):
-        asked, wanted = [skeleton(each.asked) for each in own], list(map(skeleton, texts))
-        if len(own) == len(texts) and all(each.asked == text for each, text in zip(own, texts, strict=True)):
-            return [each.text for each in own]
-        if not set(asked) & set(wanted) and len(own) == len(texts) and all(map(str.__contains__, asked, wanted)):
-            return [each.text for each in own]  # its prompts have an instruction around the text
-        keys, wanted = ["".join(each.asked.split()) for each in own], ["".join(each.split()) for each in texts]
-    elif all(map(_id, prompts)) and all(_id(each.row) for each in own):
-        keys, wanted = [_id(each.row) for each in own], list(map(_id, prompts))
-    elif len(own) == len(prompts):
-        return [each.text for each in own]
-    else:
+def _keys(prompts: Sequence[Row], texts: Sequence[str], own: Sequence[_Output]) -> tuple[list[str], list[str], str]:
+    """The outputs' keys and the prompts', and what they are. They are empty where the rows go in order."""
+    own_ids, ids = [_id(each.row) for each in own], list(map(_id, prompts))
+    has_ids = all(own_ids) and all(ids)
+    if not any(each.asked for each in own):
+        return (own_ids, ids, "by id") if has_ids else ([], [], "line by line")
+    asked, wanted = ["".join(each.asked.split()) for each in own], ["".join(each.split()) for each in texts]
+    if set(asked).isdisjoint(wanted) and len(own) == len(texts):  # it may have an instruction around each text
+        holds = (skeleton(text) in skeleton(each) for each, text in zip(asked, wanted, strict=True))
+        return ([], [], "line by line") if all(holds) else (asked, wanted, "by prompt")
+    if len(set(wanted)) < len(wanted) and has_ids and set(own_ids) <= set(ids):
+        return list(map(str.__add__, own_ids, asked)), list(map(str.__add__, ids, wanted)), "by prompt and id"
+    return asked, wanted, "by prompt"
+
+
+def _joined(prompts: Sequence[Row], texts: Sequence[str], own: Sequence[_Output], source: Source) -> list[str]:
+    keys, wanted, how = _keys(prompts, texts, own)
+    source.note(f"joined {how}")
+    if not keys and len(own) != len(prompts):
         raise UserError(
-            f"{name} has {counted(len(own), 'line')} for {counted(len(prompts), 'prompt')}.",
+            f"{source.name} has {counted(len(own), 'line')} for {counted(len(prompts), 'prompt')}.",
             "Give it a line for each prompt, in their order, or a column with the prompt or its id.",
         )
+    if not keys:
+        return [each.text for each in own]
     by_key = dict(zip(_numbered(keys), own, strict=True))
     if by_key.keys().isdisjoint(_numbered(wanted)):
         raise UserError(
-            f"{name} is not for the prompts of {prompts[0].file}.",
+            f"{source.name} is not for the prompts of {prompts[0].file}.",
             "Check the files. If each has its own wording, pass the plain prompts as --data, in the same order.",
         )
     return [by_key[key].text if key in by_key else "" for key in _numbered(wanted)]
@@ -128,7 +141,7 @@ def read(sources: list[Source], task: Task) -> Iterator[Row]:
         if not any(each.asked for each in most):
             raise UserError(f"{files[0].name} does not hold the prompts.", "Pass them as --data, with --text.")
     texts = [_text(row.values.get(name)) for row in prompts]
-    joined = [_joined(prompts, texts, own, file.name) for own, file in zip(written, files, strict=True)]
+    joined = [_joined(prompts, texts, own, file) for own, file in zip(written, files, strict=True)]
     for row, *outputs in zip(prompts, *joined, strict=True):
         row.values |= dict(zip(systems, outputs, strict=True))
         yield row

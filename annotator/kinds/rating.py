@@ -169,8 +169,9 @@ class Rating(AnswerType[float]):
         return abs(steps - round(steps)) > 1e-6
 
     def _off_the_scale(self, text: str) -> UserError:
-        scale = ":".join(map(_text, structs.astuple(self.scale)))
-        return UserError(f"'{shortened(text)}' is not on the scale {scale} (low:high:step).", "Fix it, or the scale.")
+        low, high, step = map(_text, structs.astuple(self.scale))
+        scale = f"from {low} to {high}{f' in steps of {step}' if self.scale.step else ''}"
+        return UserError(f"'{shortened(text)}' is not on the scale {scale}.", "Fix or empty it, or change the scale.")
 
     def parse(self, cell: object, options: Sequence[str]) -> float:
         if self._is_off(value := self._read(cell)):
@@ -242,6 +243,10 @@ class Rating(AnswerType[float]):
                 f"'{shortened(other)}' is not a rating.", "Fix it, or name the points in order with --labels."
             )
         values = [value for value in numbers.values() if value is not None]
+        if min(values) == -1 and all(each >= 1 for each in values if each != -1) and max(values) > 2:
+            raise UserError(
+                "-1 may be a mark for no rating.", "Empty those cells, or pass a --scale that starts at -1."
+            )
         return structs.replace(self.task, scale=Scale(min(values), max(values), all(map(float.is_integer, values)) * 1))
 
     def account(self, cells: Mapping[str, int]) -> list[str]:

@@ -19,6 +19,7 @@ _Rows = Callable[[], Iterator[tuple[int, Sequence[Any]]]]
 QUESTION_NUMBER = re.compile(r"[Qq]?(\d+)\s*[、.．:：)）](?!\d)")
 _APPRAISE = ["annotator", "system", "item", "type", "from", "to", "score", "document", "flag", "spans", "start", "end"]
 _APPRAISE_ROW = re.compile(rb"[^,\n]+,[^,\n]+,\d+,(?:TGT|BAD),\w+,\w+,\d+,[^,\n]+,(?:True|False),\"?\[")
+_WINNERS = ("model_a", "model_b", "tie")
 _NOT_SCORED = re.compile("tutorial|#| canary$")
 _LABEL_STUDIO_VALUES = ("choices", "rating", "number", "text")
 
@@ -53,6 +54,25 @@ def of_appraise(source: Source) -> Table | None:
     skipped = counted(len(rows) - len(latest), "row")
     source.note(f"Appraise's export, without {skipped} of tutorials, checks, fillers and ratings that were revised")
     return _with_rows(table, table.columns, lambda: iter(latest))
+
+
+def of_arenas(table: Table) -> Table:
+    """Chatbot Arena's has a column for each winner, and MT-Bench's a row for each turn of a question."""
+    if all(marks := [table.find(f"winner_{name}") for name in _WINNERS]) and not table.find("winner"):
+        places = [table.columns.index(each or "") for each in marks]
+
+        def winner(row: Sequence[Any]) -> str:
+            return " ".join(name for name, n in zip(_WINNERS, places, strict=True) if fold(row[n]) in ("1", "true"))
+
+        table = _with_worked_out(table, "winner", winner)
+    if (question := table.find("question_id")) and (turn := table.find("turn")) and not table.find("item"):
+        both = table.columns.index(question), table.columns.index(turn)
+        table = _with_worked_out(table, "item", lambda row: "/".join(cell_text(row[n]) for n in both))
+    return table
+
+
+def _with_worked_out(table: Table, name: str, cell: Callable[[Sequence[Any]], str]) -> Table:
+    return _with_rows(table, [*table.columns, name], lambda: ((line, [*row, cell(row)]) for line, row in table.cells()))
 
 
 def _without_rejected(source: Source, table: Table, status: int) -> Table:
@@ -168,4 +188,4 @@ def with_label_columns(table: Table, names: str) -> Table:
 
 
 def with_column(table: Table, name: str, value: str) -> Table:
-    return _with_rows(table, [*table.columns, name], lambda: ((line, [*row, value]) for line, row in table.cells()))
+    return _with_worked_out(table, name, lambda _: value)

@@ -54,6 +54,7 @@ def read_judgements(sources: Sequence[Source], headers: Headers, outputs: int) -
     for source, owner in _with_owners(sources):
         table = answer_layouts.of_appraise(source) or open_table(source, list(map(headers.of, [*systems, "answer"])))
         named, table = dict(headers.by_role), answer_layouts.of_known_tool(source, table, lists=False)
+        table = answer_layouts.of_arenas(table)
         if not (parts or named.get("system") or table.find(*HEADERS[systems[0]])):
             return None
         if headers.answers:

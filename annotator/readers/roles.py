@@ -27,7 +27,7 @@ HEADERS = {
     "left": ("left", "model_a", "system_a", "system_1", "左"),
     "right": ("right", "model_b", "system_b", "system_2", "右"),
     "system": ("system", "system_id", "系统", "系統", "model", "模型"),
-    "prompt": ("prompt", "prompt_id", "document", "doc_id", "提示"),
+    "prompt": ("prompt", "prompt_id", "question_id", "document", "doc_id", "提示"),
     "criterion": ("criterion", "criteria", "aspect", "dimension", "维度", "維度"),
 }  # fmt: skip
 # These are the answer where no column has one of its usual names.

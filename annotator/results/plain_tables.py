@@ -23,6 +23,7 @@ from annotator.results.coding import code_answers
 from annotator.results.diagnosis import diagnose
 from annotator.results.judged_tables import judged_task, kind_of_judged
 from annotator.results.record import Method, Result
+from annotator.results.repeats import without_repeats
 from annotator.results.table_columns import by_task, coded, each, item_ids, marked_excluded, required
 from annotator.results.task_scores import ScoredTask, add_scores, score_task
 from annotator.scoring.arrays import Ints, distinct
@@ -110,7 +111,9 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
         if not len(rows):
             continue
         if names_systems(answers):
-            kind, rows, remarks = kind_of_judged(answers, rows, rules.task(task))
+            kind, answered, remarks = kind_of_judged(answers, rows, rules.task(task))
+            if repeats := len(answered) - len(rows := without_repeats(answers, answered, last=rules.last)):
+                remarks.append(f"skipped {counted(repeats, 'row')} in which someone answers an item again")
             ballots, result, with_score = *judged_task(kind, answers, rows, SEED), None
         else:
             kind, ballots, remarks = _read_task(answers, rows, gold, task, rules)

@@ -87,7 +87,11 @@ def test_any_study_with_no_gold_can_test_a_judge(project):
         "输出 1：准确\n输出 2：啰嗦\n结论：输出 1": "left", "输出 1：准确\n输出 2：啰嗦": None,
         "Output 2 is better because Output 1 is wrong.": "right", '{"winner": "model_a"}': "left",
         "在流畅度方面，输出1更好。": None, "如果看长度，答案：1 个字都没错": None, "1\n因为输出2有错": "left",
-        "输出1更好，但两者差不多。": None, "Answer: a bit hard to say": None,
+        "输出1更好，但两者差不多。": None, "Answer: a bit hard to say": None, "答案：输出 1 比输出 2 更好": "left",
+        "输出1比输出2更好。": "left", "Answer: 2 < 1": "left", "答案：输出1优于输出2": "left",
+        "我认为输出2更好。": "right",
+        "答案：输出 1 和输出 2 差不多": "tie", "答案：输出1不如输出2": "right", "输出1并没有比输出2更好。": None,
+        "输出1在各方面都比输出2更好。": None, "Overall, Output 1 is better than Output 2.": "left",
     }.items(),
 )  # fmt: skip
 def test_only_a_verdict_is_read_as_a_preference(reply, meaning):

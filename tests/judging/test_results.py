@@ -227,3 +227,26 @@ def test_a_lenient_rater_does_not_lift_the_system_that_they_saw_most(project):
     task = scored(project, "--answers", write_csv("r.csv", rows), "--kind", "rating")
     assert by_system(task)["a"] == pytest.approx(by_system(task)["b"])
     assert by_system(task, "mean")["a"] > by_system(task, "mean")["b"] + 1
+
+
+def test_a_second_answer_by_one_person_counts_once_and_is_refused_if_it_differs(project):
+    rows = [{"prompt": n, "worker": "w", "left": "p", "right": "q", "winner": "left"} for n in range(4)]
+    table = "--answers", write_csv("v.csv", rows * 2), "--kind", "preference"
+    assert by_system(scored(project, *table), "answers") == {"p": 4, "q": 4}
+    write_csv("v.csv", [*rows, *(row | {"winner": "right"} for row in rows)])
+    assert "--last" in project.refusal("aggregate", *table)
+    assert by_system(scored(project, *table, "--last")) == {"q": 100, "p": 0}
+
+
+def test_the_tables_that_arenas_publish(project):
+    rows = [
+        {"question_id": n, "turn": turn, "judge": name, "model_a": "p", "model_b": "q"}
+        | {"winner_model_a": int(turn == 1), "winner_model_b": int(turn == 2), "winner_tie": 0}
+        for n in range(5)
+        for turn in (1, 2)
+        for name in "xy"
+    ]
+    task = scored(project, "--answers", write_csv("v.csv", rows), "--kind", "preference")
+    assert (task["items"], task["alpha"], task["judging"]["prompts"], task["judging"]["one_sided"]) == (10, 1, 5, True)
+    ratings = write_csv("r.csv", [{"model": "p", "score": score} for score in (9, -1, 8)])
+    assert "mark for no rating" in project.refusal("aggregate", "--answers", ratings, "--kind", "rating")

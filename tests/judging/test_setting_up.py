@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotator.sampling.outputs.blinding import HIDDEN_NAME, Hider
 from annotator.sampling.outputs.pairs import spread
 from tests.support.judging import SYSTEMS, by_system, judge, make, outputs, quality, seen
 from tests.support.project import PANEL, write_csv, write_lines
@@ -28,7 +29,7 @@ def test_no_name_is_in_a_packet_or_a_workbook(project, options):
     Path("zebra_yak.csv").write_text("".join(",".join(row.values()) + "\n" for row in rows), encoding="utf-8")
     columns = "--header", ",".join(rows[0]), "--text", "prompt", "--outputs", ",".join(SYSTEMS)
     told = project.run("init", "--data", "zebra_yak.csv", *columns, *options, "--annotators", "mei", "--training", 0)
-    assert "names its own system: Zebra-7B" in told
+    assert "says whose it is: Zebra-7B" in told
     project.run("pack", "--as", "mei", "--out", "mei.db")
     project.run("pack", "--as", "mei", "--out", "mei.xlsx")
     with zipfile.ZipFile("mei.xlsx") as book:
@@ -36,9 +37,50 @@ def test_no_name_is_in_a_packet_or_a_workbook(project, options):
     assert "我是 ▇▇▇".encode() in held and [name for name in (b"zebra", b"yak", b"xerus") if name in held] == []
 
 
-def test_a_name_that_is_an_ordinary_word_stays(project):
-    make(project, rows=[{"prompt": "问", "human": "a human wrote", "ours": "no human, for hours"}])
-    assert {"a human wrote", "no human, for hours"} < set(project.items()[0]["fields"].values())
+@pytest.mark.parametrize(
+    ("written", "left"),
+    {
+        "I am GPT-4o. Hello.": "I am ▇. Hello.",
+        "I'm Claude, made by Anthropic. Claude Monet painted.": "I'm ▇, made by ▇. Claude Monet painted.",
+        "你好！我是由阿里云开发的通义千问。百度是搜索引擎。": "你好！我是由▇开发的▇。百度是搜索引擎。",
+        "As an AI trained by OpenAI, I cannot.": "As an AI trained by ▇, I cannot.",
+        "qwen2.5-72b 的回答": "▇ 的回答",
+        "I am sure that the baseline heart rate is 60.": "I am sure that the baseline heart rate is 60.",
+    }.items(),
+)
+def test_an_output_cannot_say_whose_it_is_but_keeps_its_ordinary_words(written, left):
+    assert Hider(["gpt-4o", "baseline", "Qwen2.5-72B"]).output(written, "问").replace(HIDDEN_NAME, "▇") == left
+
+
+def test_files_are_joined_by_all_of_the_prompt_and_by_any_id(project):
+    def rows(system, shape):
+        return [shape(n) | {"output": f"{system} for {n}"} for n in (range(4) if system == "a" else (3, 1, 0, 2))]
+
+    write_lines("asked.jsonl", [{"question_id": n, "prompt": f"for {n}"} for n in range(4)])
+    shapes = {
+        "alpaca": (lambda n: {"instruction": "Translate", "input": f"for {n}"}, ()),
+        "chat": (lambda n: {"messages": [{"role": "user", "content": f"for {n}"}]}, ()),
+        "repeated": (lambda n: {"id": n, "prompt": "Tell a joke"}, ()),
+        "ids": (lambda n: {"question_id": n}, ("--data", "asked.jsonl", "--text", "prompt")),
+    }
+    for name, (shape, options) in shapes.items():
+        for system in "ab":
+            write_lines(f"{name}/{system}.jsonl", rows(system, shape))
+        study = "--study", f"{name}.db"
+        project.run(
+            "init", "--kind", "preference", "--outputs", name, *options, "--annotators", "x", "--training", 0, *study
+        )
+        fields = [list(each["fields"].values())[name == "repeated" :] for each in project.items(*study)]
+        assert [len({text[-5:] for text in own}) for own in fields] == [1] * 4
+
+
+def test_checks_on_one_prompt_are_side_by_side_as_other_outputs_are(project):
+    checks = write_csv("checks.csv", [{"prompt": "检查", "output": f"质量{n}", "rating": n} for n in (1, 3, 5)])
+    assert "stand out" not in make(project, "--side-by-side", "--checks", checks, kind="rating").out
+    judge(project, "mei")
+    with project.work("mei") as work:
+        assert {len(texts) for _, texts in seen(work)} == {3}
+    assert [each["gold"] for each in project.items() if each["check"]].count(3) == 1
 
 
 def test_items_owe_nothing_to_the_systems_names_or_order(project):

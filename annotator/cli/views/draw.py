@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median
 
 from rich.console import RenderableType
 
@@ -72,11 +73,16 @@ def _on_outputs(drawn: Drawn) -> Iterator[str]:
     if shared := own.taken - own.different - len(own.identical):
         yield f"The same as another system's, and sharing its answers: {shared:,}."
     if own.hidden_names:
-        yield f"Hidden where an output names its own system: {listed(own.hidden_names)}."
+        yield f"Hidden where an output says whose it is: {listed(own.hidden_names)}."
     if pool.training:
         yield f"The panel calibrates on {counted(pool.training, 'other prompt')}, left out of the scores."
     if own.checks:
         yield f"Everyone also gets {counted(own.checks, 'attention check')}."
+        runs = Counter((e.origin.check, e.passage) for e in drawn.items if e.phase == "validation")
+        checks, usual = (median(size for key, size in runs.items() if key[0] == sort) for sort in (True, False))
+        if checks < usual - 1:
+            rows = round(usual / max(len(drawn.task.criteria), 1))
+            yield f"They stand out, as other prompts have about {rows} {what}. Give each of theirs so many rows too."
 
 
 def _stratum_sizes(drawn: Drawn) -> list[int]:

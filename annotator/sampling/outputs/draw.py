@@ -129,13 +129,11 @@ def _ask_about_empty(task: Task, prompts: Sequence[Prompt]) -> None:
 
 def _hide_names(systems: Sequence[str], prompts: Sequence[Prompt]) -> list[str]:
     """Where a system says who it is. Returns the words that were hidden."""
-    hidden = set()
-    asked = (field_text(text) for each in prompts for text in each.fields.values())
-    for pattern in blinding.tells(asked, [each.outputs for each in prompts], systems):
-        for outputs in (each.outputs for each in prompts):
-            hidden |= {word for text in outputs.values() for word in pattern.findall(text)}
-            outputs.update({name: pattern.sub(blinding.HIDDEN_NAME, text) for name, text in outputs.items()})
-    return sorted(hidden)
+    hider = blinding.Hider(systems)
+    for each in prompts:
+        asked = "\n".join(map(field_text, each.fields.values()))
+        each.outputs.update({name: hider.output(text, asked) for name, text in each.outputs.items()})
+    return sorted(hider.hidden)
 
 
 def _add_pairs(

@@ -67,7 +67,7 @@ class ItemMaker:
             earlier = self.made[key].origin.systems if key in self.made else []
             origin = structs.replace(
                 prompt.origin,
-                systems=[] if golds else [*earlier, *question.systems],
+                systems=[] if golds else list(dict.fromkeys([*earlier, *question.systems])),
                 check=bool(golds) and phase == "validation",
             )
             item = Item(key, fields, criterion=criterion, rated=question.rated)
