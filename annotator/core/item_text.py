@@ -8,7 +8,7 @@ from annotator.core.options import letter
 from annotator.core.outputs import shown_outputs, what_is_judged
 from annotator.core.records import Blank, Item, field_text
 from annotator.core.spec import Task
-from annotator.core.text import shortened
+from annotator.core.text import digest, shortened
 
 # For a field's first and second marks.
 BRACKETS = ("【】", "〖〗")
@@ -81,6 +81,8 @@ def _judging_excerpt(item: Item, task: Task, language: Language) -> str:
     shown = " | ".join(_start(f"…{text[skipped:]}" if skipped > 2 else text, 48 // len(own)) for text in own)
     prompt = " / ".join(field_text(text) for name, text in item.fields.items() if text and name not in task.outputs)
     judged = what_is_judged(task, item, language)
+    if len(task.outputs) == 1:  # outputs that are shown one at a time have no number, and often begin alike
+        judged = f"#{int.from_bytes(digest(*outputs)) % 1000:03} {judged}".strip()
     return (f"〔{judged}〕" if judged else "") + " → ".join(filter(None, [_start(prompt, 20), shown]))
 
 

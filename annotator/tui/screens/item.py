@@ -240,9 +240,9 @@ class ItemPage(FlowPage[ItemView]):
         lines = [clipped(state, width)] if state else []
         if self.view.outputs:
             asked = question_lines(say, task, card.item, question, width)
-            news = [Piece(f"  ◀ {say('same_texts')}", "warning")] if self.view.same_texts else []
-            if asked and width_of(asked[0] + news) <= width:
-                asked[0] += news
+            if asked and self.view.same_texts:
+                news = (Piece(f"  ◀ {say(name)}", "warning") for name in ("same_texts", "new_question"))
+                asked[0] += [each for each in news if width_of([*asked[0], each]) <= width][:1]
             return cut_short(asked, max(height - len(lines), 1), width) + lines
         if question and height > len(lines):
             lines[:0] = cut_short(prose(question, width, "strong"), height - len(lines), width)

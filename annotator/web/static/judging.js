@@ -12,17 +12,15 @@ export function leaving() {
 
 export function drawn(isSameItem) {
   const item = $("#item[data-texts]"), sheet = $("#judging");
-  document.documentElement.style.scrollPaddingBottom = "";
   if (!item) return;
   if (!sheet.sheet) return sheet.addEventListener("load", () => drawn(), { once: true });
   const isSame = item.dataset.texts === texts, hasMoved = !isSame || item.dataset.rated !== rated;
   ({ texts, rated } = item.dataset);
   const asking = $("#asking").offsetHeight, output = $(".output[aria-current]");
-  document.documentElement.style.scrollPaddingBottom = `${asking}px`;
   if (isSame && top !== null) scrollTo(0, item.offsetTop + top);
   if (output && hasMoved) reveal(output, $("#status").offsetHeight, innerHeight - asking, isSame);
   if (isSame && !isSameItem && !matchMedia("(prefers-reduced-motion)").matches) {
-    $(".judged")?.animate({ transform: ["scale(1.25)", "none"], opacity: [0.2, 1] }, 350);
+    $(".judged")?.animate({ transform: ["scale(1.3)", "none"] }, 350);
   }
 }
 
@@ -33,3 +31,12 @@ function reveal(output, from, to, isSame) {
   if (isWhole || fills || (!isSame && start < to - 100)) return;
   scrollBy(0, start > from && end - start < to - from ? end - to + 12 : start - from - 6);
 }
+
+// The browser's own page would skip the lines that lie under the question and the titles.
+addEventListener("keydown", (event) => {
+  const isSpace = event.key === " " && !event.target.matches("button, input") && !$("#feedback");
+  const pages = isSpace ? (event.shiftKey ? -1 : 1) : { PageDown: 1, PageUp: -1 }[event.key];
+  if (!pages || !$("#asking") || event.isComposing || event.ctrlKey) return;
+  event.preventDefault();
+  scrollBy(0, pages * Math.max(innerHeight - $("#asking").offsetHeight - 110, 40));
+});
