@@ -1,4 +1,4 @@
-"""Every input on real data: python -m tests.benchmarks.inputs [keys] [entity_keys] [page_size]"""
+"""Every input on real data: python -m tests.benchmarks.inputs [keys] [judging_keys] [entity_keys] [page_size]"""
 
 import sys
 import time
@@ -9,8 +9,9 @@ from statistics import mean, median
 from annotator.labelling.assist import Assist
 from tests.benchmarks.browsers import counting_bytes
 from tests.benchmarks.measure import data_folder, key_time, milliseconds, scratch, until
+from tests.support.project import read_lines, write_lines
 from tests.support.serving import Server, chromium, invite
-from tests.support.terminal import BACKSPACE, ENTER, RIGHT, SHIFT_RIGHT, Terminal
+from tests.support.terminal import BACKSPACE, ENTER, RIGHT, SHIFT_RIGHT, Terminal, ctrl
 
 DATA = data_folder()
 _ITEMS = 41
@@ -30,6 +31,9 @@ _INPUTS = {
     "Entities, 19 labels": ((*_MANY, "--kind", "entities"), [RIGHT, SHIFT_RIGHT, *" dm1"], ENTER),
     "A span (CMRC 2018)": (("--protocol", "clue", "--task", "cmrc2018", "--data", DATA / "clue"), [RIGHT] * 2, ENTER),
 }
+_TRANSLATIONS = ("--outputs", DATA / "replies/yue-trans")
+_SIDE_BY_SIDE = ("--kind", "rating", "--scale", "1:5", "--criteria", "準確,流暢", "--side-by-side")
+_PAGE_DOWN = "\x1b[6~"
 
 
 def start(project, *options, items=_ITEMS):
@@ -57,6 +61,41 @@ def keys(project):
                 edits += [edit_time(app, key) for key in making]
                 answers.append(key_time(app, sending, f" {number}/{_ITEMS}"))
         print(f"| {name} | {milliseconds(edits) if edits else ''} | {milliseconds(answers)} |", flush=True)
+
+
+def long_outputs(length):
+    """LLMFAO's answers, joined under headings up to this many characters."""
+    answers = [row["result"] for row in read_lines(DATA / "judging/llmfao/results.jsonl") if row["result"]]
+
+    def joined(first):
+        return "".join(f"## Part {n}\n\n{text}\n\n" for n, text in enumerate(answers[first : first + 200]))[:length]
+
+    rows = [{"prompt": f"Question {n}", "sysA": joined(20 * n), "sysB": joined(20 * n + 3)} for n in range(_ITEMS)]
+    return "--data", write_lines(f"long-{length}.jsonl", rows), "--text", "prompt", "--outputs", "sysA,sysB"
+
+
+def judging_keys(project):
+    """Half of the answers are given with the differences marked. The first column is for scrolling."""
+    sources = {"translations": _TRANSLATIONS} | {f"Markdown of {n:,}": long_outputs(n) for n in (3000, 20_000)}
+    for source, outputs in sources.items():
+        for name, options in {"Preference": ("--kind", "preference"), "Side by side": _SIDE_BY_SIDE}.items():
+            start(project, *options, *outputs)
+            scrolls, answers = [], []
+            with Terminal("label") as app:
+                app.wait_for("F1 Help")
+                app.press(ENTER, then="Enter Continue")
+                app.press(ENTER, then=" 1/")
+                for number in range(2, _ITEMS):
+                    if number == _ITEMS // 2:
+                        app.press(ctrl("e"), then="Hide differences")
+                    if outputs is not _TRANSLATIONS:
+                        app.pump(0.3)
+                        scrolls.append(edit_time(app, _PAGE_DOWN))
+                    answers.append(key_time(app, "2", f" {number}/"))
+            print(
+                f"| {name}, {source} | {milliseconds(scrolls) if scrolls else ''} | {milliseconds(answers)} |",
+                flush=True,
+            )
 
 
 def fewest_keys(assist, field, initials, entity, marked):
@@ -90,19 +129,24 @@ def entity_keys(project):
 
 
 def page_size(project):
-    start(project, *_CLUENER)
+    _page_size(project, "entities", _CLUENER, "#labels .digit")
+    _page_size(project, "side by side", (*_SIDE_BY_SIDE, *_TRANSLATIONS), ".output")
+
+
+def _page_size(project, name, options, drawn):
+    start(project, *options)
     with Server() as server, chromium() as browser:
         page = browser.new_page()
         sizes = counting_bytes(page)
         page.goto(f"{server.url}/#{invite(project, 'a')}")
         page.click("[data-do=task]")
         page.click("[data-do=start]")
-        page.wait_for_selector("#labels .digit")
-        print(f"| Loaded up to the first item, entities | {sum(sizes) / 1e3:.1f} kB |")
+        page.wait_for_selector(drawn)
+        print(f"| Loaded up to the first item, {name} | {sum(sizes) / 1e3:.1f} kB |")
 
 
 if __name__ == "__main__":
-    for benchmark in (keys, entity_keys, page_size):
+    for benchmark in (keys, judging_keys, entity_keys, page_size):
         if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
             with scratch() as folder:
                 benchmark(folder)
