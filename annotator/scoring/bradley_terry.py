@@ -106,9 +106,9 @@ def _refitted(points: Floats, games: Floats, start: Floats, *, sides: bool) -> F
 
 
 def _win_rates(theta: Floats, ordered: Mask) -> Floats:
-    """Against each of the others in turn. Two that no chain of wins puts in order count as level."""
-    level = np.concatenate([theta[:, :-1], np.zeros((len(theta), 1))], axis=1)
-    rates: Floats = 0.5 + np.einsum("tlr,lr->tl", _chances(level) - 0.5, ordered / (len(ordered) - 1))
+    """Against each of the others, once from each side. Two that no chain of wins puts in order count as level."""
+    chances = _chances(theta) * ordered
+    rates: Floats = 0.5 + (np.einsum("tlr->tl", chances) - np.einsum("tlr->tr", chances)) / (2 * len(ordered) - 2)
     return rates
 
 
