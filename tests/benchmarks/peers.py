@@ -1,9 +1,10 @@
-"""Beside Potato, crowd-kit and krippendorff, in one run: python -m tests.benchmarks.peers [ENVIRONMENT]
+"""Beside Potato, crowd-kit, krippendorff and evalica, in one run: python -m tests.benchmarks.peers [ENVIRONMENT]
 
-They are installed in ENVIRONMENT, or in a temporary one. Everything stays on loopback.
+They are installed in ENVIRONMENT, or in a temporary one. Everything stays on loopback. evalica takes 20 GB of memory.
 """
 
 import json
+import math
 import random
 import statistics
 import subprocess
@@ -18,7 +19,7 @@ from tests.support.serving import chromium
 
 DATA = data_folder()
 _KEYS = 60
-_PEERS = ("potato-annotation==2.12.1", "crowd-kit==1.4.2", "krippendorff==0.9.0")
+_PEERS = ("potato-annotation==2.12.1", "crowd-kit==1.4.2", "krippendorff==0.9.0", "evalica==0.4.2")
 _CROWD_KIT = """
 import sys, pandas
 from crowdkit.aggregation import DawidSkene, MajorityVote
@@ -35,6 +36,17 @@ import json, sys, krippendorff, numpy
 with open(sys.argv[1], encoding="utf-8") as file:
     ratings = numpy.array([item["raw_annotation"] for item in json.load(file).values()])
 print(krippendorff.alpha(ratings.T, level_of_measurement="interval"))
+"""
+# Its default interval, BCa, also refits once for each vote. The percentile interval is its quickest.
+_EVALICA = """
+import json, sys, evalica, pandas
+votes = pandas.read_csv(sys.argv[1])
+winners = votes["winner"].map({"left": evalica.Winner.X, "right": evalica.Winner.Y, "tie": evalica.Winner.Draw})
+found = evalica.bootstrap(
+    evalica.bradley_terry, votes["left"], votes["right"], winners.tolist(),
+    n_resamples=1000, bootstrap_method="percentile", random_state=0,
+)
+print(json.dumps((found.result.scores / found.result.scores.sum()).to_dict()))
 """
 
 
@@ -135,6 +147,83 @@ def beside_krippendorff(environment):
     print(f"Python takes {least.seconds:.2f} s to start and load NumPy.", flush=True)
 
 
+def _new_person(seen, person, *subject):
+    """Nobody judges the same outputs twice."""
+    while (person, *subject) in seen:
+        person = (person + 1) % 200
+    seen.add((person, *subject))
+    return person
+
+
+def write_preferences(votes, systems):
+    dice, seen = random.Random(systems), set()
+    merits, rows = [dice.gauss(0, 1) for _ in range(systems)], ["prompt,worker,left,right,winner\n"]
+    for _ in range(votes):
+        left, right = dice.sample(range(systems), 2)
+        chance = 1 / (1 + math.exp(merits[right] - merits[left]))
+        winner = "tie" if dice.random() < 0.15 else "left" if dice.random() < chance else "right"
+        prompt = dice.randrange(votes // 100)
+        worker = _new_person(seen, dice.randrange(200), prompt, *sorted((left, right)))
+        rows.append(f"p{prompt},w{worker},s{left},s{right},{winner}\n")
+    Path("answers.csv").write_text("".join(rows), encoding="utf-8")
+    return Path("answers.csv")
+
+
+def write_ratings(ratings, systems):
+    dice, seen = random.Random(systems), set()
+    merits, leniency = ([dice.gauss(0, 0.5) for _ in range(count)] for count in (systems, 200))
+    rows = ["prompt,annotator,system,score\n"]
+    for _ in range(ratings):
+        system, prompt = dice.randrange(systems), dice.randrange(ratings // 100)
+        rater = _new_person(seen, dice.randrange(200), prompt, system)
+        score = min(max(round(dice.gauss(3 + merits[system] + leniency[rater], 1)), 1), 5)
+        rows.append(f"p{prompt},w{rater},s{system},{score}\n")
+    Path("answers.csv").write_text("".join(rows), encoding="utf-8")
+    return Path("answers.csv")
+
+
+def _ranking(path, kind):
+    return [*ANNOTATE, "aggregate", "--answers", path, "--kind", kind, "--json"]
+
+
+def beside_evalica(environment, what, table, runs):
+    """In turns, after a run of ours that fills the caches."""
+    rounds = []
+    with scratch():
+        path = table()
+        cost(_ranking(path, "preference"))
+        for _ in range(runs):
+            ours = cost(_ranking(path, "preference"))
+            [task] = json.loads(Path("output").read_bytes())["tasks"]
+            rounds.append((ours, cost([environment / "bin/python", "-c", _EVALICA, path])))
+            strengths = json.loads(Path("output").read_bytes())
+            assert all(abs(strengths[each["system"]] - each["strength"]) < 1e-4 for each in task["systems"])
+    ours, theirs = (Cost(*map(statistics.median, zip(*own, strict=True))) for own in zip(*rounds, strict=True))
+    print(
+        f"| {what} | {ours} | {theirs} | {theirs.seconds / ours.seconds:.1f}x; "
+        f"memory {theirs.megabytes / ours.megabytes:.1f}x |",
+        flush=True,
+    )
+
+
+def large_rankings():
+    for kind, write, answers, systems in (
+        ("preference", write_preferences, 10**6, 300),
+        ("rating", write_ratings, 200_000, 100),
+        ("rating", write_ratings, 10**6, 300),
+    ):
+        with scratch():
+            ours = cost(_ranking(write(answers, systems), kind))
+        print(f"| {answers:,} {kind}s, {systems} systems | {ours} | | |", flush=True)
+
+
+def rankings(environment):
+    llmfao = DATA / "judging/llmfao/crowd-comparisons.csv"
+    beside_evalica(environment, "LLMFAO, 8,931 votes, 59 systems", lambda: llmfao, 5)
+    beside_evalica(environment, "200,000 votes, 100 systems", lambda: write_preferences(200_000, 100), 1)
+    large_rankings()
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as spare:
         peers = Path(sys.argv[1] if sys.argv[1:] else spare).resolve()
@@ -146,3 +235,4 @@ if __name__ == "__main__":
         for case in ((300, 4, "vote"), (10**6, 4, "vote"), (10**6, 119, "vote"), (10**6, 4, "dawid-skene")):
             beside_crowd_kit(peers, *case)
         beside_krippendorff(peers)
+        rankings(peers)
