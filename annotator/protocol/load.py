@@ -20,6 +20,7 @@ _MAX_TOML_BYTES = 2_000_000
 # Keys of `[data]` whose list of one may be written bare.
 _LISTS = ("folders", "unlabelled", "training", "reserve", "id", "no_gold", "options", "tags", "outputs", "checks")
 _MAX_EXTENDS = 5
+_CALIBRATION_PROMPTS = 5
 _NAME = re.compile(r"\w[\w.\-]{0,79}")
 _SECTIONS: dict[str, type[spec.Spec]] = {
     "data": spec.Data,
@@ -65,7 +66,7 @@ def load_protocol(name_or_path: str) -> Loaded:
         shared = set(Protocol.__struct_fields__) - set(Task.__struct_fields__)
         task = _load_task(path, texts, without=shared)
         settings = {key: value for key, value in table.items() if key in shared}
-        protocol = _convert({"name": task.name, "tasks": [task.name], **settings}, Protocol, path)
+        protocol = _convert({"name": task.name, "tasks": [task.name], **usual_counts(task), **settings}, Protocol, path)
         return Loaded(protocol, [task], texts, path.parent)
     protocol = _convert({"name": path.resolve().parent.name, **table}, Protocol, path)
     names = protocol.tasks + protocol.extra_tasks
@@ -73,6 +74,11 @@ def load_protocol(name_or_path: str) -> Loaded:
         raise UserError(f"{path}: `tasks` must name each task once.", 'Write it as tasks = ["first", "second"].')
     tasks = [msgspec.structs.replace(_load_task(path.parent / f"{n}.toml", texts), name=n) for n in names]
     return Loaded(protocol, tasks, texts, path.parent, built_in)
+
+
+def usual_counts(task: Task) -> dict[str, Any]:
+    """Where they are not a protocol's own defaults. In judging they count prompts."""
+    return {"training": _CALIBRATION_PROMPTS, "or_fewer": True} if task.data.outputs else {}
 
 
 def _load_task(path: Path, texts: dict[str, str], without: set[str] | None = None) -> Task:

@@ -11,14 +11,12 @@ from annotator.core.errors import UserError
 from annotator.core.spec import Data, Field, Label, Protocol, Task
 from annotator.core.text import fold
 from annotator.datasets.outputs import PROMPT, is_plain
-from annotator.protocol.load import Loaded, check_task, task_name
+from annotator.protocol.load import Loaded, check_task, task_name, usual_counts
 from annotator.readers.answer_layouts import chosen_columns
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 from annotator.sampling.outputs.blinding import named_in
 from annotator.study.own_table import SPLIT, Implied, OwnTable, as_toml, file_set, plain_task, unpacked
-
-_CALIBRATION_PROMPTS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,7 +62,7 @@ def judging_protocol(own: OwnTable, outputs: Outputs) -> Implied:
         data=data,
     )
     check_task(task)
-    protocol = Protocol(task.name, tasks=[task.name], training=_CALIBRATION_PROMPTS, or_fewer=True)
+    protocol = Protocol(task.name, tasks=[task.name], **usual_counts(task))
     folder = sources[0].path.parent if sources else Path()
     said = "\n".join([own.question, own.guidelines, *outputs.criteria, *own.text, *own.labels])
     remarks = [f"Annotators will see the name of {each} in your own text." for each in named_in(said, data.outputs)]
