@@ -1,6 +1,5 @@
 """`annotate init`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,33 +20,17 @@ from annotator.cli.options import (
     Tasks,
     Training,
     Validation,
-    file_options,
-    scale_of,
     split_list,
-    validation_size,
 )
 from annotator.cli.output import next_step, quoted, show, tell, working
-from annotator.cli.views.draw import draw_view, plan_text, read_view
+from annotator.cli.views.draw import draw_view, plan_text, read_view, work_text
 from annotator.cli.views.grid import plain
 from annotator.core import files
 from annotator.core.errors import UserError
-from annotator.core.text import fold, listed
-from annotator.protocol.load import Loaded, load_protocol
-from annotator.readers.sources import Source
-from annotator.readers.tables import open_table
-from annotator.study.create import Plan, create
-from annotator.study.own_outputs import Outputs, judging_protocol
-from annotator.study.own_table import OwnTable, as_toml, implied_protocol
-
-
-def _subjects(assigned: Sequence[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for each in assigned:
-        name, _, subjects = each.replace("＝", "=").partition("=")
-        if not split_list(subjects):
-            raise UserError(f"--assign {each} names no subject.", "Write it as --assign mei=arts,logical.")
-        found.setdefault(fold(name), []).extend(split_list(subjects))
-    return found
+from annotator.core.text import listed
+from annotator.study.create import create
+from annotator.study.own_table import as_toml
+from annotator.study.request import Request, plan_of
 
 
 def command(
@@ -138,83 +121,54 @@ def command(
 ) -> None:
     if study.exists():
         raise UserError(f"{study} already exists, and a study is never overwritten.", "Pass --study with a new name.")
-    own_options = text, gold, kind, metric, labels, unlabelled, examples, tag, question, guidelines, write_protocol
-    for_judging = output_column, criteria, side_by_side, budget, checks
-    if any(for_judging) and not outputs:
-        raise UserError("The options for judging need --outputs.", "Name the systems' columns or files.")
-    if protocol and any((*own_options, gold_after, empty, choices, options_as, scale, outputs)):
-        raise UserError("--protocol does not go with the options for your own table.", "Leave out one or the other.")
-    if write_protocol:
-        files.check_destination(write_protocol, overwrite=False)
-        files.check_ending(write_protocol, "A protocol", ".toml")
-    names, options = split_list(annotators), file_options(encoding, header, sheet)
-    root, remarks = data[0] if data else None, list[str]()
-    with working("Drawing the items"), files.noting_reads() as read:
-        loaded: Loaded
-        if protocol:
-            if len(data or ()) > 1:
-                raise UserError("A protocol takes one --data.", "Name the folder that has its files.")
-            loaded = load_protocol(protocol)
-        elif outputs or (data and text):
-            written = Source(guidelines, options=options).text().replace("\r\n", "\n") if guidelines else ""
-            own = OwnTable(
-                paths=data or (),
-                text=text or (),
-                gold=gold,
-                gold_after=gold_after,
-                empty=empty,
-                kind=kind or "",
-                scale=scale_of(scale, 1),
-                choices=choices,
-                way=options_as,
-                stratify=stratify,
-                metric=metric or "",
-                labels=split_list(labels),
-                examples=examples,
-                unlabelled=unlabelled,
-                tags=tag or (),
-                question=question,
-                guidelines=written,
-                options=options,
-            )
-            judged = Outputs(
-                systems=[
-                    name for each in outputs or () for name in ([each] if Path(each).exists() else split_list(each))
-                ],
-                column=output_column,
-                criteria=split_list(criteria),
-                side_by_side=side_by_side,
-                budget=budget,
-                checks=checks,
-            )
-            (loaded, remarks), root = judging_protocol(own, judged) if outputs else implied_protocol(own), None
-        elif root and root.is_file():
-            columns = listed(filter(None, open_table(Source(root, options=options)).columns), 12)
-            raise UserError(f"{root} needs --text, to say which column to show.", f"Its columns are {columns}.")
-        else:
-            raise UserError(
-                "Nothing says what to study.", "Pass --protocol NAME, or --data FILE with --text COLUMN, or --outputs."
-            )
-        plan = Plan(
-            loaded,
-            data=root,
-            tasks=task or (),
-            seed=seed,
-            training=training,
-            validation=validation_size(validation),
-            split=split,
-            after=after or (),
-            per_item=per_item,
-            stratify=stratify,
-            subjects=_subjects(assign or ()),
-            ask_consent=consent,
-            options=options,
-            read=read,
-        )
-        made = create(study, plan, names)
+    request = Request(
+        annotators=annotators,
+        protocol=protocol,
+        task=task or (),
+        data=data or (),
+        seed=seed,
+        training=training,
+        validation=validation,
+        split=split,
+        after=after or (),
+        per_item=per_item,
+        stratify=stratify,
+        assign=assign or (),
+        consent=consent,
+        text=text or (),
+        gold=gold,
+        gold_after=gold_after,
+        empty=empty,
+        options=choices,
+        options_as=options_as,
+        kind=kind,
+        scale=scale,
+        metric=metric,
+        labels=labels,
+        unlabelled=unlabelled,
+        examples=examples,
+        tag=tag or (),
+        question=question,
+        guidelines=guidelines,
+        outputs=outputs or (),
+        output_column=output_column,
+        criteria=criteria,
+        side_by_side=side_by_side,
+        budget=budget,
+        checks=checks,
+        write_protocol=write_protocol,
+        encoding=encoding or (),
+        header=header or (),
+        sheet=sheet or (),
+    )
+    names = split_list(annotators)
+    with working("Drawing the items"):
+        plan, remarks = plan_of(request)
+        loaded, made = plan.loaded, create(study, plan, names)
     heading = f"Made {study} for {listed(names)}, with seed {seed}."
     show([plain(heading, "bold"), *(() if loaded.built_in else read_view(made)), *map(plain, remarks)])
     show([*draw_view(made), *filter(None, [plain(plan_text(made, gap, models))])])
+    show([plain(work_text(made, len(names), at_most=bool(assign)))])
     if not (made.drawn[0].task.question or made.drawn[0].task.guidelines or protocol):
         tell("Annotators will see no instructions. To give some, make the study with --question or --guidelines.")
     if write_protocol:

@@ -1,17 +1,16 @@
 """Options that several commands share."""
 
-import re
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from annotator.core.errors import UserError
 from annotator.core.languages import Language
 from annotator.core.options import Way
-from annotator.core.spec import Scale
-from annotator.readers.options import FileOptions
+from annotator.study.typed_options import file_options as file_options
+from annotator.study.typed_options import scale_of as scale_of
+from annotator.study.typed_options import split_list as split_list
+from annotator.study.typed_options import validation_size as validation_size
 
 DEFAULT_STUDY = Path("study.db")
 
@@ -61,37 +60,3 @@ MetricName = Annotated[
     typer.Option("--metric", metavar="NAME", help="Tables: the headline metric.  [default: the kind's first]"),
 ]
 ScaleText = Annotated[str | None, typer.Option("--scale", metavar="LOW:HIGH[:STEP]", help="Tables: a rating's scale.")]
-
-
-def scale_of(text: str | None, step: float) -> Scale | None:
-    """`step` is for one that names none."""
-    if text is None:
-        return None
-    with suppress(ValueError):
-        numbers = [float(each) for each in re.split("[:：]", text)]
-        low, high, step = numbers if len(numbers) == 3 else [*numbers, step]
-        if -1e9 < low < high < 1e9 and 0 <= step <= high - low:
-            return Scale(low, high, step)
-    raise UserError(f"--scale {text} is not a scale.", "Write it as 1:5, or with a step as 0:5:0.1.")
-
-
-def split_list(text: str) -> list[str]:
-    """On commas, an input method's included."""
-    return [part.strip() for part in re.split("[,，、]", text) if part.strip()]
-
-
-def file_options(encoding: list[str] | None, header: list[str] | None, sheet: list[str] | None) -> FileOptions:
-    if len([each for each in encoding or () if "=" not in each]) > 1:
-        raise UserError("--encoding names two encodings, but not their files.", "Write each as FILE=NAME.")
-    headers = [[name.strip() for name in re.split("[,，]", each)] for each in header or ()]
-    return FileOptions(encoding or (), headers, sheet or ())
-
-
-def validation_size(validation: str | None) -> int | Literal["all"] | None:
-    if validation is None:
-        return None
-    if validation.lower() == "all":
-        return "all"
-    if not (validation.isdecimal() and len(validation) < 10 and int(validation)):
-        raise UserError(f"--validation {validation} is not a number of items.", "Give a number above 0, or all.")
-    return int(validation)

@@ -16,6 +16,7 @@ from annotator.tui.outputs_layout import layout_for, question_lines
 from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose
 
 _WIDTH, _HEIGHT, _MOST_OPTION_LINES = 78, 40, 5
+_GOLD = "Gold, which annotators do not see: "
 _STYLES = {
     "accent": "cyan",
     "faint": "dim",
@@ -28,7 +29,9 @@ _STYLES = {
 }
 
 
-def previews(task: Task, drawn: list[DrawnItem], language: Language) -> Iterator[Text]:
+def previews(
+    task: Task, drawn: list[DrawnItem], language: Language, width: int = _WIDTH, gold_title: str = _GOLD
+) -> Iterator[Text]:
     say, kind = Texts(language), kind_of(task)
     for each in drawn:
         own = kind.answer.input(each.item.options)
@@ -40,17 +43,17 @@ def previews(task: Task, drawn: list[DrawnItem], language: Language) -> Iterator
             ]
             for index, label in enumerate(picking.options)
         ]
-        gold = " / ".join(say.label(kind.answer.label(answer, each.item.options)) for answer in each.gold) or "none"
+        gold = " / ".join(say.label(kind.answer.label(answer, each.item.options)) for answer in each.gold)
         asked = question(say, task, own) if task.outputs else worded(task.question, language)
         lines: list[Line] = [
-            *prose(f"{worded(task.title, language) or task.name} ({each.item.id})", _WIDTH, "strong"),
-            *layout_for(task, each.item).lines(_WIDTH, _HEIGHT, say),
-            [Piece("─" * _WIDTH, "faint")],
-            *question_lines(say, task, each.item, asked, _WIDTH),
-            *(flowed(options, _WIDTH)[:_MOST_OPTION_LINES] if options else []),
+            *prose(f"{worded(task.title, language) or task.name} ({each.item.id})", width, "strong"),
+            *layout_for(task, each.item).lines(width, _HEIGHT, say),
+            [Piece("─" * width, "faint")],
+            *question_lines(say, task, each.item, asked, width),
+            *(flowed(options, width)[:_MOST_OPTION_LINES] if options else []),
             *(
-                prose(f"Gold, which annotators do not see: {gold}", _WIDTH, "faint")
-                if each.gold or not task.outputs
+                prose(f"{gold_title}{gold or 'none'}", width, "faint")
+                if each.gold or (gold_title == _GOLD and not task.outputs)
                 else []
             ),
             [],

@@ -9,18 +9,22 @@ from rich.console import RenderableType
 
 from annotator.cli.views.grid import grid, plain
 from annotator.core.records import Pool, stratum_count
-from annotator.core.spec import Task, columns_of
-from annotator.core.text import counted, label_form, listed
+from annotator.core.spec import columns_of
+from annotator.core.text import counted, listed
 from annotator.exports.numbers import count_range
 from annotator.kinds import kind_of
 from annotator.sampling.dropped import in_words
 from annotator.sampling.task_files import Drawn
-from annotator.scoring.intervals import wilson
-from annotator.scoring.metrics import MeanMetric
-from annotator.scoring.planning import items_for_gap, items_overall, resolvable_gap
 from annotator.study.create import DrawnStudy
-
-_USUAL_HUMAN_SCORE = 85.0
+from annotator.study.planning import (
+    SECONDS_TO_ANSWER,
+    WORDS_A_MINUTE,
+    Precision,
+    outlook,
+    reading_time,
+    rounded_time,
+    stratum_sizes,
+)
 
 
 def read_view(made: DrawnStudy) -> Iterator[RenderableType]:
@@ -85,13 +89,8 @@ def _on_outputs(drawn: Drawn) -> Iterator[str]:
             yield f"They stand out, as other prompts have about {rows} {what}. Give each of theirs so many rows too."
 
 
-def _stratum_sizes(drawn: Drawn) -> list[int]:
-    validation = (each for each in drawn.items if each.phase == "validation" and not each.origin.check)
-    return list(Counter(label_form(each.origin.tags.get(drawn.task.data.stratify)) for each in validation).values())
-
-
 def _on_strata(drawn: Drawn) -> str:
-    sizes, data = _stratum_sizes(drawn), drawn.task.data
+    sizes, data = stratum_sizes(drawn), drawn.task.data
     total = stratum_count(data, drawn.report)
     of_all = f" of the {total:,}" if len(sizes) < total else ""
     return (
@@ -106,43 +105,46 @@ def _files(pool: Pool) -> str:
     return listed(pool.files) or "the corpus"
 
 
-def _is_right_or_wrong(task: Task) -> bool:
-    headline = kind_of(task).headline
-    return isinstance(headline, MeanMetric) and headline.right_or_wrong
-
-
 def plan_text(made: DrawnStudy, gap: float, models: int) -> str:
     """For tasks that are scored right or wrong."""
-    labelled = [each for each in made.drawn if each.report.labelled]
-    scored = [each for each in labelled if _is_right_or_wrong(each.task)]
-    if not scored:
+    if not (ahead := outlook(made, gap, models)):
         return ""
-    counts = [each.report.pools[0].validation for each in scored]
-    worth = [items_overall(_stratum_sizes(each)) for each in scored]
-    humans = [row.scores for row in made.protocol.published if row.human]
-    published = [scores[each.task.name] for scores in humans for each in scored if each.task.name in scores]
-    human = min(round(sum(published) / len(published)) if published else _USUAL_HUMAN_SCORE, 99) / 100
     lines = [
-        f"Planning, if people score about {100 * human:.0f} ({'as published' if published else 'a guess'}) "
+        f"Planning, if people score about {100 * ahead.human:.0f} ({'as published' if ahead.published else 'a guess'}) "
         f"and you compare {counted(models, 'model')} (try --models):",
-        f"  On {'one task of ' if len(scored) > 1 else ''}{counted(min(counts), 'item')}:",
-        *_what_shows(human, min(worth), models),
+        f"  On {'one task of ' if ahead.overall else ''}{counted(ahead.items, 'item')}:",
+        *_what_shows(ahead.one_task),
     ]
-    if len(scored) > 1:
-        which = "tasks" if len(scored) == len(labelled) else "tasks that are scored right or wrong"
-        lines += [f"  Overall, on the {len(scored)} {which}:", *_what_shows(human, items_overall(worth), models)]
-    if gap < 100 * human:
-        needed = items_for_gap(human, gap / 100, models)
-        overall = f" in one task, or {math.ceil(needed / len(scored)):,} a task overall" if len(scored) > 1 else ""
-        lines.append(f"  A gap of {gap:g} points needs {needed:,} items{overall} (try --gap).")
+    if ahead.overall:
+        which = "tasks" if ahead.every_task else "tasks that are scored right or wrong"
+        lines += [f"  Overall, on the {ahead.tasks} {which}:", *_what_shows(ahead.overall)]
+    if ahead.needed:
+        overall = f" in one task, or {math.ceil(ahead.needed / ahead.tasks):,} a task overall" if ahead.overall else ""
+        lines.append(f"  A gap of {gap:g} points needs {ahead.needed:,} items{overall} (try --gap).")
     return "\n".join(lines)
 
 
-def _what_shows(human: float, items: float, models: int) -> list[str]:
-    (low, high), gap = wilson(human, items), resolvable_gap(human, items, models)
+def _what_shows(precision: Precision) -> list[str]:
     return [
-        f"    The 95% interval will be about {100 * low:.0f} to {100 * high:.0f}.",
-        f"    A model must be {100 * gap:.{0 if gap >= 0.1 else 1}f} points behind for the gap to show (80% power)."
-        if gap
+        f"    The 95% interval will be about {100 * precision.low:.0f} to {100 * precision.high:.0f}.",
+        f"    A model must be {precision.points} points behind for the gap to show (80% power)."
+        if precision.gap
         else "    That is too few to tell people from any model.",
     ]
+
+
+def work_text(made: DrawnStudy, people: int, *, at_most: bool) -> str:
+    """`at_most` is for a panel in which some have only their own subjects."""
+    work = reading_time(made).shared(people, made.per_item)
+    return (
+        f"Work: {'at most ' if at_most else ''}about {_duration(work.each)} for each person, "
+        f"and {_duration(work.in_all)} in all.\n"
+        f"  That is at {WORDS_A_MINUTE} Chinese characters or other words a minute, "
+        f"and {SECONDS_TO_ANSWER} seconds an answer.\n"
+        "  Guidelines, discussion, long typing and breaks are extra."
+    )
+
+
+def _duration(seconds: float) -> str:
+    number, unit = rounded_time(seconds)
+    return f"{number:,} {unit}{'' if number == 1 else 's'}"

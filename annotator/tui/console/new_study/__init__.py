@@ -1,0 +1,5 @@
+"""The form that makes a study."""
+
+from annotator.tui.console.new_study.screen import NewStudyScreen
+
+__all__ = ["NewStudyScreen"]

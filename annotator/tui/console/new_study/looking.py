@@ -1,0 +1,92 @@
+"""What the form shows of files and of the draw. It is slow, so it is called from threads."""
+
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from annotator.core.text import cell_text, json_text, shortened
+from annotator.readers import workbooks
+from annotator.readers.paths import sources_at
+from annotator.readers.sources import told_together
+from annotator.readers.tables import open_table
+from annotator.study.create import DrawnStudy, draw_all
+from annotator.study.planning import Outlook, ReadingTime, outlook, reading_time
+from annotator.study.request import Request, plan_of
+
+_ROWS, _CELL, _ENTRIES = 40, 200, 300
+
+
+class FirstRows(NamedTuple):
+    columns: list[str]
+    rows: list[list[str]]
+    told: str
+    files: int
+    sheets: list[str]
+    sheet: str
+    header_ignored: bool
+
+
+class Trial(NamedTuple):
+    """A draw that is not stored."""
+
+    made: DrawnStudy
+    remarks: list[str]
+    outlook: Outlook | None
+    time: ReadingTime
+
+
+def first_rows(asked: Request) -> FirstRows:
+    options = asked.file_options
+    first, *others = sources_at(asked.data, options)
+    given = list(options.headers[0]) if options.headers else []
+    table = open_table(first, given, scan=False)
+    rows = [list(map(_cell, row)) for _, row in islice(table.cells(), _ROWS)]
+    return FirstRows(
+        columns=table.columns,
+        rows=rows,
+        told=told_together([first]),
+        files=1 + len(others),
+        sheets=list(workbooks.sheets(first)) if table.sheet else [],
+        sheet=table.sheet,
+        header_ignored=bool(given) and table.columns != given,
+    )
+
+
+def _cell(value: object) -> str:
+    return shortened(json_text(value) if isinstance(value, list | dict) else cell_text(value), _CELL)
+
+
+def trial(asked: Request) -> Trial:
+    plan, remarks = plan_of(asked)
+    made = draw_all(plan)
+    return Trial(made, remarks, outlook(made), reading_time(made))
+
+
+def path_of(typed: str) -> Path:
+    """A file that is dropped on a terminal may come in quotes."""
+    path = Path(typed.strip().strip("'\""))
+    try:
+        return path.expanduser()
+    except RuntimeError:
+        return path
+
+
+class Place(NamedTuple):
+    """What a path that is being typed stands for. `entries` could complete it, and say whether they are folders."""
+
+    is_file: bool
+    is_folder: bool
+    entries: list[tuple[Path, bool]]
+
+
+def place_of(typed: str) -> Place:
+    path = path_of(typed)
+    try:
+        if path.is_file():
+            return Place(True, False, [])
+        folder, start = (path, "") if path.is_dir() else (path.parent, path.name.casefold())
+        fitting = (each for each in folder.iterdir() if each.name.casefold().startswith(start))
+        shown = sorted(each for each in fitting if not each.name.startswith((".", "~$")))[:_ENTRIES]
+        return Place(False, not start, [(each, each.is_dir()) for each in shown])
+    except (OSError, ValueError):
+        return Place(False, False, [])

@@ -1,0 +1,224 @@
+"""The steps as tabs, over the command that they add up to."""
+
+import asyncio
+import re
+from pathlib import Path
+from typing import ClassVar
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.screen import Screen
+from textual.widgets import Button, Checkbox, Input, Select, SelectionList, Static, TabbedContent, TabPane
+
+from annotator.core.languages import Language
+from annotator.i18n.texts import Texts
+from annotator.study.request import Request
+from annotator.tui.console import commands
+from annotator.tui.console.commands import Ran, as_typed
+from annotator.tui.console.new_study.data_step import DataStep
+from annotator.tui.console.new_study.fields import Field, Several, Step, button, plain
+from annotator.tui.console.new_study.following import Follower
+from annotator.tui.console.new_study.item_step import ItemStep
+from annotator.tui.console.new_study.looking import trial
+from annotator.tui.console.new_study.people_step import PeopleStep
+from annotator.tui.console.new_study.task_step import TaskStep
+
+
+class NewStudyScreen(Screen[Ran | None]):
+    """Ends with the `init` that made the study, or with None."""
+
+    DEFAULT_CSS = Path(__file__).with_name("styles.tcss").read_text(encoding="utf-8")
+    AUTO_FOCUS = "#data"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+n", "step(1)", show=False, priority=True),
+        Binding("ctrl+b", "step(-1)", show=False, priority=True),
+        Binding("ctrl+s", "create", show=False, priority=True),
+        Binding("escape", "leave", show=False),
+    ]
+
+    def __init__(self, study: Path, language: Language) -> None:
+        super().__init__()
+        self._study, self._say = study, Texts(language, "new_study")
+        self._data, self._asking = DataStep(self._say), TaskStep(self._say)
+        self._item, self._people = ItemStep(self._say), PeopleStep(self._say)
+        self._steps: dict[str, Step] = {
+            "step_data": self._data,
+            "step_task": self._asking,
+            "step_item": self._item,
+            "step_people": self._people,
+        }
+        self._trial = Follower(self, trial, self._show)
+        self._under_way: list[str] = []  # the command that is running
+        self._failure = self._notice = ""  # what a command said, and the name of a text; both last until a change
+        self._last: Request | None = None
+        self._has_widgets = False
+
+    def compose(self) -> ComposeResult:
+        yield Static(id="heading")
+        with TabbedContent():
+            yield from (TabPane("", step, id=name) for name, step in self._steps.items())
+        yield VerticalScroll(Static(id="message"), id="messages", can_focus=False)
+        yield VerticalScroll(Static(id="command"), id="commands", can_focus=False)
+        with Horizontal(id="buttons"):
+            yield from (button("leave"), Static(id="busy", classes="faint"), *map(button, ("back", "next", "create")))
+
+    def on_mount(self) -> None:
+        self._has_widgets = True
+        self.set_language(self._say.language)
+
+    def set_language(self, language: Language) -> None:
+        say = self._say = Texts(language, "new_study")
+        if not self._has_widgets:
+            return
+        self.query_one("#heading", Static).update(plain(say("heading", study=self._study)))
+        for name, step in self._steps.items():
+            self.query_one(TabbedContent).get_tab(name).label = plain(say(name))
+            step.reword(say)
+        for each in self.query(".worded").results(Button):
+            each.label = plain(say(each.id or ""))
+        self._changed()
+
+    def _to_draw(self) -> Request | None:
+        asked = self._data.request()
+        if asked and not self._data.is_benchmark:
+            asked = self._asking.added_to(asked) if self._data.rows.found else None
+        return asked and self._people.with_counts(asked)
+
+    def _request(self) -> Request:
+        return self._people.with_panel(self._to_draw() or self._data.request() or Request())
+
+    def _arguments(self) -> list[str]:
+        return ["init", *self._request().arguments(), "--study", str(self._study)]
+
+    @on(DataStep.Read)
+    @on(Input.Changed)
+    @on(Select.Changed)
+    @on(Checkbox.Changed)
+    @on(SelectionList.SelectedChanged)
+    def _changed(self) -> None:
+        data, tabs = self._data, self.query_one(TabbedContent)
+        if data.rows.found:
+            self._asking.offer(data.rows.found)
+        self._asking.show_fields(judging=data.source.value == "outputs", in_files=data.has_systems_files)
+        tabs.get_tab("step_task").display = not data.is_benchmark
+        if (request := self._request()) != self._last:
+            self._last, self._failure, self._notice = request, "", ""
+        self._trial.ask(self._to_draw())
+        self._show()
+
+    @on(TabbedContent.TabActivated)
+    def _show(self) -> None:
+        active = self.query_one(TabbedContent).active
+        self._item.show(self._trial.found)
+        self._people.show(self._trial.found)
+        command = as_typed(self._under_way or self._arguments())
+        self.query_one("#command", Static).update(plain(f"$ {command}"))
+        is_busy = self._trial.busy or self._data.rows.busy
+        doing = f"running_{self._under_way[0]}" if self._under_way else "reading" if is_busy else ""
+        self.query_one("#busy", Static).update(plain(self._say(doing) if doing else ""))
+        self.query_one("#back").display = active != "step_data"
+        self.query_one("#next").display = active != "step_people"
+        self.query_one("#create").set_class(active == "step_people", "main")
+        # What is still to be asked in the next step is no fault of the file.
+        is_early = active == "step_data" and not self._data.is_benchmark
+        self._show_problem(self._failure or self._data.rows.error or ("" if is_early else self._trial.error))
+
+    def _show_problem(self, problem: str) -> None:
+        """An error names the options that settle it, and their fields are marked."""
+        named = {each.replace("-", "_") for each in re.findall(r"--([a-z][a-z-]*)", problem)}
+        if self._data.is_benchmark and "data" in named:
+            named = named - {"data"} | {"folder"}
+        titles = []
+        for each in self.query("Field, Several"):
+            if isinstance(each, Field | Several):
+                each.set_class(is_asked := each.option in named and each.display, "asked")
+                titles += [self._say(each.option)] if is_asked else []
+        lines = [plain(self._say(self._notice), "bold")] if self._notice else []
+        if titles and not self._notice:
+            lines.append(plain(self._say("settle", fields=self._say("between").join(titles)), "bold"))
+        if problem:
+            lines.append(plain(" ".join(problem.removeprefix("Error: ").split())))
+        self.query_one("#message", Static).update(Content("\n").join(lines))
+        self.query_one("#messages").display = bool(lines)
+
+    @on(Button.Pressed, "#next")
+    @on(Input.Submitted, "#data")
+    def _next(self) -> None:
+        self.action_step(1)
+
+    @on(Button.Pressed, "#back")
+    def _back(self) -> None:
+        self.action_step(-1)
+
+    @on(Input.Submitted)
+    def _next_field(self) -> None:
+        self.focus_next()
+
+    def action_step(self, by: int) -> None:
+        names = [each for each in self._steps if each != "step_task" or not self._data.is_benchmark]
+        if 0 <= (number := names.index(self.query_one(TabbedContent).active) + by) < len(names):
+            self._open(names[number])
+
+    def _open(self, name: str) -> None:
+        self.set_focus(None)
+        self.query_one(TabbedContent).active = name
+        self.call_after_refresh(self._focus_in, self._steps[name])
+
+    def _focus_in(self, step: Step) -> None:
+        self.set_focus(next((each for each in self.focus_chain if step in each.ancestors), None))
+
+    @on(Button.Pressed, "#create")
+    def action_create(self) -> None:
+        if not self._data.request() or self._data.rows.error:
+            self._ask_for("need_data", "step_data")
+        elif not self._to_draw():
+            self._ask_for("need_columns", "step_task")
+        elif not self._people.annotators.value:
+            self._ask_for("need_names", "step_people")
+        else:
+            self._start(self._arguments())
+
+    def _ask_for(self, notice: str, step: str) -> None:
+        self._notice = notice
+        self._open(step)
+        self._show()
+
+    @on(Button.Pressed, "#fetch")
+    def _fetch(self) -> None:
+        self._start(self._data.fetching())
+
+    def _start(self, arguments: list[str]) -> None:
+        if not self._under_way:
+            self._under_way, self._failure, self._notice = arguments, "", ""
+            self._show()
+            self.run_worker(self._run_command(arguments))
+
+    async def _run_command(self, arguments: list[str]) -> None:
+        try:
+            ran = await asyncio.to_thread(commands.run_command, arguments, self.size.width - 4)
+        except (OSError, ValueError) as error:
+            ran = Ran(as_typed(arguments), False, "", str(error))
+        self._under_way = []
+        if ran.worked and arguments[0] == "init":
+            self.dismiss(ran)
+            return
+        if ran.worked:
+            self._trial.ask(None)  # the same request now finds its files
+            self._trial.ask(self._to_draw())
+            self._notice = "fetched"
+        else:
+            self._failure = ran.err or ran.out or self._say("stopped")
+        self._show()
+
+    @on(Button.Pressed, "#leave")
+    def action_leave(self) -> None:
+        if self._under_way[:1] == ["init"]:
+            return
+        if self._notice == "leave_again" or self._request() == Request():
+            self.dismiss(None)
+        else:
+            self._notice = "leave_again"
+            self._show()
