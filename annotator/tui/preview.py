@@ -30,7 +30,12 @@ _STYLES = {
 
 
 def previews(
-    task: Task, drawn: list[DrawnItem], language: Language, width: int = _WIDTH, gold_title: str = _GOLD
+    task: Task,
+    drawn: list[DrawnItem],
+    language: Language,
+    width: int = _WIDTH,
+    gold_title: str = _GOLD,
+    no_gold: str = "none",
 ) -> Iterator[Text]:
     say, kind = Texts(language), kind_of(task)
     for each in drawn:
@@ -44,18 +49,14 @@ def previews(
             for index, label in enumerate(picking.options)
         ]
         gold = " / ".join(say.label(kind.answer.label(answer, each.item.options)) for answer in each.gold)
-        asked = question(say, task, own) if task.outputs else worded(task.question, language)
+        asked = question(say, task, own)
         lines: list[Line] = [
             *prose(f"{worded(task.title, language) or task.name} ({each.item.id})", width, "strong"),
             *layout_for(task, each.item).lines(width, _HEIGHT, say),
             [Piece("─" * width, "faint")],
             *question_lines(say, task, each.item, asked, width),
             *(flowed(options, width)[:_MOST_OPTION_LINES] if options else []),
-            *(
-                prose(f"{gold_title}{gold or 'none'}", width, "faint")
-                if each.gold or (gold_title == _GOLD and not task.outputs)
-                else []
-            ),
+            *(prose(f"{gold_title}{gold or no_gold}", width, "faint") if each.gold or not task.outputs else []),
             [],
         ]
         for line in lines:

@@ -8,6 +8,7 @@ from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
+from textual.events import Key
 from textual.message import Message
 from textual.widgets import Button, DataTable, Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
@@ -52,7 +53,7 @@ class DataStep(Step):
                 yield self.header
                 yield Static(id="told", classes="faint")
                 yield DataTable(id="rows", cursor_type="none", zebra_stripes=True)
-        yield Vertical(self.protocol, self.folder, Static(id="about", classes="faint"), self.tasks, id="built-in")
+        yield Vertical(self.protocol, Static(id="about", classes="faint"), self.folder, self.tasks, id="built-in")
 
     def on_mount(self) -> None:
         self.sheet.display = False
@@ -121,6 +122,11 @@ class DataStep(Step):
     @on(Input.Submitted, "#data")
     def _entered(self, event: Input.Submitted) -> None:
         if not self._chosen:
+            event.stop()
+            self.query_one("#entries").focus()
+
+    def key_down(self, event: Key) -> None:
+        if self.path.input.has_focus and not self._chosen:
             event.stop()
             self.query_one("#entries").focus()
 

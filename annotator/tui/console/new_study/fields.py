@@ -117,6 +117,7 @@ class Several(Vertical):
         ticked, self._values = set(kept if kept or same else otherwise), list(names)
         with self.prevent(SelectionList.SelectedChanged):
             self.list.clear_options().add_options((plain(name), each, each in ticked) for each, name in names.items())
+        self.list.highlighted = 0 if names else None
 
     def reword(self, say: Texts) -> None:
         self._title.update(plain(say(self.option)))

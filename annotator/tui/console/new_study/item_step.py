@@ -53,5 +53,7 @@ class ItemStep(Step):
         turn, task = divmod(self._number, len(trial.made.drawn))
         drawn, width = trial.made.drawn[task], max(min(self.app.size.width - _FRAME, _WIDEST), 20)
         shown = drawn.items[turn % max(len(drawn.items), 1) :][:1]
-        lines = list(previews(drawn.task, shown, self.say.language, width, self.say("hidden_gold")))
+        lines = list(
+            previews(drawn.task, shown, self.say.language, width, self.say("hidden_gold"), self.say("no_gold"))
+        )
         item.update(Text("\n").join(lines[:-1]))

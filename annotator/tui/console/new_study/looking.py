@@ -1,19 +1,24 @@
 """What the form shows of files and of the draw. It is slow, so it is called from threads."""
 
+from collections import Counter
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from annotator.core.errors import UserError
 from annotator.core.text import cell_text, json_text, shortened
-from annotator.readers import workbooks
+from annotator.readers import delimited, workbooks
+from annotator.readers.batches import flattened
 from annotator.readers.paths import sources_at
-from annotator.readers.sources import told_together
+from annotator.readers.sources import Source, told_together
 from annotator.readers.tables import open_table
 from annotator.study.create import DrawnStudy, draw_all
 from annotator.study.planning import Outlook, ReadingTime, outlook, reading_time
 from annotator.study.request import Request, plan_of
 
 _ROWS, _CELL, _ENTRIES = 40, 200, 300
+_EVEN_ENOUGH = 0.7  # below this share of rows with one width, a file is taken to have one column
 
 
 class FirstRows(NamedTuple):
@@ -39,7 +44,7 @@ def first_rows(asked: Request) -> FirstRows:
     options = asked.file_options
     first, *others = sources_at(asked.data, options)
     given = list(options.headers[0]) if options.headers else []
-    table = open_table(first, given, scan=False)
+    table = open_table(first, given or _likely_names(first), scan=False)
     rows = [list(map(_cell, row)) for _, row in islice(table.cells(), _ROWS)]
     return FirstRows(
         columns=table.columns,
@@ -50,6 +55,27 @@ def first_rows(asked: Request) -> FirstRows:
         sheet=table.sheet,
         header_ignored=bool(given) and table.columns != given,
     )
+
+
+def _likely_names(source: Source) -> list[str]:
+    """The reader finds a header by the columns that are wanted, and none is chosen yet.
+
+    Without them, the commas of Chinese prose can pass for separators. The right one gives rows of one width.
+    """
+    if source.path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        return []
+    best, names = 0.0, list[str]()
+    with suppress(UserError):  # the reader will say what is wrong
+        for separator, grid in delimited.splits(source).items():
+            with suppress(UserError):
+                rows = [row for _, row in islice(flattened(grid), _ROWS) if any(map(cell_text, row))]
+                for width, count in Counter(map(len, rows)).most_common(1):
+                    evenness = _EVEN_ENOUGH if separator == delimited.NO_SEPARATOR else count / len(rows)
+                    if evenness > best and (width > 1 or separator == delimited.NO_SEPARATOR):
+                        filled = [[cell for cell in map(cell_text, row) if cell] for row in rows]
+                        usual = Counter(map(len, filled)).most_common(1)[0][0]
+                        best, names = evenness, next(row for row in filled if len(row) >= usual)
+    return names
 
 
 def _cell(value: object) -> str:

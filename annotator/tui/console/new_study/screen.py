@@ -1,7 +1,6 @@
 """The steps as tabs, over the command that they add up to."""
 
 import asyncio
-import re
 from pathlib import Path
 from typing import ClassVar
 
@@ -9,7 +8,6 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
-from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Button, Checkbox, Input, Select, SelectionList, Static, TabbedContent, TabPane
 
@@ -19,12 +17,15 @@ from annotator.study.request import Request
 from annotator.tui.console import commands
 from annotator.tui.console.commands import Ran, as_typed
 from annotator.tui.console.new_study.data_step import DataStep
-from annotator.tui.console.new_study.fields import Field, Several, Step, button, plain
+from annotator.tui.console.new_study.fields import Step, button, plain
 from annotator.tui.console.new_study.following import Follower
 from annotator.tui.console.new_study.item_step import ItemStep
 from annotator.tui.console.new_study.looking import trial
+from annotator.tui.console.new_study.messages import Messages
 from annotator.tui.console.new_study.people_step import PeopleStep
 from annotator.tui.console.new_study.task_step import TaskStep
+
+_NEEDS = {"step_data": "need_data", "step_task": "need_columns"}
 
 
 class NewStudyScreen(Screen[Ran | None]):
@@ -60,7 +61,7 @@ class NewStudyScreen(Screen[Ran | None]):
         yield Static(id="heading")
         with TabbedContent():
             yield from (TabPane("", step, id=name) for name, step in self._steps.items())
-        yield VerticalScroll(Static(id="message"), id="messages", can_focus=False)
+        yield Messages(Static(id="message"), id="messages")
         yield VerticalScroll(Static(id="command"), id="commands", can_focus=False)
         with Horizontal(id="buttons"):
             yield from (button("leave"), Static(id="busy", classes="faint"), *map(button, ("back", "next", "create")))
@@ -79,6 +80,7 @@ class NewStudyScreen(Screen[Ran | None]):
             step.reword(say)
         for each in self.query(".worded").results(Button):
             each.label = plain(say(each.id or ""))
+            each.refresh(layout=True)
         self._changed()
 
     def _to_draw(self) -> Request | None:
@@ -86,6 +88,12 @@ class NewStudyScreen(Screen[Ran | None]):
         if asked and not self._data.is_benchmark:
             asked = self._asking.added_to(asked) if self._data.rows.found else None
         return asked and self._people.with_counts(asked)
+
+    def _unfinished(self) -> str:
+        """The step that keeps items from being drawn, if any does."""
+        if not self._data.request() or self._data.rows.error:
+            return "step_data"
+        return "" if self._to_draw() else "step_task"
 
     def _request(self) -> Request:
         return self._people.with_panel(self._to_draw() or self._data.request() or Request())
@@ -124,25 +132,9 @@ class NewStudyScreen(Screen[Ran | None]):
         self.query_one("#create").set_class(active == "step_people", "main")
         # What is still to be asked in the next step is no fault of the file.
         is_early = active == "step_data" and not self._data.is_benchmark
-        self._show_problem(self._failure or self._data.rows.error or ("" if is_early else self._trial.error))
-
-    def _show_problem(self, problem: str) -> None:
-        """An error names the options that settle it, and their fields are marked."""
-        named = {each.replace("-", "_") for each in re.findall(r"--([a-z][a-z-]*)", problem)}
-        if self._data.is_benchmark and "data" in named:
-            named = named - {"data"} | {"folder"}
-        titles = []
-        for each in self.query("Field, Several"):
-            if isinstance(each, Field | Several):
-                each.set_class(is_asked := each.option in named and each.display, "asked")
-                titles += [self._say(each.option)] if is_asked else []
-        lines = [plain(self._say(self._notice), "bold")] if self._notice else []
-        if titles and not self._notice:
-            lines.append(plain(self._say("settle", fields=self._say("between").join(titles)), "bold"))
-        if problem:
-            lines.append(plain(" ".join(problem.removeprefix("Error: ").split())))
-        self.query_one("#message", Static).update(Content("\n").join(lines))
-        self.query_one("#messages").display = bool(lines)
+        problem = self._failure or self._data.rows.error or ("" if is_early else self._trial.error)
+        needs = "" if problem or is_busy or active in _NEEDS else _NEEDS.get(self._unfinished(), "")
+        self.query_one(Messages).show(self._say, self._notice or needs, problem, is_benchmark=self._data.is_benchmark)
 
     @on(Button.Pressed, "#next")
     @on(Input.Submitted, "#data")
@@ -168,14 +160,13 @@ class NewStudyScreen(Screen[Ran | None]):
         self.call_after_refresh(self._focus_in, self._steps[name])
 
     def _focus_in(self, step: Step) -> None:
-        self.set_focus(next((each for each in self.focus_chain if step in each.ancestors), None))
+        chain = self.focus_chain
+        self.set_focus(next((each for each in step.query("*") if each in chain), None))
 
     @on(Button.Pressed, "#create")
     def action_create(self) -> None:
-        if not self._data.request() or self._data.rows.error:
-            self._ask_for("need_data", "step_data")
-        elif not self._to_draw():
-            self._ask_for("need_columns", "step_task")
+        if step := self._unfinished():
+            self._ask_for(_NEEDS[step], step)
         elif not self._people.annotators.value:
             self._ask_for("need_names", "step_people")
         else:
