@@ -11,6 +11,7 @@ from annotator.readers.columns import Empty, columns_of_rows
 from annotator.readers.options import FileOptions
 from annotator.readers.paths import sources_at
 from annotator.results.baseline import analyse
+from annotator.results.looks import note_results_seen
 from annotator.results.plain_tables import Rules, ScoredTables, Vote, analyse_tables, read_table
 from annotator.results.record import Method, Result, TaskResult
 from annotator.store.study_file import Store
@@ -62,7 +63,9 @@ def votes(
 
 def aggregate_study(path: File = "study.db", *, method: Method = "vote", detail: bool = False) -> Result:
     with Store.open(Path(path)) as store:
-        return analyse(store, method=method, detail=detail)
+        result = analyse(store, method=method, detail=detail)
+        note_results_seen(store, store.tasks)
+    return result
 
 
 def _scored(

@@ -7,42 +7,66 @@ import os
 import sys
 from collections.abc import Collection
 from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from annotator.cli.output import tell
 from annotator.cli.parsing import Command
 from annotator.core.errors import UserError
 
-COMMANDS = {
-    "demo": "Try a short study, with simulated colleagues.",
-    "label": "Open the annotator's app.",
-    "tasks": "List protocols and their tasks.",
-    "fetch": "Download a benchmark's data and verify it.",
-    "init": "Make a study: from a protocol, or from your own table with --data and --text.",
-    "check": "Check a protocol against its data, and show items as annotators will see them.",
-    "status": "Show who is where, and who the group is waiting for.",
-    "advance": "Open validation without waiting for the whole panel.",
-    "import": "Add validation answers that were collected elsewhere.",
-    "review": "Rule on ties, flags, and items where the panel agrees against the gold.",
-    "describe": "Record what only you know, for the report's checklist.",
-    "backup": "Make a consistent copy, even while people work.",
-    "aggregate": "Give the human baseline of a study, or of plain tables.",
-    "compare": "Score a model on the same items, and test it against the panel.",
-    "unclear": "List models' unclear replies, and rule on what they mean.",
-    "export": "Write the leaderboard, the report, or the study's data.",
-    "pack": "Write a study file for one annotator, with no validation gold in it.",
-    "merge": "Merge returned packets into the study, or a newer packet into your own.",
-    "serve": "Serve the app over SSH and to browsers.",
-    "invite": "Print each annotator's ssh line and link. Naming someone replaces their invitation.",
-    "panel": "See or change the panel.",
+STAGES = {
+    "Start here": {
+        "demo": "Try a short study, with simulated colleagues.",
+        "console": "Make, watch and score a study on one screen.",
+        "label": "Open the annotator's app.",
+    },
+    "Set up": {
+        "tasks": "List protocols and their tasks.",
+        "fetch": "Download a benchmark's data and verify it.",
+        "check": "Check a protocol against its data, and show its items.",
+        "init": "Make a study, from a protocol or from your own table.",
+    },
+    "Reach the panel": {
+        "serve": "Serve the app over SSH and to browsers.",
+        "invite": "Print each annotator's link. Naming someone replaces theirs.",
+        "pack": "Write one annotator's packet or workbook, with no validation gold.",
+        "merge": "Merge what comes back, or a newer packet into your own.",
+        "import": "Add validation answers that were collected elsewhere.",
+    },
+    "Run the study": {
+        "status": "Show who is where, and who the group is waiting for.",
+        "advance": "Open validation without waiting for the whole panel.",
+        "panel": "See or change the panel, or reopen a hand-in.",
+        "amend": "Change the guidelines, or add items or a task.",
+        "backup": "Make a consistent copy, even while people work.",
+    },
+    "Score and publish": {
+        "aggregate": "Give the human baseline of a study, or of plain tables.",
+        "review": "Rule on ties, flags, and golds that the panel disputes.",
+        "compare": "Score models on the same items, and test them against the panel.",
+        "unclear": "List models' unclear replies, and rule on what they mean.",
+        "describe": "Record what only you know, for the report's checklist.",
+        "export": "Write the leaderboard, the report, or the study's data.",
+    },
 }
+COMMANDS = {name: summary for commands in STAGES.values() for name, summary in commands.items()}
+
+
+class _ByStage(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, COMMANDS))
+        for stage, commands in STAGES.items():
+            with formatter.section(stage):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in commands.items()])
 
 
 def make_app(loading: Collection[str]) -> typer.Typer:
     """The commands that are not loaded are only listed."""
     app = typer.Typer(
         help="Measure how well people do on Chinese and Cantonese language benchmarks. Start with `annotate demo`.",
+        cls=_ByStage,
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,

@@ -35,6 +35,7 @@ from annotator.core.errors import UserError
 from annotator.readers.answer_tables import Headers, read_golds
 from annotator.readers.paths import sources_at
 from annotator.results.baseline import analyse
+from annotator.results.looks import note_results_seen
 from annotator.results.plain_tables import Rules, analyse_tables, read_table
 from annotator.results.record import Result
 
@@ -88,6 +89,7 @@ def command(
             raise UserError("The options for plain tables need --answers.", "Name the table of answers too.")
         with open_study(study) as store, working("Scoring"):
             result = analyse(store, tasks=task or (), method=method, detail=detail)
+            note_results_seen(store, (each.task for each in result.tasks))
         _print(result, as_json)
         if not as_json:
             finished = f"export --format {'leaderboard' if result.has_leaderboard else 'dataset'}"

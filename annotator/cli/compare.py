@@ -41,6 +41,7 @@ from annotator.readers.paths import sources_at
 from annotator.readers.sources import told_together
 from annotator.results import caveats
 from annotator.results.baseline import analyse
+from annotator.results.looks import note_results_seen
 from annotator.results.plain_tables import Rules
 from annotator.scoring.alt_test import EPSILON
 from annotator.store import predictions
@@ -129,6 +130,7 @@ def command(
                 f"{name or 'No model'} has {'not ' if name else ''}been compared yet.", "Give a file of predictions."
             )
         result = analyse(store, tasks=chosen)
+        note_results_seen(store, chosen)
         notes = caveats.on_the_panel(result, store)
     if as_json:
         show_json(comparison_json(result, list(dict.fromkeys(model.removesuffix(OTHER_ORDER) for model, _ in runs))))

@@ -55,6 +55,7 @@ def command(
         bool, typer.Option("--with-training", help="For prompts: show the training examples first.")
     ] = False,
     lang: Annotated[Language | None, typer.Option(help="For prompts, and the Chinese methods paragraph.")] = None,
+    rate: Annotated[float | None, typer.Option(metavar="AMOUNT", help="For the timesheet: pay for an hour.")] = None,
     study: Study = DEFAULT_STUDY,
 ) -> None:
     with open_study(study) as store, working("Exporting"):
@@ -73,6 +74,7 @@ def command(
             with_published=not no_published,
             with_items=not no_items,
             with_excluded=with_excluded,
+            rate=rate,
         )
         made = exports.export(form, request)
     content = made.content

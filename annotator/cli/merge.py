@@ -73,6 +73,11 @@ def _merge_report(merged: Merged, say: Texts) -> Iterator[str]:
         aside = len(each.after_hand_in) + len(each.superseded)
         if each.added or each.changed or aside or each.handed_in:
             yield say("merged_person", name=each.name, added=each.added, changed=len(each.changed), aside=aside)
+        if each.strays:
+            yield (
+                f"{counted(each.strays, 'answer')} of {each.name} are to items that the study lacks. "
+                "Keep the packet, add the items again with `annotate amend`, and merge it once more."
+            )
         for key, items in (
             ("merged_changed", each.changed),
             ("merged_after_hand_in", each.after_hand_in),

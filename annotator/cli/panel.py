@@ -5,14 +5,16 @@ from typing import Annotated
 
 import typer
 
-from annotator.cli.options import DEFAULT_STUDY, AsJson, Study, split_list
+from annotator.cli.options import DEFAULT_STUDY, AsJson, Study, Tasks, split_list
 from annotator.cli.output import next_step, quoted, show, show_json, working
 from annotator.cli.parsing import Command
 from annotator.cli.studies import open_study
 from annotator.cli.views.grid import grid
-from annotator.core.text import listed, printable
-from annotator.store.panel import members
-from annotator.study import panel_changes
+from annotator.core.errors import UserError
+from annotator.core.text import counted, listed, printable
+from annotator.results import log
+from annotator.store.panel import member, members
+from annotator.study import erasing, panel_changes
 from annotator.study.subjects import subjects_with_nobody
 
 command = typer.Typer(rich_markup_mode=None)
@@ -69,6 +71,56 @@ def exclude(
     with open_study(study) as store, working("Sharing out their items"):
         opened, left = panel_changes.exclude(store, name, reason), subjects_with_nobody(store)
     _report_leaving(study, f"{name} is excluded. Results give the score with and without them.", opened, left)
+
+
+@command.command(cls=Command)
+def rename(
+    old: Annotated[str, typer.Argument(metavar="OLD")],
+    new: Annotated[str, typer.Argument(metavar="NEW")],
+    study: Study = DEFAULT_STUDY,
+) -> None:
+    """Give someone another name. Their invitation, packet and workbook still work."""
+    with open_study(study) as store:
+        done = panel_changes.rename(store, old, new)
+    print(log.in_full(done))
+
+
+@command.command(cls=Command)
+def reopen(name: Name, task: Tasks = None, study: Study = DEFAULT_STUDY) -> None:
+    """Let someone revise what they have handed in. Their answers count meanwhile."""
+    with open_study(study) as store:
+        changed = panel_changes.reopen(store, name, task or ())
+    print(printable(f"{name} can revise {listed(changed, 12)}, and hand in again."))
+    if later := sum(changed.values()):
+        print(f"Set aside after the hand-in, and counted now: {counted(later, 'answer')}.")
+    next_step(study, f"pack --as {quoted(name)} --out FILE", lead="If they work in a packet, send a new one")
+
+
+@command.command(cls=Command)
+def erase(
+    name: Name,
+    yes: Annotated[bool, typer.Option("--yes", help="It cannot be undone, so say that you mean it.")] = False,
+    study: Study = DEFAULT_STUDY,
+) -> None:
+    """Remove someone's answers, notes, background and name from the study's file, for good."""
+    with open_study(study) as store, working("Erasing"):
+        if not yes:
+            raise UserError(
+                f"Erasing {member(store, name).name} cannot be undone, and takes their hours off the timesheet.",
+                "Export that first if they are to be paid. Then run this again with --yes.",
+            )
+        done, left = erasing.erase(store, name), subjects_with_nobody(store)
+    lines = [
+        f"Erased {done.name}, with {counted(done.answers, 'answer')}. Their packet and workbook will be refused.",
+        "Copies still hold their data. Delete:",
+        *(f"  {path}" for path in done.copies),
+        "  every backup, export, release and imported table from before now, and their packets and workbooks",
+        "  colleagues' packets and workbooks, once merged (merging a new packet into an old one erases them there too)",
+        "  studies made with --after this one, which have their name and their notes",
+    ]
+    if done.still_named_in:
+        lines.append(f"Their name is also in {listed(done.still_named_in, 6, longest=60)}, which are left as they are.")
+    _report_leaving(study, "\n".join(lines), done.opened, left)
 
 
 def _report_leaving(study: Path, done: str, opened: list[str], left: list[str]) -> None:

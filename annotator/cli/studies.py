@@ -8,6 +8,7 @@ from annotator.store import batches
 from annotator.store.golds import require_study
 from annotator.store.study_file import Store
 from annotator.study import sources
+from annotator.study.upkeep import catch_up
 
 
 def open_study(path: Path) -> Store:
@@ -16,7 +17,7 @@ def open_study(path: Path) -> Store:
         store = require_study(on_failure.enter_context(Store.open(path, tell_of_wait(path))))
         if batches.is_unfinished(store):
             tell("Finishing a large import or merge first…")
-            batches.finish(store)
+        catch_up(store)
         on_failure.pop_all()
     return store
 

@@ -6,8 +6,12 @@ from msgspec import Struct
 
 from annotator.core.spec import Aid, Data, Protocol
 
-Phase = Literal["training", "validation"]
-PHASES: tuple[Phase, ...] = ("training", "validation")
+# A retry is the second try at training, for those who miss a pass mark that binds.
+Phase = Literal["training", "retry", "validation"]
+TRAINING_PHASES: tuple[Phase, ...] = ("training", "retry")
+PHASES: tuple[Phase, ...] = (*TRAINING_PHASES, "validation")
+# What had happened when a study was changed. A study of format 1 did not record looks at its results.
+Timing = Literal["", "no_answers", "results_unseen", "results_seen", "not_recorded"]
 # A value of a task's answer type. It can be hashed, and is stored as JSON.
 Answer = Any
 # Any one of these is right. It is empty where the item has no gold.
@@ -255,7 +259,8 @@ class Logged(Struct, frozen=True, omit_defaults=True):
 
     action: Literal[
         "joined", "returned", "withdrew", "excluded", "advanced", "imported", "merged", "compared", "removed",
-        "ruled_on_reply", "merged_workbook", "other",
+        "ruled_on_reply", "merged_workbook", "amended_guidelines", "added_items", "added_task", "renamed",
+        "reopened", "erased", "other",
     ]  # fmt: skip
     person: str = ""
     task: str = ""
@@ -267,3 +272,4 @@ class Logged(Struct, frozen=True, omit_defaults=True):
     sha256: str = ""
     reason: str = ""
     home: str = ""  # a hash of the folder, where a model's name was taken from its files
+    timing: Timing = ""

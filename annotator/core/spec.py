@@ -172,6 +172,7 @@ class Protocol(Spec, frozen=True):
     quorum: Positive = 3
     minimum_panel: Positive = 3
     pass_mark: Annotated[float, Meta(ge=0, le=100)] | None = None
+    pass_mark_binds: bool = False
     consent: Wording = ""
     published_source: str = ""
     published: list[Published] = []

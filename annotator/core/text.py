@@ -97,3 +97,10 @@ def listed(names: Iterable[str], most: int = 8, *, longest: int = 40) -> str:
 def shortened(text: str, most: int = 40) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def as_a_word(name: str) -> str:
+    """A pattern. Only a Latin end of a name needs an edge. With one tone number after it, it is Jyutping."""
+    before = "(?<![a-z])" if name[0].isascii() else ""
+    after = "(?![a-z]|[1-6](?![0-9@]))" if name[-1].isascii() else ""
+    return f"{before}{re.escape(name)}{after}"

@@ -33,6 +33,7 @@ class Request(Struct, frozen=True, kw_only=True):
     with_published: bool = True
     with_items: bool = True
     with_excluded: bool = False
+    rate: float | None = None
 
     @property
     def task_names(self) -> list[str]:

@@ -8,7 +8,7 @@ from annotator.chinese import script
 from annotator.core.languages import Wording, worded
 from annotator.core.records import is_simulated
 from annotator.core.spec import Task
-from annotator.core.text import fold, listed
+from annotator.core.text import as_a_word, fold, listed
 from annotator.protocol.load import built_in_names, load_protocol
 from annotator.store import events, golds, panel, predictions
 from annotator.store.study_file import Store
@@ -30,7 +30,7 @@ def mentions(store: Store, texts: Iterable[tuple[str, Wording]]) -> list[Mention
         return []
     form = fold if all(map(str.isascii, people)) else _in_one_script
     names = {form(name): name for name in people}
-    pattern = re.compile("|".join(map(_as_a_word, sorted(names, key=len, reverse=True))))
+    pattern = re.compile("|".join(map(as_a_word, sorted(names, key=len, reverse=True))))
     found = (
         Mention(names[name], place)
         for place, wording in texts
@@ -42,13 +42,6 @@ def mentions(store: Store, texts: Iterable[tuple[str, Wording]]) -> list[Mention
 
 def _in_one_script(text: str) -> str:
     return script.simplified(fold(text))
-
-
-def _as_a_word(name: str) -> str:
-    """Only a Latin end of a name needs an edge. With one tone number after it, it is a syllable of Jyutping."""
-    before = "(?<![a-z])" if name[0].isascii() else ""
-    after = "(?![a-z]|[1-6](?![0-9@]))" if name[-1].isascii() else ""
-    return f"{before}{re.escape(name)}{after}"
 
 
 def in_titles(store: Store, tasks: Sequence[Task]) -> list[Mention]:

@@ -21,8 +21,8 @@ class Answering:
     def __init__(self, work: Assignment, phase: Phase, position: int) -> None:
         self._work, self._phase = work, phase
         self._count = work.count(phase)
-        self._is_marked = phase == "training" and not work.calibrates
-        self._score = work.running_score() if self._is_marked else None
+        self._is_marked = phase != "validation" and not work.calibrates
+        self._score = work.running_score(phase) if self._is_marked else None
         self._aids: tuple[Aid, ...] = ()
         self._marks_differences = work.marks_differences
         self.card = work.card(phase, position)
@@ -112,7 +112,8 @@ class Answering:
     def _show_answered(self, card: Card) -> None:
         self.card, self._opening, self._saved = card, False, None
         if self._is_marked:
-            self.feedback, self._score = self._work.feedback(card.position), self._work.running_score()
+            self.feedback = self._work.feedback(card.position, self._phase)
+            self._score = self._work.running_score(self._phase)
 
     def catch_up(self) -> None:
         """Show the answer that came from elsewhere."""
@@ -126,7 +127,7 @@ class Answering:
         return following is not None
 
     def go_to(self, position: int) -> None:
-        if self._phase == "training":
+        if self._phase != "validation":
             raise Refused("no_item_there")
         card = self._work.card(self._phase, position)
         with suppress(UserError):  # the place is only a convenience

@@ -1,5 +1,6 @@
 """What one annotator may see and do in one task."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cached_property
@@ -24,7 +25,7 @@ from annotator.store import answers, panel, slots
 
 class Assignment:
     def __init__(self, role: Role) -> None:
-        self._role, self._store, self._me = role, role.store, role.me
+        self._role, self._store, self._id = role, role.store, role.me.id
         self.spec, self.name, self.kind, self.drafts = role.task, role.task.name, role.kind, role.drafts
         self.discussion = Discussion(role)
 
@@ -33,15 +34,15 @@ class Assignment:
 
     def progress(self) -> Progress:
         with self._store.reading():
-            return progress.progress(self._store, self.name, self._me)
+            return progress.progress(self._store, self.name, self._role.me)
 
     def count(self, phase: Phase) -> Count:
-        return progress.count(self._store, self.name, phase, self._me)
+        return progress.count(self._store, self.name, phase, self._role.me)
 
     def waiting(self) -> Waiting:
         """What a packet knows of the others is out of date, so it names nobody."""
         names = progress.waiting_for(self._store, self.name) if self._store.setup.owner is None else []
-        for_you = names == [self._me.name] and sum(each.active for each in panel.members(self._store)) > 1
+        for_you = names == [self._role.me.name] and sum(each.active for each in panel.members(self._store)) > 1
         return Waiting(names=names, for_you=for_you)
 
     def at_once(self) -> AbstractContextManager[None]:
@@ -52,19 +53,19 @@ class Assignment:
 
     def position(self, phase: Phase) -> int | None:
         """Where to go on: None once training is over, or when validation only waits to be handed in."""
-        place = panel.recall(self._store, self._me.id, f"position:{self.name}") if phase == "validation" else ""
+        place = panel.recall(self._store, self._id, f"position:{self.name}") if phase == "validation" else ""
         return int(place) if place else slots.next_open(self._store, self._role.own_list(phase))
 
     def go_to(self, position: int | None) -> None:
-        panel.remember(self._store, self._me.id, f"position:{self.name}", "" if position is None else str(position))
+        panel.remember(self._store, self._id, f"position:{self.name}", "" if position is None else str(position))
 
     @property
     def marks_differences(self) -> bool:
         """Between outputs. It is the person's own setting, for all their tasks."""
-        return bool(self.spec.outputs and panel.recall(self._store, self._me.id, "differences"))
+        return bool(self.spec.outputs and panel.recall(self._store, self._id, "differences"))
 
     def mark_differences(self, wanted: bool) -> None:
-        panel.remember(self._store, self._me.id, "differences", "yes" if wanted else "")
+        panel.remember(self._store, self._id, "differences", "yes" if wanted else "")
 
     def position_of(self, item: str) -> int | None:
         return slots.position_of(self._store, self._role.own_list("validation"), item)
@@ -118,6 +119,13 @@ class Assignment:
         golds = slots.training_golds(self._store, self.name).values() if self.spec.outputs else ()
         return bool(golds) and not any(golds)
 
+    @property
+    def pass_mark(self) -> float | None:
+        """If it binds, and there is training to mark."""
+        protocol = self._store.setup.protocol
+        is_marked = protocol.pass_mark_binds and self.count("training").total and not self.calibrates
+        return protocol.pass_mark if is_marked else None
+
     def _filled(self, phase: Phase, slot: slots.Slot) -> dict[int, str]:
         filled: dict[int, str] = {}
         if not all(each.current for each in slot.item.blanks):
@@ -134,7 +142,7 @@ class Assignment:
         return aids.asked_characters(item for task in asking for item in slots.shown_items(self._store, task).values())
 
     def _item(self, item: str) -> Item:
-        found = slots.shown_item(self._store, self._me.id, self._store.task_ids[self.name], item)
+        found = slots.shown_item(self._store, self._id, self._store.task_ids[self.name], item)
         if found is None:
             raise Refused("other_item")
         self._role.require(("validation", "done") if found[0] == "validation" else None)
@@ -150,15 +158,17 @@ class Assignment:
             [slot] = slots.between(self._store, owner, position, position + 1)
             if slot.final:
                 raise Refused("final")
-            if (phase == "training" and slot.response) or (as_shown and as_shown.response != slot.response):
+            if (phase != "validation" and slot.response) or (as_shown and as_shown.response != slot.response):
                 raise Refused("answered_elsewhere")
             if not set(response.aids) <= set(self.spec.aids):
                 raise Refused("aid_not_allowed")
             answer = None if response.value is None else self._read(response.value, slot)
-            answers.record(self._store, self._me.id, slot.number, Response(answer, response.seconds, response.aids))
+            answers.record(self._store, self._id, slot.number, Response(answer, response.seconds, response.aids))
             self.drafts.keep("answer", slot.item.id, None)
             if phase == "validation":
                 self.go_to(slots.next_open(self._store, owner, position))
+            elif self.pass_mark is not None and self.stage() == "barred":
+                progress.open_where_ready(self._store)
 
     def _read(self, entry: Entry, slot: slots.Slot) -> Answer:
         if not fold(text_of(entry)):  # nothing that can be seen
@@ -168,19 +178,28 @@ class Assignment:
         except UserError:
             raise Refused("too_long" if len(text_of(entry)) > MAX_ANSWER else "not_an_answer") from None
 
-    def feedback(self, position: int) -> Feedback:
+    def feedback(self, position: int, phase: Phase = "training") -> Feedback:
         """The gold of a training item, once it has been answered."""
-        [slot] = slots.between(self._store, self._role.own_list("training"), position, position + 1)
+        [slot] = slots.between(self._store, self._role.own_list(phase), position, position + 1)
         if slot.response is None:
             raise Refused("unanswered")
-        gold = slots.training_golds(self._store, self.name)[slot.number]
+        gold = slots.training_golds(self._store, self.name, phase)[slot.number]
         return self._role.feedback(slot.response.value, gold, slot.item)
 
-    def running_score(self) -> RunningScore:
-        golds, metric = slots.training_golds(self._store, self.name), self.kind.item_metric
-        given = slots.training_answers(self._store, self.name, self._me.id)
+    def running_score(self, phase: Phase = "training") -> RunningScore:
+        golds, metric = slots.training_golds(self._store, self.name, phase), self.kind.item_metric
+        given = slots.training_answers(self._store, self.name, self._id, phase)
         points = sum(metric.score(answer, golds[number]) for number, answer in given.items())
         return RunningScore(points=points, graded=not metric.right_or_wrong)
+
+    def examples(self) -> dict[str, list[Item]]:
+        """By label, the training items that they have answered, and so have seen the gold of."""
+        golds, found = slots.training_golds(self._store, self.name), defaultdict(list)
+        for slot in slots.between(self._store, self._role.own_list("training"), 0, len(golds)):
+            for gold in golds[slot.number] if slot.response and self.spec.labels else ():
+                for value in gold if isinstance(gold, tuple | frozenset) else [gold]:
+                    found[value].append(self._role.without_aids(slot.item))
+        return {label.value: found[label.value] for label in self.spec.labels if label.value in found}
 
     def flag(self, item: str, comment: str) -> None:
         """Only the coordinator sees it. An empty comment takes the flag away."""

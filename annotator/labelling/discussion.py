@@ -41,7 +41,7 @@ class Discussion:
     def notes(self) -> dict[str, list[Note]]:
         """Hidden until one's own training is over."""
         found: dict[str, list[Note]] = {}
-        if self._role.stage() != "training":
+        if self._role.stage() in _AFTER_TRAINING:
             for event in sorted(events.standing(self._store, "note", task=self._task), key=lambda each: each.actor):
                 found.setdefault(event.key, []).append(Note(author=event.actor, text=event.value))
         return found

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeVar
 from msgspec import structs
 
 from annotator.core.errors import UserError
-from annotator.core.records import Item
+from annotator.core.records import Item, Phase
 from annotator.kinds.inputs import Entry
 from annotator.labelling import summaries
 from annotator.labelling.answering import Answering
@@ -130,9 +130,12 @@ class Flow:
             raise Refused("no_consent")
 
     def go_home(self) -> None:
+        self._show_home("")
+
+    def _show_home(self, handed_in: str) -> None:
         self._require_consent()
         self.keep("task", "")
-        self._show(summaries.home(self.worklist, self._task))
+        self._show(summaries.home(self.worklist, self._task, handed_in))
 
     def open_task(self, name: str) -> None:
         """Through the guidelines the first time, and afterwards to where they left off."""
@@ -151,14 +154,30 @@ class Flow:
         return summaries.guidelines(self.worklist, self.worklist.task(task) if task else self._work)
 
     def start(self) -> None:
-        self._on(GuidelinesView)
+        view = self._on(GuidelinesView)
+        if view.before is not None:
+            self._require_meant()
         self.keep(f"read:{self._task}", "yes")
+        self.worklist.note_guidelines_read(view.task)
         self._carry_on()
 
+    def examples(self) -> dict[str, list[Item]]:
+        return self._work.examples()
+
+    def _is_amended(self) -> bool:
+        """Whether the study has changed since the task was opened."""
+        with suppress(UserError):
+            return self.worklist.task(self._task) is not self._opened
+        return False
+
     def _carry_on(self) -> None:
-        work = self._work
+        work = self._opened = self.worklist.task(self._work.name)
         stage = work.stage()
-        if stage in ("discussion", "waiting") or (stage == "validation" and self._has_unread_notes()):
+        if stage == "barred":
+            self.go_home()
+        elif stage != "done" and (before := self.worklist.guidelines_as_last_read(work.spec)) is not None:
+            self._show(summaries.guidelines(self.worklist, work, before))
+        elif stage in ("discussion", "waiting") or (stage == "validation" and self._has_unread_notes()):
             self._show(self.discussion())
         elif stage == "validation" and (notes := [each for each in work.unsent() if each.sort == "note"]):
             self._ask(_Asking(None, notes))
@@ -178,7 +197,7 @@ class Flow:
         """Take in what has happened elsewhere, or in a text that was written beside the view."""
         match self.view:
             case HomeView():
-                self.view = summaries.home(self.worklist, self._task)
+                self.view = summaries.home(self.worklist, self._task, self.view.handed_in)
             case DiscussionView():
                 self.view = self.discussion(self.view)
             case ItemView():
@@ -227,9 +246,10 @@ class Flow:
     def return_to_feedback(self, item: str) -> None:
         """If this is the training item that they answered last, for a front end that was cut off while showing it."""
         work = self._work
-        position = -1 if work.calibrates else work.count("training").done - 1
-        if position >= 0 and not work.count("validation").done and work.card("training", position).item.id == item:
-            self._answering = Answering(work, "training", position)
+        phase: Phase = "retry" if work.count("retry").done else "training"
+        position = -1 if work.calibrates else work.count(phase).done - 1
+        if position >= 0 and not work.count("validation").done and work.card(phase, position).item.id == item:
+            self._answering = Answering(work, phase, position)
             self._answering.catch_up()
             self._show(self._answering.view())
 
@@ -246,7 +266,7 @@ class Flow:
             self._moved(to_an_item=True)
 
     def _moved(self, to_an_item: bool) -> None:
-        if to_an_item:
+        if to_an_item and (self._answering.feedback or not self._is_amended()):
             self.view = self._answering.view()
             self.seen.hide()
             self.clock.set_aside()
@@ -390,7 +410,9 @@ class Flow:
             self._work.hand_in(self._looked_over, self._asking.drafts)
         else:
             self._work.say_ready(self._asking.drafts)
-        if step == "hand_in" or (self.worklist.is_packet and self._work.stage() == "waiting"):
+        if step == "hand_in":
+            self._show_home(self._task)
+        elif self.worklist.is_packet and self._work.stage() == "waiting":
             self.go_home()  # which says when to send a packet back
         else:
             self._carry_on()

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from annotator.core.records import Phase
 from annotator.protocol.phases import Stage, stage_of
-from annotator.store import events, panel, slots
+from annotator.store import events, passing, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 
@@ -22,6 +22,11 @@ class Progress(Struct, frozen=True):
     stage: Stage
     training: Count
     validation: Count
+    retry: Count = Count(0, 0)
+
+    @property
+    def current(self) -> Count:
+        return {"training": self.training, "retry": self.retry, "barred": self.retry}.get(self.stage, self.validation)
 
 
 def list_id(store: Store, task: str, phase: Phase, member: Member) -> slots.ListId:
@@ -33,7 +38,7 @@ def is_open(store: Store, task: str) -> bool:
 
 
 def has_handed_in(store: Store, task: str, member: Member) -> bool:
-    """A drop-out's share can give someone more items after they handed in. They then hand those in too."""
+    """Someone can be given more items after they handed in, or be let to revise. They then hand in again."""
     said = events.current(store, "handed_in", task=task, actor=member.name)
     return bool(said) and slots.all_final(store, list_id(store, task, "validation", member))
 
@@ -41,7 +46,7 @@ def has_handed_in(store: Store, task: str, member: Member) -> bool:
 def stage(store: Store, task: str, member: Member) -> Stage:
     with store.reading():
         return stage_of(
-            trained=slots.next_open(store, list_id(store, task, "training", member)) is None,
+            training=passing.standing(store, task, member.id),
             ready=bool(events.current(store, "ready", task=task, actor=member.name)),
             opened=is_open(store, task),
             handed_in=has_handed_in(store, task, member),
@@ -55,9 +60,9 @@ def count(store: Store, task: str, phase: Phase, member: Member) -> Count:
 
 
 def progress(store: Store, task: str, member: Member) -> Progress:
-    return Progress(
-        stage(store, task, member), count(store, task, "training", member), count(store, task, "validation", member)
-    )
+    now = stage(store, task, member)
+    counts = count(store, task, "training", member), count(store, task, "validation", member)
+    return Progress(now, *counts, count(store, task, "retry", member) if now in ("retry", "barred") else Count(0, 0))
 
 
 def waiting_for(store: Store, task: str) -> list[str]:
@@ -66,7 +71,7 @@ def waiting_for(store: Store, task: str) -> list[str]:
         return []
     said = events.standing(store, "ready", task=task) + events.standing(store, "handed_in", task=task)
     ready = {event.actor for event in said}
-    return [member.name for member in panel.members(store) if member.active and member.name not in ready]
+    return [member.name for member in passing.members(store, task) if member.active and member.name not in ready]
 
 
 def open_where_ready(store: Store) -> list[str]:

@@ -12,7 +12,7 @@ from annotator.labelling.drafts import Drafts
 from annotator.labelling.refusals import Reason, Refused
 from annotator.labelling.views import Feedback
 from annotator.protocol.phases import Stage
-from annotator.store import events, slots
+from annotator.store import events, panel, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 
@@ -25,21 +25,30 @@ def needs_consent(store: Store, member: Member) -> bool:
 
 class Role:
     def __init__(self, store: Store, me: Member, task: Task) -> None:
-        self.store, self.me, self.task = store, me, task
+        self.store, self._me, self.task = store, me, task
         self.kind = store.kinds[task.name]
         self.drafts = Drafts(store, me.id, task.name)
+
+    @property
+    def me(self) -> Member:
+        """They may be renamed or erased while they work."""
+        now = panel.as_now(self.store, self._me)
+        if now is None:
+            raise Refused("withdrawn")
+        return now
 
     def stage(self) -> Stage:
         return progress.stage(self.store, self.task.name, self.me)
 
     def own_list(self, phase: Phase) -> slots.ListId:
-        return progress.list_id(self.store, self.task.name, phase, self.me)
+        return progress.list_id(self.store, self.task.name, phase, self._me)
 
     def require(self, stages: Collection[Stage] | None = None, otherwise: Reason = "wrong_stage") -> None:
         """With no stages, only that they take part at all."""
-        if events.current(self.store, "withdrawn", key=self.me.name):
+        me = self.me
+        if events.current(self.store, "withdrawn", key=me.name):
             raise Refused("withdrawn")
-        if needs_consent(self.store, self.me):
+        if needs_consent(self.store, me):
             raise Refused("no_consent")
         if stages is not None and self.stage() not in stages:
             raise Refused(otherwise)

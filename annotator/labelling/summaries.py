@@ -1,34 +1,40 @@
 """The views that are only read from the study, and hold no state of their own."""
 
+from annotator.core.languages import Wording
 from annotator.labelling.assignment import Assignment
 from annotator.labelling.views import DiscussionView, GuidelinesView, HomeView, OverviewView, TaskRow
 from annotator.labelling.worklist import Worklist
+from annotator.protocol.phases import FINISHED
 
 
-def home(worklist: Worklist, last_task: str) -> HomeView:
+def home(worklist: Worklist, last_task: str, handed_in: str = "") -> HomeView:
     """It suggests the task that they were last on, or else the first in which there is something to do."""
+    worklist.follow_changes()
     rows = [
         TaskRow(name=each.name, title=each.spec.title or each.name, progress=each.progress(), waiting=each.waiting())
         for each in worklist.tasks
     ]
-    open_rows = [index for index, row in enumerate(rows) if row.progress.stage not in ("waiting", "done")]
+    open_rows = [index for index, row in enumerate(rows) if row.progress.stage not in ("waiting", *FINISHED)]
     protocol = worklist.setup.protocol
     return HomeView(
         title=protocol.title or protocol.name,
         tasks=rows,
         suggested=min(open_rows, key=lambda index: rows[index].name != last_task, default=0),
-        all_done=all(row.progress.stage == "done" for row in rows),
+        all_done=all(row.progress.stage in FINISHED for row in rows),
         send_back=worklist.file_to_send_back(),
+        handed_in=handed_in,
     )
 
 
-def guidelines(worklist: Worklist, work: Assignment) -> GuidelinesView:
+def guidelines(worklist: Worklist, work: Assignment, before: Wording | None = None) -> GuidelinesView:
     return GuidelinesView(
         task=work.spec,
         progress=work.progress(),
         calibrates=work.calibrates,
         earlier_notes=worklist.setup.earlier_notes.get(work.name, []),
         notes=work.discussion.notes().get("", []),
+        before=before,
+        pass_mark=work.pass_mark,
     )
 
 

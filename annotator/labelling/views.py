@@ -138,13 +138,14 @@ class ConsentView(View, frozen=True, kw_only=True):
 
 
 class HomeView(View, frozen=True, kw_only=True):
-    """`send_back` names a packet in which nothing more can be done for now."""
+    """`send_back` names a packet in which nothing more can be done for now, and `handed_in` the task just done."""
 
     title: str
     tasks: list[TaskRow]
     suggested: int
     all_done: bool
     send_back: str
+    handed_in: str = ""
 
 
 class TaskView(View, frozen=True, kw_only=True):
@@ -152,10 +153,14 @@ class TaskView(View, frozen=True, kw_only=True):
 
 
 class GuidelinesView(TaskView, frozen=True, kw_only=True):
+    """`before` has the guidelines as they last read them, if those were amended since. A `pass_mark` binds."""
+
     progress: Progress
     calibrates: bool
     earlier_notes: list[str]
     notes: list[Note]
+    before: Wording | None = None
+    pass_mark: float | None = None
 
 
 class ItemView(TaskView, frozen=True, kw_only=True):

@@ -1,11 +1,15 @@
 """One annotator in one study: their tasks, their consent and their own settings."""
 
 from contextlib import AbstractContextManager
-from functools import cached_property
 
 from annotator.core.errors import UserError
+from annotator.core.languages import Wording
+from annotator.core.spec import Task
+from annotator.labelling import amended
 from annotator.labelling.assignment import Assignment
+from annotator.labelling.refusals import Refused
 from annotator.labelling.role import MAX_TEXT, Role, needs_consent
+from annotator.protocol.phases import FINISHED
 from annotator.store import events, panel
 from annotator.store.study_file import Store
 
@@ -24,6 +28,8 @@ def possible_names(store: Store) -> list[str]:
 class Worklist:
     def __init__(self, store: Store, name: str) -> None:
         self._store = store
+        self.changes = store.follow_changes()
+        self._tasks: list[Assignment] = []
         self._me = panel.member(store, name)
         self.name = self._me.name
         self.setup = store.setup
@@ -36,17 +42,38 @@ class Worklist:
                 f"The coordinator can undo that: annotate panel add {name}",
             )
 
-    @cached_property
+    def follow_changes(self) -> None:
+        """`changes` is then another, if the study was amended or someone was renamed."""
+        if (changes := self._store.follow_changes()) != self.changes:
+            self._me, self.setup, self._tasks = self._me_now(), self._store.setup, []
+            self.name, self.changes = self._me.name, changes
+
+    def _me_now(self) -> panel.Member:
+        now = panel.as_now(self._store, self._me)
+        if now is None:
+            raise Refused("withdrawn")
+        return now
+
+    @property
     def tasks(self) -> list[Assignment]:
-        return [Assignment(Role(self._store, self._me, task)) for task in self._store.tasks.values()]
+        if not self._tasks:
+            self._tasks = [Assignment(Role(self._store, self._me, task)) for task in self._store.tasks.values()]
+        return self._tasks
+
+    def guidelines_as_last_read(self, task: Task) -> Wording | None:
+        return amended.as_last_read(self._store, self._me.id, task)
+
+    def note_guidelines_read(self, task: Task) -> None:
+        amended.note_read(self._store, self._me.id, task)
 
     def task(self, typed: str) -> Assignment:
+        self.follow_changes()
         name = self._store.task(typed).name
         return next(each for each in self.tasks if each.name == name)
 
     def file_to_send_back(self) -> str:
         """The packet's name, once its owner can do no more until the coordinator has seen it."""
-        is_due = self.is_packet and all(task.stage() in ("waiting", "done") for task in self.tasks)
+        is_due = self.is_packet and all(task.stage() in ("waiting", *FINISHED) for task in self.tasks)
         return self._store.path.name if is_due else ""
 
     def recall(self, key: str) -> str:
@@ -65,14 +92,15 @@ class Worklist:
         return self._store.waiting_at_most(_BRIEF_WAIT_SECONDS)
 
     def needs_consent(self) -> bool:
-        return needs_consent(self._store, self._me)
+        return needs_consent(self._store, self._me_now())
 
     def give_consent(self, background: dict[str, str]) -> None:
         given = {question: background.get(question, "").strip()[:MAX_TEXT] for question in BACKGROUND}
         with self._store.writing():
             for key, value in (given | {"consent": "yes"}).items():
-                events.record(self._store, "profile", value, actor=self.name, key=key)
+                events.record(self._store, "profile", value, actor=self._me_now().name, key=key)
 
     def record_time(self, task: str, seconds: float) -> None:
         """Active time that went on something other than an answer, for the timesheet."""
-        events.record(self._store, "time", f"{seconds:.1f}", task=task, actor=self.name)
+        with self._store.writing():
+            events.record(self._store, "time", f"{seconds:.1f}", task=task, actor=self._me_now().name)

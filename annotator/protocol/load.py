@@ -147,6 +147,8 @@ def _read(path: Path, texts: dict[str, str]) -> dict[str, Any]:
 
 
 def _convert(table: dict[str, Any], shape: type[_Spec], path: Path) -> _Spec:
+    if shape is Protocol and table.get("pass_mark_binds") is True and "pass_mark" not in table:
+        raise UserError(f"{_place(path, 'pass_mark_binds')}: there is no mark to bind.", "Add one, as pass_mark = 60.")
     try:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:

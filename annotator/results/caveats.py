@@ -1,10 +1,11 @@
 """What anyone who cites a score needs to know. No annotator is named."""
 
 from annotator.core.text import counted, listed
+from annotator.results import log
 from annotator.results.annotators import is_below
 from annotator.results.record import Result
 from annotator.results.snapshot import training_scores
-from annotator.store import panel, slots
+from annotator.store import events, passing, predictions, slots
 from annotator.store.study_file import Store
 
 
@@ -15,6 +16,10 @@ def on_simulation(result: Result) -> list[str]:
 def on_the_panel(result: Result, store: Store) -> list[str]:
     protocol, notes = store.setup.protocol, on_simulation(result)
     for task in result.tasks if protocol.pass_mark is not None else ():
+        if protocol.pass_mark_binds:
+            if barred := sum(each.excluded == passing.BARRED for each in passing.members(store, task.task)):
+                notes.append(f"{task.task}: {barred} of the panel missed the training pass mark, and took no part.")
+            continue
         scores = training_scores(store, store.tasks[task.task]).values()
         if failed := sum(is_below(score, protocol.pass_mark) for score in scores):
             notes.append(f"{task.task}: {failed} of the panel scored under the training pass mark.")
@@ -36,6 +41,18 @@ def on_the_panel(result: Result, store: Store) -> list[str]:
         notes.append(f"From workbooks, which enforce no training, discussion or order: {counted(filled, 'answer')}.")
     if aided := [task.task for task in result.tasks if task.aids]:
         notes.append(f"Reading aids were used in {listed(aided, 3)}.")
+    return notes + _on_changes(result, store)
+
+
+def _on_changes(result: Result, store: Store) -> list[str]:
+    tasks = [task.task for task in result.tasks]
+    changes = [entry for _, entry in events.logged(store) if entry.timing and entry.task in ("", *tasks)]
+    notes = list(dict.fromkeys(log.for_publishing(each, {}) for each in changes if each.timing == "results_seen"))
+    for task in dict.fromkeys(each.task for each in changes if each.action == "added_items"):
+        if behind := list(dict.fromkeys(predictions.behind(store, task))):
+            notes.append(
+                f"{task}: {listed(behind)} must be compared again, and is left out once the added items count."
+            )
     return notes
 
 
@@ -75,8 +92,10 @@ def on_the_overall_score(result: Result, store: Store) -> list[str]:
 
 
 def _still_answering(result: Result, store: Store) -> int:
-    def has_more(member: panel.Member) -> bool:
-        lists = (slots.ListId(store.task_ids[task.task], "validation", member.id) for task in result.tasks)
-        return any(slots.next_open(store, own) is not None for own in lists)
-
-    return sum(member.active and has_more(member) for member in panel.members(store))
+    lists = (
+        slots.ListId(store.task_ids[task.task], "validation", member.id)
+        for task in result.tasks
+        for member in passing.members(store, task.task)
+        if member.active
+    )
+    return len({own.annotator for own in lists if slots.next_open(store, own) is not None})

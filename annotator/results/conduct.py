@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from annotator.store import events, golds, panel
+from annotator.core.records import Logged
+from annotator.store import events, golds, panel, passing
 from annotator.store.study_file import Store
 
 
@@ -26,6 +27,8 @@ class TaskConduct(Struct, frozen=True, kw_only=True):
     from_workbooks: int
     aided: int
     rulings: int
+    retried: int
+    barred: int
 
 
 class Conduct(Struct, frozen=True, kw_only=True):
@@ -43,16 +46,17 @@ class Conduct(Struct, frozen=True, kw_only=True):
     joined_later: int
     consented: int
     tasks: dict[str, TaskConduct]
+    changes: list[Logged]
 
 
 def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
     members, log = panel.members(store), [entry for _, entry in events.logged(store)]
-    counted = {member.id for member in members if not member.excluded}
     answered: set[int] = set()
     by_task = {}
     for task in tasks:
         given = golds.ways_of_answering(store, task, "validation")
         answered |= {person for person, *_ in given}
+        counted = {member.id for member in passing.members(store, task) if not member.excluded}
         given = [each for each in given if each[0] in counted]
         people, items = {person for person, *_ in given}, len(golds.item_numbers(store, task, "training"))
         training = [
@@ -71,6 +75,8 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
             from_workbooks=sum(count for _, source, count, _ in given if source == "workbook"),
             aided=sum(aided for *_, aided in given),
             rulings=len(golds.decisions(store, task)),
+            retried=len({person for person, *_ in golds.ways_of_answering(store, task, "retry")}),
+            barred=sum(member.excluded == passing.BARRED for member in passing.members(store, task)),
         )
     took_part = [member for member in members if member.id in answered]
     late = {entry.person for entry in log if entry.action == "joined"}
@@ -84,4 +90,9 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
         joined_later=sum(member.name in late for member in took_part),
         consented=len(events.standing(store, "profile", key="consent")),
         tasks=by_task,
+        changes=[
+            Logged(entry.action, task=entry.task, count=entry.count, timing=entry.timing)
+            for entry in log
+            if entry.timing and entry.task in ("", *tasks)
+        ],
     )

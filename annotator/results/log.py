@@ -5,6 +5,14 @@ from collections.abc import Mapping
 from annotator.core.records import Logged
 from annotator.core.text import counted
 
+_TIMINGS = {
+    "": "",
+    "no_answers": ", before any validation answer",
+    "results_unseen": ", before results were seen",
+    "results_seen": ", after results were seen",
+    "not_recorded": ", after validation began",
+}
+
 
 def in_full(entry: Logged) -> str:
     return _worded(entry, entry.person, entry.file, entry.reason)
@@ -16,6 +24,7 @@ def for_publishing(entry: Logged, pseudonyms: Mapping[str, str]) -> str:
 
 def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
     because, answers = f": {reason}" if reason else ".", counted(entry.count, "answer")
+    when = _TIMINGS[entry.timing]
     return {
         "joined": f"{person} joined the panel.",
         "returned": f"{person} is back on the panel.",
@@ -28,5 +37,11 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "compared": f"Compared {entry.model} on {entry.task}, from {file} (SHA-256 {entry.sha256}).",
         "removed": f"Removed {entry.model} from {entry.task}.",
         "ruled_on_reply": f"Ruled that {entry.model}'s unclear reply to {entry.item} means {entry.answer}.",
+        "amended_guidelines": f"Amended the guidelines of {entry.task}{when}.",
+        "added_items": f"Drew {entry.count:,} more for {entry.task}{when}.",
+        "added_task": f"Added the task {entry.task}{when}.",
+        "renamed": f"{person} was renamed{f' from {reason}' if reason else ''}.",
+        "reopened": f"{person} had their hand-in of {entry.task} reopened{when}.",
+        "erased": f"Erased an annotator, with {answers}{when}.",
         "other": f"The study was changed{because}",
     }[entry.action]

@@ -18,7 +18,7 @@ from annotator.scoring import sheets
 from annotator.scoring.arrays import Mask
 from annotator.scoring.ballots import Ballots, Items
 from annotator.scoring.ties import pick
-from annotator.store import golds, panel, predictions
+from annotator.store import golds, passing, predictions
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 
@@ -82,10 +82,11 @@ class TaskSnapshot:
         return list(compress(self.drawn, self.has_quorum))
 
     def model_answers(self, store: Store) -> dict[str, list[ModelAnswer]]:
-        """Each model's, on the counted items."""
+        """Each model's, on the counted items. One that has not answered those that were added since is left out."""
         numbers = list(compress(self.numbers, self.has_quorum))
         stored = predictions.of_task(store, self.kind.task.name)
-        found = {model: [given[number] for number in numbers] for model, given in stored.items()}
+        whole = {model: given for model, given in stored.items() if all(map(given.__contains__, numbers))}
+        found = {model: [given[number] for number in numbers] for model, given in whole.items()}
         for model in [each for each in found if each + OTHER_ORDER in found]:
             found[model] = list(map(partial(in_both_orders, self.kind), found[model], found.pop(model + OTHER_ORDER)))
         return found
@@ -100,7 +101,7 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation", *, chec
     """Of the items that are scored, or else of the attention `checks`."""
     drawn = golds.drawn_items(store, task.name, phase)
     given = golds.counted_answers(store, task.name, phase)
-    members = panel.members(store)  # afterwards, so that nobody who answered is missing
+    members = passing.members(store, task.name)  # afterwards, so that nobody who answered is missing
     kind = store.kinds[task.name]
     contents: dict[str | None, int] = defaultdict(count().__next__)
     content = np.fromiter(map(contents.__getitem__, given.contents), np.intp, len(given.contents))

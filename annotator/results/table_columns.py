@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from annotator.core.errors import UserError
+from annotator.core.records import TRAINING_PHASES
 from annotator.core.text import cell_text, fold
 from annotator.readers.columns import Column, Columns
 from annotator.scoring.arrays import Ints, Mask
@@ -56,7 +57,7 @@ def by_task(table: Columns, name: str) -> Iterator[tuple[str, Ints]]:
     rows = np.arange(len(table.lines))
     if "phase" in table.by_role:
         phases, phase = coded(table.by_role["phase"], rows, each(fold))
-        rows = rows[phase != phases.index("training")] if "training" in phases else rows
+        rows = rows[~np.array([name in TRAINING_PHASES for name in phases], bool)[phase]]
     rows = rows[~marked_excluded(table)[rows]]
     if "task" not in table.by_role:
         if len(rows):

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from annotator.core.records import TRAINING_PHASES
 from annotator.store import answers, events, golds, panel
 from annotator.store.study_file import Store
 
@@ -31,6 +32,7 @@ def timesheet(store: Store, tasks: Collection[str] = ()) -> list[TimeSpent]:
         if task in chosen:
             answered[annotator] += count if source != "imported" else 0
             untimed[annotator] += count if source == "workbook" else 0
+            phase = "training" if phase in TRAINING_PHASES else phase
             seconds[annotator, phase if source == "app" else source] += total
     for event in events.history(store, "time"):
         if len(chosen) == len(store.tasks) or event.task in tasks:

@@ -13,7 +13,7 @@ from annotator.core.spec import Task
 from annotator.core.text import counted, listed
 from annotator.sampling.dropped import in_words
 from annotator.sampling.items import RowReader
-from annotator.sampling.ranking import Candidate, Order, Supply, Survey, survey
+from annotator.sampling.ranking import Candidate, Earlier, Order, Supply, Survey, survey
 
 
 class _Taken(NamedTuple):
@@ -32,6 +32,9 @@ def draw(
     if not order.labelled:
         first.ranked = [each for each in first.ranked if not each.gold]
         first.usable -= first.with_gold
+    if order.earlier:
+        apart = (survey(reader, order, each, labelled=True, wanted=0).ranked for each in (training, reserve) if each)
+        return _continued(reader, order, order.earlier, first.ranked, list(chain(examples, *apart)))
     if training and order.training:
         validation = _uniform(task, order, first, first.ranked)
         taken = [_Taken(first, (), validation), *_train_apart(reader, order, validation, training, reserve)]
@@ -43,10 +46,25 @@ def draw(
     if order.labelled and trained < order.training and "training" not in order.or_fewer:
         raise UserError(
             f"{task.name} has {counted(trained, 'row')} for training that share nothing with validation, "
-            f"and {order.training} were asked for.",
-            f"Pass --training {trained}, or a smaller --validation.",
+            f"and {order.training} were asked for{', half of them for a second try' if order.tries > 1 else ''}.",
+            f"Pass --training {trained // order.tries}, or a smaller --validation.",
         )
     return _items(reader, taken), DrawReport(order.split, order.labelled, list(map(_pool, taken)))
+
+
+def _continued(
+    reader: RowReader, order: Order, earlier: Earlier, ranked: list[Candidate], examples: list[Candidate]
+) -> tuple[list[DrawnItem], DrawReport]:
+    """The next of the same ranking, less any that are like a training item or share its passage."""
+    held = {each.item.id: each for each in earlier.items}
+    own = {each.key: held.get(_id(reader, each)) for each in (*ranked, *examples)}
+    trained_on = [each for each in examples if (drawn := own[each.key]) and drawn.phase != "validation"]
+    more = earlier.next_of([each for each in _apart(ranked, trained_on) if not own[each.key]], order.validation)
+    passages = {each.passage: drawn.passage for each in ranked if (drawn := own[each.key])}
+    items = [_drawn(reader, each, "validation", passages.setdefault(each.passage, -1 - len(passages))) for each in more]
+    first, *others = earlier.report.pools
+    pools = [structs.replace(first, validation=first.validation + len(more)), *others]
+    return items, structs.replace(earlier.report, pools=pools)
 
 
 def _uniform(task: Task, order: Order, source: Survey, ranked: list[Candidate], also: int = 0) -> list[Candidate]:
@@ -120,17 +138,25 @@ def _fewest_passages(ranked: list[Candidate], count: int) -> list[Candidate]:
     return list(chain.from_iterable(by_passage.values()))[:count]
 
 
+def _id(reader: RowReader, each: Candidate) -> str:
+    return f"{reader.task.name}-{each.key >> 40:012x}"
+
+
+def _drawn(reader: RowReader, each: Candidate, phase: Phase, passage: int) -> DrawnItem:
+    item = structs.replace(each.item, id=_id(reader, each))
+    origin = Origin(
+        rows=[(number, reader.source_id(row)) for number, row in each.rows],
+        tags=reader.tags(each.rows[0][1], item),
+        passage="" if reader.task.data.passage in item.fields else reader.passage(each.rows[0][1]),
+    )
+    return DrawnItem(item, phase, passage, each.gold, origin)
+
+
 def _items(reader: RowReader, taken: list[_Taken]) -> list[DrawnItem]:
     passages: dict[object, int] = {}
 
     def drawn(each: Candidate, phase: Phase) -> DrawnItem:
-        item = structs.replace(each.item, id=f"{reader.task.name}-{each.key >> 40:012x}")
-        origin = Origin(
-            rows=[(number, reader.source_id(row)) for number, row in each.rows],
-            tags=reader.tags(each.rows[0][1], item),
-            passage="" if reader.task.data.passage in item.fields else reader.passage(each.rows[0][1]),
-        )
-        return DrawnItem(item, phase, passages.setdefault(each.passage, len(passages)), each.gold, origin)
+        return _drawn(reader, each, phase, passages.setdefault(each.passage, len(passages)))
 
     training = [drawn(each, "training") for own in taken for each in own.training]
     return training + [drawn(each, "validation") for own in taken for each in own.validation]

@@ -4,17 +4,18 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
 from annotator.core.errors import UserError
-from annotator.core.records import Dropped, Gold, Item, Phase, Row
+from annotator.core.records import DrawnItem, DrawReport, Dropped, Gold, Item, Phase, Row
 from annotator.core.spec import Filters
-from annotator.core.text import digest
+from annotator.core.text import digest, listed
 from annotator.sampling.items import RowReader, Unusable, content_key, likeness
 
 Size = int | Literal["all"]
+_Ranked = TypeVar("_Ranked")
 _PRIME = 2**89 - 1
 # How far past what is asked for the ranking is kept, to replace items that share a passage.
 _SLACK, _SLACK_FOR_EACH_LABEL = 10_000, 100
@@ -29,10 +30,39 @@ class Supply:
 
 
 @dataclass(frozen=True)
+class Earlier:
+    """A draw that is to be continued. New items on one of its passages get that number, and others a negative one."""
+
+    items: list[DrawnItem]
+    report: DrawReport
+
+    @property
+    def validation(self) -> int:
+        return self.report.pools[0].validation
+
+    def require_same(self, supply: Supply) -> None:
+        drawn_from = self.report.pools[0].files
+        if sorted(supply.hashes().values()) != sorted(drawn_from.values()):
+            raise UserError(
+                f"The data is not what the study was drawn from ({listed(drawn_from, 3)}), so the draw cannot go on.",
+                "Name those files with --data. For other data, make a new study with --after.",
+            )
+
+    def next_of(self, left: list[_Ranked], wanted: Size) -> list[_Ranked]:
+        """`wanted` counts those that were drawn before."""
+        more = len(left) if wanted == "all" else wanted - self.validation
+        if not left:
+            raise UserError("Every usable row is in the study already.", "For other data, make a new study.")
+        if len(left) < more:
+            raise UserError(f"Only {len(left):,} more can be drawn.", f"Ask for {len(left)}, or for all.")
+        return left[:more]
+
+
+@dataclass(frozen=True)
 class Order:
     """What to draw. Without `labelled`, validation takes the rows that have no gold.
 
-    The phases in `or_fewer` take what there is, if that is less.
+    The phases in `or_fewer` take what there is, if that is less. `training` is for all the `tries` together.
     """
 
     seed: int
@@ -42,6 +72,8 @@ class Order:
     labelled: bool = True
     or_fewer: tuple[Phase, ...] = ()
     shown_before: Callable[[Item, str], bool] | None = None
+    tries: int = 1
+    earlier: Earlier | None = None
 
 
 class Candidate(Struct, gc=False):

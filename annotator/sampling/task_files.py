@@ -10,6 +10,7 @@ from annotator.core.spec import Task, file_names
 from annotator.core.text import listed
 from annotator.datasets import read_rows
 from annotator.datasets.exam import own_files
+from annotator.readers.options import FileOptions
 from annotator.readers.sources import DataFolder, Source, told_together
 from annotator.sampling.draw import draw
 from annotator.sampling.items import has_column
@@ -24,11 +25,22 @@ class MissingData(UserError):
 
 
 @dataclass(frozen=True)
+class Recipe:
+    """Where a task's rows are and how they are read, kept so that its draw can go on."""
+
+    task: Task
+    root: str
+    loose: bool
+    options: FileOptions
+
+
+@dataclass(frozen=True)
 class Drawn:
     task: Task
     items: list[DrawnItem]
     report: DrawReport
     read: str  # the files, with how they were read
+    recipe: Recipe
 
 
 def split_of(task: Task, asked: str | None) -> str:
@@ -47,11 +59,14 @@ def split_of(task: Task, asked: str | None) -> str:
 
 def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool) -> Drawn:
     """A task with no splits has a layout that brings its own data."""
+    recipe = Recipe(task, str(folder.root.resolve()), folder.loose, folder.options)
     choices = task.data.splits.get(order.split, [])
     main = own_files(folder.find(choices), task)
     if choices and not main:
         wanted = Path(folder.root, *folder.folders[:1], file_names(choices[0])[0])
         raise MissingData(f"Task {task.name} needs {wanted}, which is not there.", wanted.name)
+    if order.earlier:
+        order.earlier.require_same(_supply(task, main))
     training = own_files(folder.find(task.data.training_for.get(order.split, task.data.training)), task)
     reserve = own_files(folder.find(task.data.reserve), task)
     for tag in task.data.tags if check_tags else ():
@@ -61,7 +76,7 @@ def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool)
         if task.data.checks and not (checks := folder.find(task.data.checks)):
             raise MissingData(f"Task {task.name} needs {file_names(task.data.checks[0])[0]}, which is not there.", "")
         items, report = draw_outputs(task, order, _supply(task, main), training, checks if task.data.checks else ())
-        return Drawn(task, items, report, told_together(main))
+        return Drawn(task, items, report, told_together(main), recipe)
     items, report = draw(
         task,
         order,
@@ -69,9 +84,8 @@ def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool)
         _supply(task, training) if training and training != main else None,
         _supply(task, reserve) if reserve else None,
     )
-    return Drawn(
-        task, items, report, told_together([*main, *(each for each in (*training, *reserve) if each not in main)])
-    )
+    read = told_together([*main, *(each for each in (*training, *reserve) if each not in main)])
+    return Drawn(task, items, report, read, recipe)
 
 
 def _supply(task: Task, sources: list[Source]) -> Supply:

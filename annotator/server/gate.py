@@ -48,7 +48,7 @@ class Gate:
         self._stays: dict[str, Stay] = {}
         self._living = 0
         self._failures: Counter[str] = Counter()
-        self._known: tuple[int, dict[str, str]] = -1, {}
+        self._known: tuple[tuple[int, ...], dict[str, str]] = (), {}
 
     @property
     def present(self) -> int:
@@ -64,7 +64,7 @@ class Gate:
 
     def _holders(self, store: Store) -> dict[str, str]:
         """The name for each invitation's hash."""
-        changes = events.count(store, "invitation") + events.count(store, "withdrawn")
+        changes = events.count(store, "invitation"), events.count(store, "withdrawn"), *store.follow_changes()
         if changes != self._known[0]:
             self._known = changes, {own: name for name, own in invitations.standing(store).items()}
         return self._known[1]

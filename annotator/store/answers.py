@@ -44,9 +44,9 @@ def record(store: Store, annotator: int, item: int, response: Response) -> None:
         add(store, [sealed(annotator, item, (last or 0) + 1, *given, "app", now())])
 
 
-def resealed(answer: AnswerRow, annotator: int) -> AnswerRow:
-    """The same answer, for a file in which its author has another number."""
-    return answer if annotator == answer.annotator else sealed(annotator, *answer[1:-1])
+def resealed(answer: AnswerRow, annotator: int, item: int) -> AnswerRow:
+    """The same answer, for a file in which its author or its item has another number."""
+    return answer if (annotator, item) == answer[:2] else sealed(annotator, item, *answer[2:-1])
 
 
 def add(store: Store, answers: Iterable[Sequence[object]]) -> int:

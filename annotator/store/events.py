@@ -13,7 +13,7 @@ EventKind = Literal[
     "ready", "handed_in", "note", "flag", "profile", "time",
     # by the coordinator
     "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation", "served", "source",
-    "subjects", "epsilon",
+    "subjects", "epsilon", "guidelines", "named", "erased", "reopened", "results_seen",
 ]  # fmt: skip
 
 
@@ -59,6 +59,20 @@ def resealed(event: Event, **changes: str) -> Event:
 
 def add(store: Store, events: Iterable[Event]) -> int:
     return store.run_many("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?)", events)
+
+
+def rewrite(store: Store, event: Event, **changes: str) -> None:
+    """For a name that changes or goes. The caller notes it with `Store.note_rewrite`."""
+    store.run(
+        """UPDATE OR REPLACE events SET (kind, task, actor, key, revision, value, at, uid) = (?, ?, ?, ?, ?, ?, ?, ?)
+           WHERE (kind, task, actor, key, uid) = (?, ?, ?, ?, ?)""",
+        *(*resealed(event, **changes), *event[:4], event.uid),
+    )
+
+
+def delete(store: Store, event: Event) -> None:
+    """The caller notes it with `Store.note_rewrite`."""
+    store.run("DELETE FROM events WHERE (kind, task, actor, key, uid) = (?, ?, ?, ?, ?)", *event[:4], event.uid)
 
 
 def history(store: Store, kind: EventKind | None = None, **subject: str) -> list[Event]:

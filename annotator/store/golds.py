@@ -1,6 +1,7 @@
 """What only the coordinator may read: items with their golds, and everyone's answers."""
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -41,11 +42,15 @@ def provenance(store: Store) -> Provenance:
 
 def add_task(store: Store, task: Task, drawn: list[DrawnItem]) -> None:
     store.run("INSERT INTO tasks (name, spec) VALUES (?, ?)", task.name, encode(task))
-    task_id = store.value("SELECT id FROM tasks WHERE name = ?", task.name)
+    add_items(store, task.name, drawn)
+
+
+def add_items(store: Store, task: str, drawn: list[DrawnItem], stored_passages: Iterable[int] = ()) -> None:
+    task_id = store.value("SELECT id FROM tasks WHERE name = ?", task)
     first = store.value("SELECT count(*) + 1 FROM items")
     # In the order of their ids, which are hashes: a row's number then says nothing about its gold.
     numbered = list(enumerate(sorted(drawn, key=lambda each: each.item.id), first))
-    passages: dict[int, int] = {}
+    passages = {each: each for each in stored_passages}
     store.run_many(
         "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?)",
         (
@@ -55,6 +60,7 @@ def add_task(store: Store, task: Task, drawn: list[DrawnItem]) -> None:
     )
     store.run_many("INSERT INTO golds VALUES (?, ?)", ((n, encode(each.gold)) for n, each in numbered))
     store.run_many("INSERT INTO origins VALUES (?, ?)", ((n, encode(each.origin)) for n, each in numbered))
+    store.follow_changes()
 
 
 def drawn_items(store: Store, task: str, phase: Phase) -> dict[int, DrawnItem]:

@@ -1,10 +1,10 @@
 """Who is on the panel, and each person's own settings and place in the app."""
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.core.errors import UserError, suggestion
 from annotator.core.records import DrawnItem, is_simulated
-from annotator.core.text import fold
+from annotator.core.text import digest, fold
 from annotator.store import events
 from annotator.store.study_file import Store
 
@@ -51,10 +51,14 @@ def members(store: Store) -> list[Member]:
 
 
 def member(store: Store, typed: str) -> Member:
+    """By their name, or one that they had before."""
     panel = members(store)
     for each in panel:
         if fold(each.name) == fold(typed):
             return each
+    refuse_erased(store, typed)
+    if (now := name_now(store, first_name(store, typed))) != typed:
+        return member(store, now)
     raise UserError(f"'{typed}' is not on the panel.", suggestion(typed, (each.name for each in panel)))
 
 
@@ -67,8 +71,54 @@ def present_member(store: Store, typed: str) -> Member:
 
 
 def add(store: Store, name: str, *, number: int | None = None) -> Member:
-    store.run("INSERT OR IGNORE INTO annotators VALUES (?, ?)", number, name)
+    store.run("INSERT OR IGNORE INTO annotators VALUES (?, ?)", number or max(taken_ids(store), default=0) + 1, name)
     return Member(store.value("SELECT id FROM annotators WHERE name = ?", name), name)
+
+
+def taken_ids(store: Store) -> set[int]:
+    """An erased person's number is not given again, as it is in pseudonyms that may have been published."""
+    sql = "SELECT id FROM annotators UNION SELECT value + 0 FROM events WHERE kind = 'erased'"
+    return {number for (number,) in store.rows(sql)}
+
+
+def as_now(store: Store, known: Member) -> Member | None:
+    """With the name that they have now. None if they were erased."""
+    name = store.value("SELECT name FROM annotators WHERE id = ?", known.id)
+    return known if name == known.name else name and structs.replace(known, name=name)
+
+
+def first_name(store: Store, name: str) -> str:
+    """The name under which someone joined. It is how every file of the study knows them."""
+    return next(
+        (each.key for each in events.history(store, "named") if fold(name) in map(fold, (each.key, each.value))), name
+    )
+
+
+def name_now(store: Store, first: str) -> str:
+    return events.current(store, "named", key=first) or first
+
+
+def names_of(store: Store, name: str) -> list[str]:
+    """All that someone has been called, the first name first."""
+    first = first_name(store, name)
+    return list(dict.fromkeys([first, *(each.value for each in events.history(store, "named", key=first))]))
+
+
+def mark_of(store: Store, name: str) -> str:
+    """What is kept in place of an erased name, to know it again."""
+    return digest("erased", store.setup.id, fold(name)).hex()
+
+
+def is_erased(store: Store, name: str) -> bool:
+    return bool(events.current(store, "erased", key=mark_of(store, name)))
+
+
+def refuse_erased(store: Store, name: str) -> None:
+    if is_erased(store, name):
+        raise UserError(
+            f"{name} was erased from this study, and nothing of theirs is taken back.",
+            "Delete what you still have of theirs. Someone else of that name needs another name here.",
+        )
 
 
 def recall(store: Store, annotator: int, key: str) -> str:

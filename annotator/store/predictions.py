@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cache, partial
 
+from annotator.core.outputs import OTHER_ORDER
 from annotator.core.records import ModelAnswer
 from annotator.store.study_file import Store, encode_answer
 
@@ -54,6 +55,15 @@ def _read(store: Store, task: str, condition: str) -> ByModel:
 
 def models(store: Store, task: str) -> list[str]:
     return [model for (model,) in store.rows(f"SELECT DISTINCT model {_OF_TASK} ORDER BY model", store.task_ids[task])]
+
+
+def behind(store: Store, task: str) -> list[str]:
+    """The models that were compared before items were added."""
+    sql = """SELECT model FROM predictions JOIN items ON id = item WHERE task = ?1 GROUP BY model HAVING count(*) < (
+                 SELECT count(*) FROM items JOIN origins ON item = id
+                 WHERE task = ?1 AND phase = 'validation' AND json_extract(origin, '$.check') IS NULL
+             )"""
+    return [model.removesuffix(OTHER_ORDER) for (model,) in store.rows(sql, store.task_ids[task])]
 
 
 def forget(store: Store, model: str, task: str) -> None:

@@ -71,6 +71,19 @@ def fix_list(store: Store, owner: ListId) -> None:
     store.run(f"UPDATE slots SET final = 1 WHERE {_OF_LIST} AND NOT final", *owner)
 
 
+def unfix_list(store: Store, owner: ListId) -> int:
+    """The last answer to each item counts again, even one that was set aside. Returns how many answers changed."""
+    before = standing(store, owner)
+    store.run(
+        f"""UPDATE slots SET final = 0, answer = (
+                SELECT id FROM answers WHERE annotator = slots.annotator AND item = slots.item
+                ORDER BY revision DESC, at DESC, uid DESC LIMIT 1
+            ) WHERE {_OF_LIST} AND final""",
+        *owner,
+    )
+    return sum(now.content != before[item].content for item, now in standing(store, owner).items())
+
+
 def all_final(store: Store, owner: ListId) -> bool:
     return not store.value(f"SELECT 1 FROM slots WHERE {_OF_LIST} AND NOT final LIMIT 1", *owner)
 
@@ -151,16 +164,16 @@ def _slot(store: Store, owner: ListId, row: tuple[Any, ...]) -> Slot:
     return Slot(position, number, passage, item, response, final=bool(final), turn=turn)
 
 
-def training_golds(store: Store, task: str) -> dict[int, Gold]:
+def training_golds(store: Store, task: str, phase: Phase = "training") -> dict[int, Gold]:
     """The only golds that an annotator's process ever reads."""
-    sql = "SELECT id, gold FROM items JOIN golds ON item = id WHERE task = ? AND phase = 'training'"
+    sql = "SELECT id, gold FROM items JOIN golds ON item = id WHERE task = ? AND phase = ? AND phase != 'validation'"
     shape = store.gold_shape(task)
-    return {number: store.decode(gold, shape) for number, gold in store.rows(sql, store.task_ids[task])}
+    return {number: store.decode(gold, shape) for number, gold in store.rows(sql, store.task_ids[task], phase)}
 
 
-def training_answers(store: Store, task: str, annotator: int) -> dict[int, Answer | None]:
+def training_answers(store: Store, task: str, annotator: int, phase: Phase = "training") -> dict[int, Answer | None]:
     sql = f"SELECT slots.item, content FROM slots JOIN answers ON answers.id = answer WHERE {_OF_LIST}"
-    rows = store.rows(sql, store.task_ids[task], "training", annotator)
+    rows = store.rows(sql, store.task_ids[task], phase, annotator)
     return {number: store.answer(task, content) for number, content in rows}
 
 
@@ -188,3 +201,8 @@ def shown_item(store: Store, annotator: int, task: int, item: str) -> tuple[Phas
 def answered_in_app(store: Store, owner: ListId) -> bool:
     sql = f"SELECT 1 FROM slots JOIN answers ON answers.id = answer WHERE {_OF_LIST} AND source = 'app' LIMIT 1"
     return bool(store.value(sql, *owner))
+
+
+def any_answered(store: Store, task: str) -> bool:
+    sql = "SELECT 1 FROM slots WHERE task = ? AND phase = 'validation' AND answer NOT NULL LIMIT 1"
+    return bool(store.value(sql, store.task_ids[task]))

@@ -1,4 +1,4 @@
-"""Opening and making a study file, and the records in it that never change."""
+"""Opening and making a study file, and the records in it that seldom change."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -9,20 +9,26 @@ from types import GenericAlias
 from typing import Any, Self, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from annotator.core import files
 from annotator.core.errors import UserError, suggestion
+from annotator.core.languages import Wording
 from annotator.core.records import Answer, Gold, Setup
 from annotator.core.spec import Task
 from annotator.core.text import fold
 from annotator.kinds import Kind, kind_of
 from annotator.store.connection import Connection, OnWait
 from annotator.store.failures import damaged, not_a_study
+from annotator.store.landmark import REWRITES
 
 FORMAT = 2
 ROWS_AT_ONCE = 20_000
+WORDING: type[Wording] = Wording  # type: ignore[assignment]
 _APPLICATION_ID = 0x414E4E4F
 _Record = TypeVar("_Record")
+_CHANGES = f"""SELECT (SELECT max(id) FROM tasks), (SELECT max(id) FROM items), {REWRITES},
+               (SELECT count(*) FROM events WHERE kind = 'guidelines')"""
 
 
 def now() -> str:
@@ -45,6 +51,8 @@ def _require_file(path: Path) -> None:
 
 
 class Store(Connection):
+    _changes: tuple[int, ...] = ()
+
     @classmethod
     def open(cls, path: Path, on_wait: OnWait | None = None) -> "Store":
         """A file of an older format is upgraded."""
@@ -125,7 +133,23 @@ class Store(Connection):
         return self.decode(self.value("SELECT value FROM meta WHERE key = ?", key), shape)
 
     def set_meta(self, key: str, record: object) -> None:
-        self.run("INSERT INTO meta VALUES (?, ?)", key, encode(record))
+        self.run("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, encode(record))
+
+    def has_meta(self, key: str) -> bool:
+        return bool(self.value("SELECT 1 FROM meta WHERE key = ?", key))
+
+    def note_rewrite(self) -> None:
+        """Tells other programs that rows were changed on purpose, and the file was not swapped."""
+        self.set_meta("rewrites", self.value(f"SELECT {REWRITES}") + 1)
+
+    def follow_changes(self) -> tuple[int, ...]:
+        """Read the set-up and the tasks afresh if the study was amended. Returns a mark that changes with them."""
+        [changes] = self.rows(_CHANGES)
+        if changes != self._changes:
+            self._changes = changes
+            for cached in ("setup", "task_ids", "tasks", "kinds"):
+                vars(self).pop(cached, None)
+        return self._changes
 
     @cached_property
     def setup(self) -> Setup:
@@ -137,7 +161,13 @@ class Store(Connection):
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        return {name: self.decode(spec, Task) for name, spec in self.rows("SELECT name, spec FROM tasks ORDER BY id")}
+        """With their latest guidelines."""
+        tasks = {name: self.decode(spec, Task) for name, spec in self.rows("SELECT name, spec FROM tasks ORDER BY id")}
+        amended = "SELECT task, value FROM events WHERE kind = 'guidelines' ORDER BY revision, at, uid"
+        for name, wording in dict(self.rows(amended)).items():
+            if name in tasks:
+                tasks[name] = structs.replace(tasks[name], guidelines=self.decode(wording, WORDING))
+        return tasks
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:

@@ -7,45 +7,48 @@ from annotator.core.spec import Task
 from annotator.labelling.progress import list_id
 from annotator.sampling.outputs.turns import arranged
 from annotator.sampling.shares import own_order, share_out
-from annotator.store import golds, panel, slots
+from annotator.store import golds, panel, passing, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 
 
-def assign(store: Store, newcomers: list[Member]) -> None:
-    """Give newcomers their items, and see that each shared-out item still has enough people."""
+def assign(store: Store, newcomers: list[Member], *, topping_up: bool = False) -> None:
+    """Give newcomers their items, and see that each shared-out item still has enough people.
+
+    With `topping_up`, the rest of the panel also get the items that were added since they got theirs.
+    """
     seed, per_item = golds.provenance(store).seed, store.setup.per_item
+    receiving = [each for each in panel.members(store) if each.active] if topping_up else newcomers
     for task in store.tasks.values():
         for phase in PHASES:
             sharing = per_item if phase == "validation" else None
-            if not (newcomers or sharing):
+            if not (receiving or sharing):
                 continue
             shares: dict[Member, list[list[int]]] = defaultdict(list)
             for takers, runs in _by_takers(store, task, phase).items():
-                joining = [member for member in newcomers if member.id in takers]
-                given = dict.fromkeys(joining, runs)
+                given = dict.fromkeys((member for member in receiving if member.id in takers), runs)
                 if sharing:
+                    joining = [member for member in newcomers if member.id in takers]
                     given = _shares(store, task, runs, sharing, takers, joining, shares, f"{seed}/{task.name}")
                 for member, own in given.items():
                     shares[member] += own
             drawn = golds.drawn_items(store, task.name, phase) if task.outputs else {}
+            checks = _by_passage({number: each for number, each in drawn.items() if each.origin.check})
             for member, own in shares.items():
-                turns: dict[int, int] = {}
+                owner, turns = list_id(store, task.name, phase, member), dict[int, int]()
+                if member in receiving:
+                    own += checks
+                if held := {item for item, _ in slots.items_of(store, owner)}:
+                    own = [left for run in own if (left := [item for item in run if item not in held])]
                 if task.outputs:
-                    own += _by_passage(
-                        {n: each for n, each in drawn.items() if each.origin.check and member in newcomers}
-                    )
                     own, turns = arranged(task, own, drawn, member.id if phase == "validation" else None)
-                order = own_order(own, f"{seed}/{task.name}/{phase}/{member.name}")
-                owner = list_id(store, task.name, phase, member)
-                held = {item for item, _ in slots.items_of(store, owner)}
-                slots.append(store, owner, (item for item in order if item not in held), turns)
+                slots.append(store, owner, own_order(own, f"{seed}/{task.name}/{phase}/{member.name}"), turns)
 
 
 def _by_takers(store: Store, task: Task, phase: Phase) -> dict[frozenset[int], list[list[int]]]:
     """The runs, by the ids of those who may be given them. Everyone trains on the same items."""
     runs, members = _runs(store, task, phase), panel.members(store)
-    if phase == "training" or not task.data.stratify or not any(member.subjects for member in members):
+    if phase != "validation" or not task.data.stratify or not any(member.subjects for member in members):
         return {frozenset(member.id for member in members): runs}
     drawn, found = golds.drawn_items(store, task.name, phase), defaultdict(list)
     for run in runs:
@@ -87,7 +90,7 @@ def _shares(
     holders: dict[int, set[Member]] = defaultdict(set)
     loads: dict[Member, int] = {}
     waiting: set[int] = set()
-    for member in panel.members(store):
+    for member in passing.members(store, task.name):
         own = slots.items_of(store, list_id(store, task.name, "validation", member))
         if member.active and member.id in takers:
             loads[member] = len(own) + sum(map(len, so_far.get(member, ())))

@@ -2,14 +2,15 @@
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec import structs
 
 from annotator.core import files
 from annotator.core.errors import UserError, suggestion
-from annotator.core.records import PHASES, Provenance, Setup
+from annotator.core.records import DrawnItem, Phase, Provenance, Setup
 from annotator.core.spec import Protocol, Task
 from annotator.core.text import fold, listed
 from annotator.datasets.cleva import discover
@@ -102,9 +103,7 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
         store.set_meta("provenance", provenance)
         sources.record(store, {*plan.read, *read})
         for each in made.drawn:
-            golds.add_task(store, each.task, each.items)
-            if not any(item.phase == "training" for item in each.items):
-                events.record(store, "opened", "there is no training", task=each.task.name)
+            store_task(store, each)
         for name in names:
             panel.add(store, name)
         for name, own in plan.subjects.items():
@@ -115,7 +114,15 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
     return made
 
 
-def draw_all(plan: Plan) -> DrawnStudy:
+def store_task(store: Store, drawn: Drawn) -> None:
+    golds.add_task(store, drawn.task, drawn.items)
+    with suppress(UnicodeEncodeError):  # a path that is not text
+        store.set_meta(f"recipe of {drawn.task.name}", drawn.recipe)
+    if not any(item.phase == "training" for item in drawn.items):
+        events.record(store, "opened", "there is no training", task=drawn.task.name)
+
+
+def draw_all(plan: Plan, past: Past | None = None) -> DrawnStudy:
     """Everything that `create` would store, ready to show."""
     loaded = plan.loaded
     root = plan.data or (default_folder(loaded.protocol.name) if loaded.built_in else loaded.folder)
@@ -136,7 +143,9 @@ def draw_all(plan: Plan) -> DrawnStudy:
     )
     chosen = _chosen(tasks, plan.tasks or protocol.tasks)
     made = DrawnStudy(
-        protocol, read_past(plan.after), refused=[] if plan.tasks else [each.problem for each in refused.values()]
+        protocol,
+        past or read_past(plan.after),
+        refused=[] if plan.tasks else [each.problem for each in refused.values()],
     )
     missing: dict[str, MissingData] = {}
     for task in chosen:
@@ -173,15 +182,18 @@ def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) 
             raise UserError(f"{root} is one file, for several tasks.", "Name their folder, or one task with --task.")
         source = structs.replace(task, data=structs.replace(task.data, splits={split: [root.name]}))
         root = root.parent
-    shown_before = made.past.has_shown if plan.after else None
+    shown_before = made.past.has_shown if made.past.shown else None
+    tries = 2 if made.protocol.pass_mark_binds and not task.data.outputs else 1
+    asked: dict[Phase, Size | None] = {"training": plan.training, "validation": plan.validation}
     order = Order(
         seed=plan.seed,
-        training=made.protocol.training,
+        training=made.protocol.training * tries,
         validation=made.protocol.validation,
         split=split,
         labelled=labelled,
-        or_fewer=tuple(phase for phase in PHASES if made.protocol.or_fewer and getattr(plan, phase) is None),
+        or_fewer=tuple(phase for phase, count in asked.items() if made.protocol.or_fewer and count is None),
         shown_before=shown_before,
+        tries=tries,
     )
     options = FileOptions(
         plan.options.encodings,
@@ -201,7 +213,15 @@ def _draw(task: Task, plan: Plan, made: DrawnStudy, root: Path, *, alone: bool) 
     if task.data.outputs:
         task = blind_task(task, outputs_in_an_item(task))
     task = marked_if_it_tests_reading(task, drawn.items)
-    return Drawn(prepared_task(task), prepared_items(task, drawn.items), drawn.report, drawn.read)
+    items = _with_second_try(drawn.items) if made.protocol.pass_mark_binds else drawn.items
+    return replace(drawn, task=prepared_task(task), items=prepared_items(task, items))
+
+
+def _with_second_try(items: list[DrawnItem]) -> list[DrawnItem]:
+    """The later half of the training items that have a gold."""
+    marked = [each.item.id for each in items if each.phase == "training" and each.gold]
+    kept_back = set(marked[(len(marked) + 1) // 2 :])
+    return [structs.replace(each, phase="retry") if each.item.id in kept_back else each for each in items]
 
 
 def _missing_data(missing: dict[str, MissingData], loaded: Loaded, *, some_found: bool) -> UserError:

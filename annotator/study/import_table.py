@@ -11,7 +11,7 @@ from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES
 from annotator.core.outputs import id_and_turn
-from annotator.core.records import Item
+from annotator.core.records import TRAINING_PHASES, Item
 from annotator.core.text import cell_text, fold, listed, seconds_in, shortened
 from annotator.i18n.texts import Texts
 from annotator.readers import missing
@@ -157,7 +157,7 @@ def _checked(
             table.values("seconds", seconds_in),
         )
         for row, (task, (item, turn), annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
-            if phase == "training":
+            if phase in TRAINING_PHASES:
                 continue
             try:
                 name, owner = list_of(task, annotator)
@@ -177,7 +177,7 @@ def _checked(
             named[typed, own] = table.place(row)
     way = options.one_way(named, how.way or _our_own_way(table, named)) if named else None
     if "phase" in table.by_role:
-        outcomes[Outcome("training")] += sum(phase == "training" for phase in table.values("phase", fold))
+        outcomes[Outcome("training")] += sum(phase in TRAINING_PHASES for phase in table.values("phase", fold))
     given: Given = defaultdict(dict)
     for row, name, owner, number, own, typed, seconds, turn in rows():
         try:

@@ -10,10 +10,10 @@ from annotator.core.errors import UserError
 from annotator.core.records import Item, Logged
 from annotator.core.text import fold
 from annotator.labelling import progress
-from annotator.store import answers, batches, copying, events, panel, slots
+from annotator.store import answers, batches, copying, events, panel, people, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
-from annotator.study.packets import open_packet, refusal
+from annotator.study.packets import bring_up_to_date, open_packet, refusal
 from annotator.study.transfer import Share, Transfer, standing_of
 
 
@@ -30,6 +30,7 @@ class Outcome:
     after_hand_in: list[str] = field(default_factory=list)
     superseded: list[str] = field(default_factory=list)
     handed_in: int = 0
+    strays: int = 0  # answers to items that the study lacks
 
 
 @dataclass
@@ -47,11 +48,21 @@ class Merged:
 def merge(store: Store, paths: Sequence[Path]) -> Merged:
     """All the files, or none. Of two hand-ins by one person, the first to arrive stands, or else the earlier."""
     batches.finish(store)
-    material, is_study = copying.material_digest(store), store.setup.owner is None
+    merged = _merge(store, paths)
+    people.sweep(store)
+    return merged
+
+
+def _merge(store: Store, paths: Sequence[Path]) -> Merged:
+    material, is_study = copying.fingerprints(store), store.setup.owner is None
     closed = [task for task in store.tasks if not progress.is_open(store, task)]
     newcomers: list[Member] = []
     with ExitStack() as stack:
         packets = sorted((stack.enter_context(open_packet(store, path, material)) for path in paths), key=_hand_ins)
+        if not is_study:
+            stack.enter_context(store.writing())
+            for packet in (*packets, *packets):  # twice, so that each has the names of all the others
+                bring_up_to_date(store, packet, packet.setup.owner or "")
         transfers = [
             Transfer.home(packet, store, newcomers)
             if is_study
@@ -78,7 +89,7 @@ def merge(store: Store, paths: Sequence[Path]) -> Merged:
             events=len({event for each in transfers for event in each.new_events}),
             outcomes=[_outcome(store, member, own) for member, own in shares.items()],
             rejoined=[member.name for member in newcomers] if is_study else [],
-            left_out=_left_out(store, packets) if is_study else {},
+            left_out=_left_out(store, transfers) if is_study else {},
             opened=[task for task in closed if progress.is_open(store, task)],
         )
 
@@ -102,7 +113,7 @@ def _check_answers(transfer: Transfer) -> None:
     packet = transfer.source
     given = [each for share in transfer.shares for each in share.new_answers if each.content is not None]
     for task, number in packet.task_ids.items() if given else ():
-        items = slots.shown_items(packet, number)
+        items = {transfer.numbers.get(n): item for n, item in slots.shown_items(packet, number).items()}
         if not all(_is_possible(packet, task, each.content, items[each.item]) for each in given if each.item in items):
             raise refusal(packet, "holds an answer that the app could not have taken", "Ask for it to be sent again.")
 
@@ -119,7 +130,7 @@ def _is_possible(packet: Store, task: str, content: str | None, item: Item) -> b
 def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
     before = shares[0].before
     after = standing_of(store, member) if _brings_work(shares) or any(each.new_items for each in shares) else before
-    outcome = Outcome(member.name)
+    outcome = Outcome(member.name, strays=max(len(each.strays) for each in shares))
     changed, set_aside = set(), set()
     for item, now in after.items():
         was = before.get(item)
@@ -139,14 +150,16 @@ def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
     return outcome
 
 
-def _left_out(store: Store, packets: list[Store]) -> dict[str, int]:
+def _left_out(store: Store, transfers: list[Transfer]) -> dict[str, int]:
     ours = {fold(member.name): member for member in panel.members(store)}
     lacking: dict[str, set[int]] = {}
-    for packet in packets:
+    for transfer in transfers:
+        packet = transfer.source
         for theirs in panel.members(packet):
             if theirs.name != packet.setup.owner and (given := list(answers.given_by(packet, theirs.id))):
                 member = ours.get(fold(theirs.name))
                 known = standing_of(store, member, ("training",)) if member else {}
-                items = {each.item for each in given if each.item not in known or known[each.item].uid is None}
+                numbers = {transfer.numbers[each.item] for each in given if each.item in transfer.numbers}
+                items = {item for item in numbers if item not in known or known[item].uid is None}
                 lacking.setdefault(theirs.name, set()).update(items)
     return {name: len(items) for name, items in lacking.items() if items}

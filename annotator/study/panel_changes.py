@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from annotator.core.errors import UserError
-from annotator.core.records import Logged
-from annotator.core.text import fold, printable, shortened
+from annotator.core.records import Logged, is_simulated
+from annotator.core.text import fold, listed, printable, shortened
 from annotator.labelling import progress
 from annotator.results import log
-from annotator.store import events, panel
+from annotator.results.looks import timing
+from annotator.store import events, panel, people, slots
 from annotator.store.study_file import Store
 from annotator.study.assignment import assign
 from annotator.study.subjects import give_subjects
@@ -38,6 +39,8 @@ def add(store: Store, typed: str, subjects: Sequence[str] = ()) -> str:
     [name] = checked_names([typed])
     with store.writing():
         known = next((each for each in panel.members(store) if fold(each.name) == fold(name)), None)
+        if not known:
+            _require_unused(store, name)
         if known and known.active and known.subjects and subjects:
             assign(store, [give_subjects(store, known.name, subjects)])
             return f"{known.name} now has these subjects too."
@@ -48,6 +51,7 @@ def add(store: Store, typed: str, subjects: Sequence[str] = ()) -> str:
         if known:
             events.record(store, "withdrawn", "", key=known.name)
             events.record(store, "excluded", "", key=known.name)
+            assign(store, [], topping_up=True)
         else:
             member = panel.add(store, name)
             assign(store, [give_subjects(store, name, subjects) if subjects else member])
@@ -56,15 +60,55 @@ def add(store: Store, typed: str, subjects: Sequence[str] = ()) -> str:
     return log.in_full(done)
 
 
+def _require_unused(store: Store, name: str) -> None:
+    """Files that are out still know people by their earlier names."""
+    panel.refuse_erased(store, name)
+    for each in panel.members(store):
+        if fold(name) in map(fold, panel.names_of(store, each.name)):
+            is_or_was = "is on the panel" if fold(each.name) == fold(name) else f"is an earlier name of {each.name}"
+            raise UserError(f"{name} {is_or_was}.", "Choose another name.")
+
+
+def rename(store: Store, old: str, typed: str) -> Logged:
+    [name] = checked_names([typed])
+    with store.writing():
+        member = panel.member(store, old)
+        if name == member.name:
+            raise UserError(f"{name} has that name already.", "Nothing was changed.")
+        if is_simulated(name) != member.simulated:
+            raise UserError("A name that starts with 'simulated' marks a simulated annotator.", "Keep that as it is.")
+        if fold(name) not in map(fold, panel.names_of(store, member.name)):
+            _require_unused(store, name)
+        people.rename(store, member, name)
+        events.log(store, entry := Logged("renamed", name, reason=member.name))
+    return entry
+
+
+def reopen(store: Store, name: str, tasks: Sequence[str]) -> dict[str, int]:
+    """Let someone revise what they handed in. For each task, how many answers that were set aside now count."""
+    with store.writing():
+        member, changed = panel.present_member(store, name), {}
+        chosen = [each.name for each in store.chosen_tasks(tasks)]
+        lists = {task: progress.list_id(store, task, "validation", member) for task in chosen}
+        closed = [task for task in chosen if any(each.final for each in slots.standing(store, lists[task]).values())]
+        if lacking := [task for task in chosen if task not in closed] if tasks or not closed else []:
+            raise UserError(f"{member.name} has not handed in {listed(lacking)}.", "They can still revise.")
+        for task in closed:
+            events.record(store, "reopened", "yes", task=task, actor=member.name)
+            events.log(store, Logged("reopened", member.name, task, timing=timing(store, [task])))
+            changed[task] = slots.unfix_list(store, lists[task])
+    return changed
+
+
 def withdraw(store: Store, name: str, reason: str = "") -> list[str]:
     """Their answers so far still count. Returns the tasks that opened because nobody is waited for now."""
     with store.writing():
-        member = _leaving(store, name)
+        member = leaving(store, name)
         if member.withdrawn:
             raise UserError(f"{member.name} has already withdrawn.", "See `annotate panel list`.")
         events.record(store, "withdrawn", "yes", key=member.name)
         events.log(store, Logged("withdrew", member.name, reason=reason))
-        return _carry_on(store)
+        return carry_on(store)
 
 
 def exclude(store: Store, name: str, reason: str) -> list[str]:
@@ -72,20 +116,20 @@ def exclude(store: Store, name: str, reason: str) -> list[str]:
     if not reason.strip():
         raise UserError("Excluding someone takes a reason, for the log.", "Give it with --reason.")
     with store.writing():
-        member = _leaving(store, name)
+        member = leaving(store, name)
         events.record(store, "excluded", reason.strip(), key=member.name)
         events.log(store, Logged("excluded", member.name, reason=reason.strip()))
-        return _carry_on(store)
+        return carry_on(store)
 
 
-def _leaving(store: Store, name: str) -> panel.Member:
+def leaving(store: Store, name: str) -> panel.Member:
     member = panel.member(store, name)
     if [each for each in panel.members(store) if each.active] == [member]:
         raise UserError(f"{member.name} is the last one on the panel.", "Add someone else first.")
     return member
 
 
-def _carry_on(store: Store) -> list[str]:
+def carry_on(store: Store) -> list[str]:
     assign(store, [])
     return progress.open_where_ready(store)
 

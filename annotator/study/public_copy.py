@@ -22,7 +22,7 @@ from annotator.store.study_file import Store, encode
 _LEFT_OUT = "(not published)"
 _KEPT: tuple[EventKind, ...] = (
     "ready", "handed_in", "opened", "detail", "withdrawn", "excluded", "note", "flag", "profile", "decision", "log",
-    "subjects", "epsilon",
+    "subjects", "epsilon", "reopened",
 )  # fmt: skip
 
 

@@ -38,6 +38,17 @@ def record(store: Store, paths: Iterable[Path]) -> None:
         events.record(store, "source", encode(known), key=_storable(str(path)))
 
 
+def now_at(store: Store, place: str) -> Path:
+    """Where a source, or a folder above one, is now if it has moved along with the study."""
+    path = Path(place)
+    for event in () if path.exists() else events.history(store, "source"):
+        if Path(event.key).is_relative_to(path):
+            source = (store.path.resolve().parent / store.decode(event.value, _SourceFile).relative).resolve()
+            if source.exists():
+                return [source, *source.parents][len(Path(event.key).relative_to(path).parts)]
+    return path
+
+
 def _storable(path: str) -> str:
     return path.encode(errors="replace").decode()
 

@@ -61,7 +61,7 @@ def status(store: Store) -> Status:
     return Status(
         protocol=store.setup.protocol.name,
         simulated=any(member.simulated for member in members),
-        finished=not any(each.validation.left for task in tasks for each in task.annotators),
+        finished=not any(each.validation.left and each.phase != "barred" for task in tasks for each in task.annotators),
         panel=members,
         tasks=tasks,
         flags=flags(store),
@@ -71,7 +71,7 @@ def status(store: Store) -> Status:
 
 def _task_status(store: Store, task: str, members: list[Member]) -> TaskStatus:
     pass_mark, failed = store.setup.protocol.pass_mark, set[str]()
-    if pass_mark is not None:
+    if pass_mark is not None and not store.setup.protocol.pass_mark_binds:
         scores = snapshot.training_scores(store, store.tasks[task])
         failed = {name for name, score in scores.items() if score < pass_mark}
     with store.reading():
@@ -92,7 +92,7 @@ def _annotator_status(store: Store, task: str, member: Member, own: Progress, fa
     return AnnotatorStatus(
         annotator=member.name,
         phase="validation" if own.stage == "training" and own.validation.done else own.stage,  # from a workbook
-        training=own.training,
+        training=own.retry if own.retry.total else own.training,
         validation=own.validation,
         pace=pace,
         minutes_left=None if pace is None else pace * (own.training.left + own.validation.left) / 60,

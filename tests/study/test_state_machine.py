@@ -1,4 +1,4 @@
-"""Any mix of answering, handing in, packing, copying, merging, importing, backing up and restoring."""
+"""Any mix of answering, handing in, packing, copying, merging, importing, backing up, restoring and amending."""
 
 import random
 import shutil
@@ -21,27 +21,49 @@ STUDY = "study.db"
 # How often each move is made.
 MOVES = {
     "answer_or_revise": 8, "hand_in": 3, "pack": 2, "copy": 2, "merge_home": 5, "merge_into_own": 1, "import_": 2,
-    "back_up": 1, "restore": 2, "change_the_panel": 1,
+    "back_up": 1, "restore": 2, "change_the_panel": 1, "add_items": 1, "amend_guidelines": 1, "rename": 1, "reopen": 2,
+    "erase": 1,
 }  # fmt: skip
 
 
 @dataclass
 class Known:
-    """What a file must hold. An answer is known by its seconds, which no two share."""
+    """What a file must hold. An answer is known by its seconds, which no two share, and a person by their first name."""
 
     owner: str | None
     acknowledged: set[tuple[str, float]] = field(default_factory=set)
     handed_in: dict[tuple[str, str], str | None] = field(default_factory=dict)
+    reopenings: set[tuple[str, int]] = field(default_factory=set)
+    erased: set[str] = field(default_factory=set)
 
-    def learn(self, other, name):
-        self.acknowledged |= {each for each in other.acknowledged if each[0] == name}
-        self.handed_in = {key: value for key, value in other.handed_in.items() if key[0] == name} | self.handed_in
+    def reopen(self, name, reopenings):
+        if reopenings - self.reopenings:
+            self.reopenings |= reopenings
+            self.forget_hand_in(name)
+
+    def forget_hand_in(self, name):
+        self.handed_in = {key: value for key, value in self.handed_in.items() if key[0] != name}
+
+    def learn(self, other, name, items):
+        """Only a packet takes the coordinator's changes from another file."""
+        theirs = {each for each in other.reopenings if each[0] == name}
+        if self.owner:
+            self.reopen(name, theirs)
+        self.acknowledged |= {each for each in other.acknowledged if each[0] == name and each[1] in items}
+        if {each for each in self.reopenings if each[0] == name} <= theirs:
+            offered = {key: value for key, value in other.handed_in.items() if key[0] == name and key[1] in items}
+            self.handed_in = offered | self.handed_in
+
+
+def items_in(file):
+    with Store.open(Path(file)) as store:
+        return set(slots.item_ids(store))
 
 
 def final_answers(store):
     ids = slots.item_ids(store)
     return {
-        (member.name, ids[item - 1]): store.answer("reviews", each.content)
+        (panel.first_name(store, member.name), ids[item - 1]): store.answer("reviews", each.content)
         for member in panel.members(store)
         for item, each in slots.standing(store, slots.ListId(1, "validation", member.id)).items()
         if each.final
@@ -65,7 +87,8 @@ class Machine:
 
     def person(self):
         """Mostly the same one, so that their files meet."""
-        present = [each["name"] for each in self.project.json("panel", "list") if not each["withdrawn"]]
+        with Store.open(Path(STUDY)) as store:
+            present = [panel.first_name(store, each.name) for each in panel.members(store) if not each.withdrawn]
         return self.dice.choice([present[0], present[0], present[-1]])
 
     def seat(self):
@@ -75,7 +98,7 @@ class Machine:
     def give(self, work, file, name, position):
         seconds = float(next(self.numbers))
         work.answer("validation", position, Response(self.dice.choice([*LABELS, None]), seconds))
-        self.files[file].acknowledged.add((name, seconds))
+        self.files[file].acknowledged.add((name, work.card("validation", position).item.id, seconds))
 
     def answer_or_revise(self):
         file, name = self.seat()
@@ -99,7 +122,7 @@ class Machine:
         file, name = self.new_name(), self.person()
         self.project.run("pack", "--as", name, "--out", file)
         self.files[file] = Known(name)
-        self.files[file].learn(self.files[STUDY], name)
+        self.files[file].learn(self.files[STUDY], name, items_in(file))
         return file
 
     def copy(self):
@@ -109,8 +132,12 @@ class Machine:
         return file
 
     def merge(self, source, target):
+        owner = self.files[source].owner
+        if owner in self.files[target].erased:
+            assert "erased" in self.project.attempt("merge", source, "--study", target).err
+            return target
         self.said += self.project.run("merge", source, "--study", target)
-        self.files[target].learn(self.files[source], self.files[source].owner)
+        self.files[target].learn(self.files[source], owner, items_in(target))
         return target
 
     def merge_home(self):
@@ -124,11 +151,8 @@ class Machine:
     def import_(self):
         name, again, handed_in = self.person(), self.dice.random() < 0.3, self.files[STUDY].handed_in
         given = {item["item"]: self.dice.choice(LABELS) for item in self.dice.sample(self.project.items(), 2)}
-        is_done = name in [
-            each["annotator"]
-            for each in self.project.json("status")["tasks"][0]["annotators"]
-            if each["phase"] == "done"
-        ]
+        with self.project.work(name) as work:
+            is_done = work.stage() == "done"
         rows = [{"task": "reviews", "item": item, "annotator": name, "answer": value} for item, value in given.items()]
         self.said += self.project.run("import", write_csv("given.csv", rows), *(["--again"] if again else []))
         if again:
@@ -150,10 +174,41 @@ class Machine:
         self.project.attempt("panel", *self.dice.choice([("withdraw", "jun"), ("add", "wei"), ("add", "yan")]))
         return STUDY
 
+    def add_items(self):
+        self.project.run("amend", "items", self.dice.choice([1, 2]))
+        return STUDY
+
+    def amend_guidelines(self):
+        Path("guidelines.txt").write_text(f"Rule {next(self.numbers)}.")
+        self.project.run("amend", "guidelines", "guidelines.txt")
+        return STUDY
+
+    def rename(self):
+        name = self.person()
+        self.project.run("panel", "rename", name, f"{name} {next(self.numbers)}th")
+        return STUDY
+
+    def reopen(self):
+        name, known = self.person(), self.files[STUDY]
+        was_closed = any(key[0] == name for key in known.handed_in)
+        assert (self.project.attempt("panel", "reopen", name).status == 0) == was_closed
+        known.reopen(name, {(name, next(self.numbers))} if was_closed else set())
+        return STUDY
+
+    def erase(self):
+        name, known = self.dice.choice(["lan", "wei"]), self.files[STUDY]
+        if self.project.attempt("panel", "erase", name, "--yes").status == 0:
+            known.erased.add(name)
+            known.acknowledged = {each for each in known.acknowledged if each[0] != name}
+            known.forget_hand_in(name)
+        return STUDY
+
     def check(self, file):
         with Store.open(Path(file)) as store:
-            names = {member.id: member.name for member in panel.members(store)}
-            stored = {(names[each.annotator], each.seconds) for each in answers.everything(store)}
+            names = {member.id: panel.first_name(store, member.name) for member in panel.members(store)}
+            ids = slots.item_ids(store)
+            stored = {(names[each.annotator], ids[each.item - 1], each.seconds) for each in answers.everything(store)}
+            assert self.files[file].erased.isdisjoint(names.values())
             assert self.files[file].acknowledged <= stored
             assert final_answers(store) == self.files[file].handed_in
 
@@ -165,7 +220,7 @@ def test_no_acknowledged_answer_is_lost_and_no_hand_in_changes(project, monkeypa
     project.init(*(("--per-item", 2) if seed % 2 else ()), training=0, validation=5)
     dice = random.Random(seed)
     machine = Machine(project, dice)
-    for move in dice.choices(list(Counter(MOVES).elements()), k=120):
+    for move in dice.choices(list(Counter(MOVES).elements()), k=130):
         machine.check(getattr(machine, move)())
     for packet in [name for name in machine.files if name != STUDY]:
         machine.check(machine.merge(packet, STUDY))

@@ -45,7 +45,7 @@ def checklist(facts: ReportFacts) -> list[Entry]:
         recorded("Sampling", methods.draw()),
         told("Earlier exposure to the items", "exposure", methods.earlier_rounds()),
         recorded("Instructions", _instructions(facts)),
-        recorded("Training", methods.training(), _pass_mark(facts)),
+        recorded("Training", methods.training(), methods.pass_mark(), _pass_mark(facts)),
         recorded("Discussion", methods.discussion()),
         recorded("Conditions", methods.conditions()),
         recorded("Open or closed book", methods.book())
@@ -87,7 +87,7 @@ def _instructions(facts: ReportFacts) -> list[str]:
 
 
 def _pass_mark(facts: ReportFacts) -> list[str]:
-    mark = facts.setup.protocol.pass_mark
+    mark = None if facts.setup.protocol.pass_mark_binds else facts.setup.protocol.pass_mark
     has_training = any(task.training_items for task in facts.conduct.tasks.values())
     return [f"The pass mark was {mark:g}, and missing it barred nobody."] if mark is not None and has_training else []
 

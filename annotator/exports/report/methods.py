@@ -26,7 +26,8 @@ class Methods:
 
     def sentences(self) -> list[str]:
         opening = self._say("ran", count=len(self._result.tasks), title=self._result.title)
-        parts = [self.panel, self.draw, self.training, self.discussion, self.conditions, self.book, self.responses]
+        parts = [self.panel, self.draw, self.training, self.pass_mark, self.discussion, self.conditions, self.book]
+        parts += [self.changes, self.responses]
         parts += [self.aggregation, self.metrics, self.scores, self.systems, self.agreement, self.models]
         closing = self._say("version", version=self._facts.version)
         return [opening, *(sentence for part in parts for sentence in part()), closing]
@@ -91,8 +92,7 @@ class Methods:
             own = tasks[task]
             if not own.training_items or not own.began_training:
                 return "none_trained" if own.training_items else "no_training", 0, 0
-            drawn = self._facts.draws[task].outputs
-            done = "calibrated" if drawn and drawn.calibrating else "trained"
+            done = "calibrated" if self._calibrates(task) else "trained"
             return (f"all_{done}", 0, 0) if own.trained == own.people else (f"some_{done}", own.trained, own.people)
 
         def sentence(case: tuple[str, int, int], names: list[str]) -> str:
@@ -100,6 +100,29 @@ class Methods:
             return self._say(case[0], count=max(counts), items=self._range(counts), trained=case[1], people=case[2])
 
         return self._by_task(tasks, how, sentence)
+
+    def _calibrates(self, task: str) -> bool:
+        drawn = self._facts.draws[task].outputs
+        return bool(drawn and drawn.calibrating)
+
+    def pass_mark(self) -> Iterator[str]:
+        protocol, tasks = self._facts.setup.protocol, self._facts.conduct.tasks
+        marked = [name for name, own in tasks.items() if own.training_items and not self._calibrates(name)]
+
+        def sentence(case: tuple[int, int], _: list[str]) -> str:
+            return self._say("pass_mark", mark=f"{protocol.pass_mark:g}", retried=case[0], barred=case[1])
+
+        binding = marked if protocol.pass_mark_binds else []
+        return self._by_task(binding, lambda name: (tasks[name].retried, tasks[name].barred), sentence)
+
+    def changes(self) -> Iterator[str]:
+        alike: dict[tuple[str, str, str], list[int]] = {}
+        for each in self._facts.conduct.changes:
+            alike.setdefault((each.action, each.task, each.timing), []).append(each.count)
+        for (action, task, timing), counts in alike.items():
+            name = "added_prompts" if action == "added_items" and self._facts.tasks[task].outputs else action
+            count = sum(counts) if action == "added_items" else len(counts)
+            yield self._say(name, count=count, number=f"{count:,}", task=task, when=self._say(f"when_{timing}"))
 
     def discussion(self) -> Iterator[str]:
         tasks = self._answered

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from annotator.core.errors import UserError
 from annotator.core.outputs import prompt_id
-from annotator.core.records import DrawnItem, DrawReport, Identical, Origin, OutputsDrawn, Pool, field_text
+from annotator.core.records import DrawnItem, DrawReport, Identical, Origin, OutputsDrawn, Phase, Pool, field_text
 from annotator.core.spec import Field, Task
 from annotator.core.text import counted, label_form, listed
 from annotator.kinds import kind_of
@@ -18,7 +18,7 @@ from annotator.sampling.items import RowReader
 from annotator.sampling.outputs import blinding, pairs
 from annotator.sampling.outputs.items import ItemMaker, Prompt
 from annotator.sampling.outputs.known import add_known
-from annotator.sampling.ranking import Candidate, Order, Supply, Survey, survey
+from annotator.sampling.ranking import Candidate, Earlier, Order, Supply, Survey, survey
 
 _MOST_IN_CALIBRATION = 3
 _PROMPTS_TO_ONE_IN_CALIBRATION = 5
@@ -37,6 +37,8 @@ def draw_outputs(
     columns = [Field(name, optional=task.data.empty_output != "skip") for name in systems]
     reader = RowReader(structs.replace(task, fields=[*task.fields, *columns]))
     found = survey(reader, order, supply, labelled=False, wanted=order.validation)
+    if order.earlier:
+        return _continued(task, order, order.earlier, [_prompt(task, reader, each) for each in found.ranked])
     calibration, validation = _split(
         task, order, found, [_prompt(task, reader, each) for each in found.ranked], examples
     )
@@ -47,14 +49,12 @@ def draw_outputs(
     possible = taken = len(validation) * comb(len(systems), kind.ranker.outputs)
     if kind.ranker.outputs == 2:
         taken = min(task.data.budget or pairs.usual_budget(len(systems), len(validation)), possible)
-        identical = _add_pairs(task, maker, calibration, validation, taken, order.seed)
+        _require_enough(taken, len(validation), len(systems))
+        identical = _add_pairs(task, maker, validation, pairs.spread(systems, len(validation), taken, order.seed))
+        _add_calibration_pairs(task, maker, calibration)
     else:
-        for prompt in validation:
-            for question in maker.of_each(prompt):
-                maker.add(prompt, question, "validation")
-        for prompt in calibration:
-            for question in maker.of_each(prompt, _MOST_IN_CALIBRATION):
-                maker.add(prompt, question, "training")
+        _add_each(maker, validation, "validation")
+        _add_each(maker, calibration, "training", _MOST_IN_CALIBRATION)
     different = sum(each.phase == "validation" for each in maker.made.values()) // max(len(task.criteria), 1)
     if not different:
         raise UserError("The systems' outputs are all the same.", "Check --outputs.")
@@ -82,6 +82,42 @@ def draw_outputs(
         calibrating=not examples,
     )
     return list(maker.made.values()), DrawReport(order.split, False, [pool], outputs)
+
+
+def _continued(task: Task, order: Order, earlier: Earlier, ranked: list[Prompt]) -> tuple[list[DrawnItem], DrawReport]:
+    """The next prompts of the same ranking, with as many pairs to a prompt as before."""
+    before, systems, ranker = earlier.report.outputs, task.data.outputs, kind_of(task).ranker
+    assert before
+    assert ranker
+    apart = {each.origin.passage for each in earlier.items if each.phase != "validation" or each.origin.check}
+    rest = [each for each in ranked if each.origin.passage not in apart]
+    more = earlier.next_of(rest[earlier.validation :], order.validation)
+    _ask_about_empty(task, more)
+    hidden = _hide_names(systems, more)
+    maker, identical = ItemMaker(task, outputs_in_an_item(task), order.seed), list[Identical]()
+    possible = taken = len(more) * comb(len(systems), ranker.outputs)
+    if ranker.outputs == 2:
+        taken = round(len(more) * before.taken / earlier.validation)
+        identical = _add_pairs(task, maker, more, pairs.spread(systems, len(more), taken, order.seed, before.taken))
+    else:
+        _add_each(maker, more, "validation")
+    held = {each.item.id for each in earlier.items}
+    passages = {each.origin.passage: each.passage for each in earlier.items}
+    items = [
+        structs.replace(each, passage=passages.get(each.origin.passage, -1 - each.passage))
+        for each in maker.made.values()
+        if each.item.id not in held
+    ]
+    outputs = structs.replace(
+        before,
+        possible=before.possible + possible,
+        taken=before.taken + taken,
+        different=before.different + len(items) // max(len(task.criteria), 1),
+        identical=before.identical + identical,
+        hidden_names=sorted({*before.hidden_names, *hidden}),
+    )
+    pool = structs.replace(earlier.report.pools[0], validation=earlier.validation + len(more))
+    return items, structs.replace(earlier.report, pools=[pool], outputs=outputs)
 
 
 def _prompt(task: Task, reader: RowReader, candidate: Candidate) -> Prompt:
@@ -136,24 +172,36 @@ def _hide_names(systems: Sequence[str], prompts: Sequence[Prompt]) -> list[str]:
     return sorted(hider.hidden)
 
 
-def _add_pairs(
-    task: Task, maker: ItemMaker, calibration: Sequence[Prompt], validation: Sequence[Prompt], budget: int, seed: int
-) -> list[Identical]:
-    systems, identical = task.data.outputs, []
-    if budget < (least := max(len(validation), len(systems) if len(systems) > 2 else 1)):
+def _add_each(maker: ItemMaker, prompts: Sequence[Prompt], phase: Phase, most: int | None = None) -> None:
+    for prompt in prompts:
+        for question in maker.of_each(prompt, most):
+            maker.add(prompt, question, phase)
+
+
+def _require_enough(budget: int, prompts: int, systems: int) -> None:
+    if budget < (least := max(prompts, systems if systems > 2 else 1)):
         raise UserError(
-            f"{counted(budget, 'pair')} are too few for {len(validation):,} prompts and {len(systems)} systems.",
+            f"{counted(budget, 'pair')} are too few for {prompts:,} prompts and {systems} systems.",
             f"Pass --budget {least} or more, or a smaller --validation.",
         )
-    for prompt, own in zip(validation, pairs.spread(systems, len(validation), budget, seed), strict=True):
+
+
+def _add_pairs(
+    task: Task, maker: ItemMaker, prompts: Sequence[Prompt], spread: list[list[tuple[str, str]]]
+) -> list[Identical]:
+    identical = []
+    for prompt, own in zip(prompts, spread, strict=True):
         for pair in own:
             if prompt.outputs[pair[0]] == prompt.outputs[pair[1]]:
                 stratum = label_form(prompt.origin.tags.get(task.data.stratify))
                 identical.append(Identical(prompt_id(prompt.origin.passage), pair, stratum))
             else:
                 maker.add(prompt, maker.of_pair(prompt, pair), "validation")
-    for prompt in calibration:
-        authors = list({prompt.outputs[each]: each for each in maker.in_order(prompt, systems)}.values())
+    return identical
+
+
+def _add_calibration_pairs(task: Task, maker: ItemMaker, prompts: Sequence[Prompt]) -> None:
+    for prompt in prompts:
+        authors = list({prompt.outputs[each]: each for each in maker.in_order(prompt, task.data.outputs)}.values())
         if len(authors) > 1:
             maker.add(prompt, maker.of_pair(prompt, authors[:2]), "training")
-    return identical

@@ -21,9 +21,9 @@ def usual_budget(systems: int, prompts: int) -> int:
     return max(3 * prompts, 10 * systems)
 
 
-def spread(systems: Sequence[str], prompts: int, budget: int, seed: int) -> list[list[tuple[str, str]]]:
-    """For each prompt, its pairs. No prompt or pair has two more than another."""
+def spread(systems: Sequence[str], prompts: int, budget: int, seed: int, start: int = 0) -> list[list[tuple[str, str]]]:
+    """For each prompt, its pairs. No prompt or pair has two more than another. `start` pairs were drawn before."""
     every_pair = _round_robin(sorted(systems, key=lambda name: digest(seed, name)))
     each, extra = divmod(min(budget, prompts * len(every_pair)), prompts or 1)
-    pairs = cycle(every_pair)
+    pairs = islice(cycle(every_pair), start % len(every_pair), None)
     return [list(islice(pairs, each + (prompt < extra))) for prompt in range(prompts)]

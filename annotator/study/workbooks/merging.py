@@ -24,7 +24,7 @@ def merge_workbook(store: Store, returned: Returned) -> Imported:
     def record() -> None:
         events.record(store, "imported", source.sha256, key=last_file)
         events.record(store, "imported", encode(sorted(returned.changed)), key=returned.own_id)
-        events.log(store, Logged("merged_workbook", member.name, count=merged.added))
+        events.log(store, Logged("merged_workbook", member.name, count=merged.added, file=source.file_name))
         sources.record(store, [source.path])
         if returned.consented and store.setup.ask_consent:
             events.record(store, "profile", "yes", actor=member.name, key="consent")

@@ -122,6 +122,7 @@ def _owner(store: Store, source: Source, grids: dict[str, Rows]) -> tuple[Member
         raise UserError(f"{source.name} belongs to another study.", "Check the file, and --study.")
     if not hmac.compare_digest(token.encode(), packets.token(store, owner).encode()):
         raise UserError(f"{source.name} was not made for {owner}.", "Ask for the file that they were sent.")
+    panel.refuse_erased(store, owner)
     try:
         return panel.member(store, owner), f"workbook {own_id}"
     except UserError as error:

@@ -25,7 +25,7 @@ from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
 from annotator.labelling import progress, wording
 from annotator.labelling.role import needs_consent
-from annotator.store import events, golds, panel, slots
+from annotator.store import events, golds, panel, passing, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 from annotator.study import packets
@@ -42,6 +42,12 @@ def write_workbook(store: Store, name: str, path: Path, language: Language | Non
     """An earlier file is never replaced, as it may hold answers."""
     member = panel.present_member(golds.require_study(store), name)
     files.check_ending(path, "A workbook", ".xlsx")
+    for task in store.tasks if store.setup.protocol.pass_mark_binds else ():
+        if passing.standing(store, task, member.id) != "passed":
+            raise UserError(
+                f"{member.name} has not passed the training of {task}, whose pass mark a workbook cannot enforce.",
+                "Let them train in the app or in a browser first.",
+            )
     with files.drafting(path, overwrite=False) as draft:
         _Writer(store, member, language or next(iter(store.tasks.values())).language).book().save(draft)
     return member
@@ -62,7 +68,7 @@ class _Writer:
             self._write_items(task)
         hidden = self._book.create_sheet(_HIDDEN)
         hidden.sheet_state = "hidden"
-        name = self._member.name
+        name = panel.first_name(self._store, self._member.name)
         for row in [
             (layout.SIGNATURE, self._store.setup.id, name, packets.token(self._store, name), secrets.token_hex(8)),
             *self._long_lists,
