@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from annotator.core.records import DrawnItem, field_text
@@ -66,7 +66,7 @@ class ReadingTime(NamedTuple):
 
 
 def stratum_sizes(drawn: Drawn) -> list[int]:
-    validation = (each for each in drawn.items if not _is_common(each))
+    validation = (each for each in drawn.items if _is_scored(each))
     return list(Counter(label_form(each.origin.tags.get(drawn.task.data.stratify)) for each in validation).values())
 
 
@@ -102,10 +102,10 @@ def usual_per_item(made: DrawnStudy) -> int | None:
 
 
 def reading_time(made: DrawnStudy) -> ReadingTime:
-    def seconds(*, common: bool) -> float:
-        return sum(_seconds(each.task, [e for e in each.items if _is_common(e) == common]) for each in made.drawn)
+    def seconds(counts: Callable[[DrawnItem], bool]) -> float:
+        return sum(_seconds(each.task, list(filter(counts, each.items))) for each in made.drawn)
 
-    return ReadingTime(seconds(common=True), seconds(common=False))
+    return ReadingTime(seconds(_is_common), seconds(_is_scored))
 
 
 def rounded_time(seconds: float) -> tuple[float, str]:
@@ -128,6 +128,10 @@ def _seconds(task: Task, items: Sequence[DrawnItem]) -> float:
 
 def _is_common(item: DrawnItem) -> bool:
     return item.phase == "training" or item.origin.check
+
+
+def _is_scored(item: DrawnItem) -> bool:
+    return item.phase == "validation" and not item.origin.check
 
 
 def _is_right_or_wrong(task: Task) -> bool:

@@ -142,13 +142,16 @@ def test_first_rows_of_messy_files():
     assert read(write("c.csv", REVIEWS), header=["文，类，星"]).rows[0] == REVIEWS[0]
     assert read(Path("c.csv"), header=["a,b,c,d"]).header_ignored
     assert read(write("d.csv", [["評論", "標籤"], ["這間餐廳很好吃", "好評"]], "cp950")).rows[0][1] == "好評"
+    numbered = [["", "评论", "标签", "星级"], *([str(n), *row] for n, row in enumerate(REVIEWS))]
+    assert read(write("pandas.csv", numbered)).columns == numbered[0]
     book = openpyxl.Workbook()
     for sheet in (book.active, book.create_sheet("二月")):
-        sheet.append(["评论", "标签"])
-        sheet.append([sheet.title, "好评"])
+        sheet.append([None, "评论", "标签"])
+        for number in (1, 2):
+            sheet.append([number, sheet.title, "好评"])
     book.save("e.xlsx")
     second = read(Path("e.xlsx"), sheet=["二月"])
-    assert (second.sheets, second.rows) == (["Sheet", "二月"], [["二月", "好评"]])
+    assert (second.sheets, second.rows[0]) == (["Sheet", "二月"], ["1", "二月", "好评"])
 
 
 def test_the_work_follows_the_lengths_and_the_shares():

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from annotator.core.errors import UserError
 from annotator.core.text import cell_text, json_text, shortened
 from annotator.readers import delimited, workbooks
-from annotator.readers.batches import flattened
+from annotator.readers.batches import Batches, flattened
 from annotator.readers.paths import sources_at
 from annotator.readers.sources import Source, told_together
 from annotator.readers.tables import open_table
@@ -44,38 +45,50 @@ def first_rows(asked: Request) -> FirstRows:
     options = asked.file_options
     first, *others = sources_at(asked.data, options)
     given = list(options.headers[0]) if options.headers else []
-    table = open_table(first, given or _likely_names(first), scan=False)
+    # The reader finds a header by the columns that are wanted. None is chosen yet, so it is given likely ones.
+    table = open_table(first, given or _names_in_text(first), scan=False)
+    sheets = workbooks.sheets(first) if table.sheet else {}
+    names = _likely_names(_top_of(sheets[table.sheet].rows)) if sheets and not given else []
+    if not set(names) <= set(table.columns):
+        first = Source(first.path, first.member, replace(options, sheets=[table.sheet]))
+        table = open_table(first, names)
     rows = [list(map(_cell, row)) for _, row in islice(table.cells(), _ROWS)]
     return FirstRows(
         columns=table.columns,
         rows=rows,
         told=told_together([first]),
         files=1 + len(others),
-        sheets=list(workbooks.sheets(first)) if table.sheet else [],
+        sheets=list(sheets),
         sheet=table.sheet,
         header_ignored=bool(given) and table.columns != given,
     )
 
 
-def _likely_names(source: Source) -> list[str]:
-    """The reader finds a header by the columns that are wanted, and none is chosen yet.
-
-    Without them, the commas of Chinese prose can pass for separators. The right one gives rows of one width.
-    """
+def _names_in_text(source: Source) -> list[str]:
+    """The commas of Chinese prose can pass for separators. The right one gives rows of one width."""
     if source.path.suffix.lower() not in (".csv", ".tsv", ".txt"):
         return []
     best, names = 0.0, list[str]()
-    with suppress(UserError):  # the reader will say what is wrong
-        for separator, grid in delimited.splits(source).items():
-            with suppress(UserError):
-                rows = [row for _, row in islice(flattened(grid), _ROWS) if any(map(cell_text, row))]
-                for width, count in Counter(map(len, rows)).most_common(1):
-                    evenness = _EVEN_ENOUGH if separator == delimited.NO_SEPARATOR else count / len(rows)
-                    if evenness > best and (width > 1 or separator == delimited.NO_SEPARATOR):
-                        filled = [[cell for cell in map(cell_text, row) if cell] for row in rows]
-                        usual = Counter(map(len, filled)).most_common(1)[0][0]
-                        best, names = evenness, next(row for row in filled if len(row) >= usual)
+    for separator, grid in delimited.splits(source).items():
+        rows, is_whole = _top_of(grid), separator == delimited.NO_SEPARATOR
+        for width, count in Counter(map(len, rows)).most_common(1):
+            evenness = _EVEN_ENOUGH if is_whole else count / len(rows)
+            if evenness > best and (width > 1 or is_whole):
+                best, names = evenness, _likely_names(rows)
     return names
+
+
+def _top_of(grid: Batches) -> list[list[str]]:
+    with suppress(UserError):  # the reader will say what is wrong
+        return list(filter(any, (list(map(cell_text, row)) for _, row in islice(flattened(grid), _ROWS))))
+    return []
+
+
+def _likely_names(rows: list[list[str]]) -> list[str]:
+    """Those of the first full row. pandas leaves its first column without a name."""
+    usual = Counter(sum(map(bool, row)) for row in rows).most_common(1)
+    full = (row for row in rows if sum(map(bool, row)) + (not row[0] and usual[0][0] > 2) >= usual[0][0])
+    return list(filter(None, next(full, [])))
 
 
 def _cell(value: object) -> str:

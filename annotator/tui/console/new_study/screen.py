@@ -37,7 +37,7 @@ class NewStudyScreen(Screen[Ran | None]):
         Binding("ctrl+n", "step(1)", show=False, priority=True),
         Binding("ctrl+b", "step(-1)", show=False, priority=True),
         Binding("ctrl+s", "create", show=False, priority=True),
-        Binding("escape", "leave", show=False),
+        Binding("escape,q", "leave", show=False),  # an app's q would quit without asking
     ]
 
     def __init__(self, study: Path, language: Language) -> None:
@@ -58,7 +58,7 @@ class NewStudyScreen(Screen[Ran | None]):
         self._has_widgets = False
 
     def compose(self) -> ComposeResult:
-        yield Static(id="heading")
+        yield Horizontal(Static(id="heading"), Static(id="language", classes="faint"), id="title-bar")
         with TabbedContent():
             yield from (TabPane("", step, id=name) for name, step in self._steps.items())
         yield Messages(Static(id="message"), id="messages")
@@ -75,6 +75,8 @@ class NewStudyScreen(Screen[Ran | None]):
         if not self._has_widgets:
             return
         self.query_one("#heading", Static).update(plain(say("heading", study=self._study)))
+        if "ctrl+l" in self.active_bindings:  # the app's, if it has one
+            self.query_one("#language", Static).update("^L 语言 Language")
         for name, step in self._steps.items():
             self.query_one(TabbedContent).get_tab(name).label = plain(say(name))
             step.reword(say)
