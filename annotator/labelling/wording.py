@@ -1,9 +1,13 @@
 """What every front end says about a view."""
 
+import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
+from typing import Literal
 
 from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.item_text import excerpt
+from annotator.core.languages import LANGUAGES, worded
 from annotator.core.outputs import criterion_of
 from annotator.core.records import Item
 from annotator.core.spec import Field, Task
@@ -14,15 +18,22 @@ from annotator.labelling.views import (
     DiscussionView,
     Feedback,
     GuidelinesView,
+    HomeView,
     ItemView,
     Rated,
     RunningScore,
+    TaskRow,
     Topic,
     Waiting,
 )
+from annotator.protocol.phases import FINISHED
 
 # The usual six examples of Cantonese tones, and the pitch of each.
 TONES = (("詩", "▇▇▇"), ("史", "▃▅▇"), ("試", "▄▄▄"), ("時", "▃▂▁"), ("市", "▁▂▄"), ("事", "▂▂▂"))
+STAGE_STYLES = {"waiting": "faint", "barred": "faint", "done": "right"}
+MOST_EXAMPLES = 2
+_SENTENCE = re.compile(r"\S.*?(?:[。！？；]+[”’」』）]*|(?<!\d)[.!?]+[”’\"')]*(?=\s)|$)", re.MULTILINE)
+Change = tuple[Literal["removed", "added"], str]
 
 
 def waiting_text(say: Texts, waiting: Waiting) -> str:
@@ -32,8 +43,65 @@ def waiting_text(say: Texts, waiting: Waiting) -> str:
     return say("waiting_for", names=names) if names else say("waiting_for_opening")
 
 
+def what_next(say: Texts, view: HomeView) -> list[tuple[str, str]]:
+    """Thanks for a task that has ended, and what to do now. Each comes with the name of its style."""
+
+    def title(row: TaskRow) -> str:
+        return say("quoted", text=say.wording(row.title))
+
+    said = [(say("thanks", task=title(row)), "right") for row in view.tasks if row.name == view.handed_in]
+    if barred := [title(row) for row in view.tasks if row.progress.stage == "barred"]:
+        said.append((say("about_barred", tasks=say("list_separator").join(barred)), ""))
+    if view.all_done and view.handed_in:
+        said.append((say("nothing_left"), ""))
+    elif view.all_done and len(barred) < len(view.tasks):
+        said.append((say("all_done"), "right"))
+    elif view.handed_in and not view.send_back:
+        rows = [view.tasks[view.suggested], *view.tasks]
+        row = next(each for each in rows if each.progress.stage not in FINISHED)
+        said.append((say("next_waiting" if row.progress.stage == "waiting" else "next_task", task=title(row)), ""))
+    if view.send_back:
+        said.append((say("send_back", file=view.send_back), "warning"))
+        if not view.all_done:
+            said.append((say("then_merge", file=view.send_back), ""))
+    return said
+
+
+def changes(say: Texts, view: GuidelinesView) -> list[Change]:
+    """The sentences that an amendment took out and put in. If none are in the reader's language, another's."""
+    for language in (say.language, *LANGUAGES):
+        old, new = (
+            [each.strip().removeprefix("- ") for each in _SENTENCE.findall(worded(text, language))]
+            for text in (view.before or "", view.task.guidelines)
+        )
+        found: list[Change] = []
+        for sort, old_start, old_end, start, end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            if sort != "equal":
+                found += [("removed", each) for each in old[old_start:old_end]]
+                found += [("added", each) for each in new[start:end]]
+        if found:
+            return found
+    return []
+
+
+def stands_beside(view: GuidelinesView) -> bool:
+    """Whether there is anything to show beside an item, which has its question and labels already."""
+    return bool(view.task.guidelines or view.task.criteria or view.notes or view.earlier_notes)
+
+
+def about_pass_mark(say: Texts, view: GuidelinesView) -> str:
+    """While it binds and is still ahead of them."""
+    if view.pass_mark is None or view.progress.stage not in ("training", "retry"):
+        return ""
+    return say("about_last_try" if view.progress.stage == "retry" else "about_pass_mark", mark=f"{view.pass_mark:g}")
+
+
 def what_comes(say: Texts, view: GuidelinesView) -> str:
     progress = view.progress
+    if progress.stage in FINISHED or (view.before is not None and progress.current.done):
+        return ""
+    if progress.stage == "retry":
+        return say("about_retry", count=progress.current.total)
     if progress.stage == "training":
         return say("about_calibration" if view.calibrates else "about_training", count=progress.training.total)
     if progress.stage in ("discussion", "waiting"):
@@ -60,6 +128,10 @@ def field_title(say: Texts, task: Task, field: Field) -> str:
 def criterion_hint(say: Texts, task: Task, item: Item) -> str:
     criterion = criterion_of(task, item)
     return say.wording(criterion.hint) if criterion else ""
+
+
+def example_texts(say: Texts, task: Task, items: Sequence[Item]) -> list[str]:
+    return [excerpt(item, task, say.language) for item in items[:MOST_EXAMPLES]]
 
 
 def ratings_text(say: Texts, ratings: Sequence[Rated]) -> str:

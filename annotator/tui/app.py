@@ -72,7 +72,7 @@ class AnnotatorApp(Shell):
 
     def _sign_in(self, name: str) -> None:
         worklist = self._opening.worklist_of(name)
-        self.flow, self.whose = Flow(worklist, self._opening.task, self.seen, self.clock), worklist.name
+        self.flow = Flow(worklist, self._opening.task, self.seen, self.clock)
         if (theme := worklist.recall("theme")) in self.available_themes:
             self.theme = theme
         if self._opening.language is None:
@@ -84,7 +84,7 @@ class AnnotatorApp(Shell):
     def after_action(self) -> None:
         if self.flow is None:
             return
-        view = self.flow.view
+        view, self.whose = self.flow.view, self.flow.worklist.name
         if self._page and self._place == self.flow.place:
             self._page.follow(view)
         elif self._opening.exit_when_done and isinstance(view, views.HomeView) and view.all_done:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import cast, get_args
 
 from annotator.core.languages import LANGUAGES
+from annotator.core.records import Item
 from annotator.kinds.inputs import Entry, text_of
 from annotator.labelling import views, wording
 from annotator.labelling.flow import Flow, Text
@@ -27,6 +28,8 @@ class Pages:
         self.composing: views.Composing | None = None
         self.first_row: int | None = None
         self._notes: views.DiscussionView | None = None
+        self._guidelines: tuple[int, views.GuidelinesView] | None = None
+        self._examples: tuple[object, dict[str, list[Item]]] = None, {}
 
     @property
     def place(self) -> Place:
@@ -42,6 +45,22 @@ class Pages:
         if view is None:
             raise Refused("wrong_stage")
         return view
+
+    @property
+    def guidelines(self) -> views.GuidelinesView:
+        """To stand beside the items, so they are read once for each of the flow's pages."""
+        if self._guidelines is None or self._guidelines[0] != self.flow.place:
+            self._guidelines = self.flow.place, self.flow.guidelines()
+        return self._guidelines[1]
+
+    @property
+    def examples(self) -> dict[str, list[Item]]:
+        """Only an answer in training adds to them."""
+        view = self.flow.view
+        trained = view.count.done if isinstance(view, views.ItemView) and view.phase != "validation" else 0
+        if self._examples[0] != (state := (self.flow.place, trained)):
+            self._examples = state, self.flow.examples()
+        return self._examples[1]
 
     @property
     def is_live(self) -> bool:

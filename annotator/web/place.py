@@ -48,6 +48,8 @@ def place_of(flow: Flow, asides: tuple[Aside, ...]) -> Place:
         case views.ItemView():
             state = digest(view.card.response).hex()[:8] if view.card.response else ""
             return Place(name, task, view.card.item.id, state, asides, len(view.aids))
+        case views.GuidelinesView():  # or a late press would pass for having read a newer amendment
+            return Place(name, task, state=digest(view.task.guidelines).hex()[:8], asides=asides)
         case views.ConsentView():
             return Place(name, state="agreed" if view.agreed else "", asides=asides)
         case views.ConfirmView():

@@ -13,6 +13,7 @@ from annotator.labelling import views, wording
 from annotator.labelling.outputs import can_compare, outputs_of
 from annotator.web import inputs, passage
 from annotator.web.formatted import formatted
+from annotator.web.inputs.base import AnswerInput
 from annotator.web.messages import LARGEST_REQUEST, Request
 from annotator.web.pages import OVERVIEW_ROWS, Pages
 
@@ -52,7 +53,7 @@ def _view(pages: Pages) -> tuple[str, dict[str, Any]]:
     view = pages.flow.view
     name, context = type(view).__name__.removesuffix("View").lower(), dict[str, Any](view=view)
     if isinstance(view, views.ItemView):
-        context["input"] = inputs.input_for(pages.flow)
+        context |= {"input": inputs.input_for(pages.flow), "guide": pages.guidelines}
     elif isinstance(view, views.OverviewView):
         first = (view.position or 0) // OVERVIEW_ROWS * OVERVIEW_ROWS if pages.first_row is None else pages.first_row
         context |= {
@@ -84,4 +85,11 @@ def assist(pages: Pages, request: Request) -> str:
     own = inputs.input_for(pages.flow, request.fields, finished=request.do == "answer")
     own.turn(request.value)
     macros: Any = _TEMPLATES.get_template(own.template).module
-    return str(macros.assist(own, pages.say))
+    return str(macros.assist(own, pages.say)) + _details(pages, own)
+
+
+def _details(pages: Pages, own: AnswerInput) -> str:
+    if (label := own.in_focus()) is None:
+        return ""
+    examples = wording.example_texts(pages.say, own.view.task, pages.examples.get(label.value, ()))
+    return _TEMPLATES.get_template("details.html").render(say=pages.say, label=label, examples=examples)

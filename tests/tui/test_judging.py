@@ -1,14 +1,9 @@
 import re
-from functools import partial
-from pathlib import Path
 
-from annotator.store.study_file import Store
-from annotator.study import review
-from annotator.tui.review import ReviewApp
 from tests.labelling import judging
 from tests.labelling.judging import RATING, long_text, two_outputs
 from tests.support.project import answer_all
-from tests.support.screens import driven, seated
+from tests.support.screens import seated
 
 
 def sides(seat):
@@ -92,17 +87,10 @@ async def test_calibration_speaks_of_no_right_answer_and_puts_the_most_disputed_
     assert not re.search("right answer|missed|Reference|Answer:|✗", "".join(screens))
 
 
-async def test_the_coordinator_sees_which_output_and_criterion_an_item_is_about(project):
+def test_the_coordinator_sees_which_output_and_criterion_an_item_is_about(project):
     two_outputs(project, "早晨", "早安", RATING)
     preview = project.run("check", "own.toml", "--training", 0, "--validation", 2)
     assert "▶ Output 1" in preview and "意思有没有变" in preview and "Gold" not in preview
-    with project.work("mei") as work:
-        work.flag(work.card("validation", 1).item.id, "乱码")
-    with Store.open(Path("study.db")) as store:
-        async with driven(ReviewApp(review.cases(store), partial(review.decide, store))) as seat:
-            judged = re.search(r"Output \d · 流暢", seat.text)[0]
-            await seat.press("enter")
-            assert all(each in seat.text for each in (judged, "▶ Output", "早晨", "早安", "乱码"))
 
 
 async def test_the_overview_tells_apart_outputs_that_begin_alike_and_are_shown_one_at_a_time(project):

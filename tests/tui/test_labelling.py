@@ -123,7 +123,7 @@ async def test_many_labels_are_found_by_initials_pinyin_or_characters_and_can_be
         await seat.press("enter", "tab")
         browsed = seat.text
         for _ in range(14):
-            await seat.press("down")
+            await seat.press("=")
             browsed += seat.text
         assert all(label.shown("zh-Hans") in browsed for label in seat.work.spec.labels)
         for query in ("dc", "dache", "打车", "打車", "ＤＣ"):

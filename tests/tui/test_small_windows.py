@@ -30,7 +30,7 @@ async def test_every_option_is_in_sight_or_said_to_be_there_and_can_be_reached(p
         assert "这是一段" in seat.text
         for _ in range(30):
             if seen != ends:
-                await seat.press("down" if options == "many" else "tab")
+                await seat.press("=" if options == "many" else "tab")
                 seen |= {end for end in ends if end in seat.text}
         assert seen == ends
 
@@ -81,4 +81,4 @@ async def test_in_vs_code_the_footer_names_keys_that_reach_the_app(project, monk
     project.init(training=0)
     async with seated("mei", "reviews", size=(120, 24)) as seat:
         await seat.press("enter")
-        assert all(text in seat.text for text in ("Ctrl+] Flag", "Ctrl+S Pause", "? Help", "F2 Guidelines"))
+        assert all(text in seat.text for text in ("Ctrl+] Flag", "F4 Abstain", "? Help", "F2 Guidelines"))

@@ -1,11 +1,12 @@
 """What a screen asks of an input."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from textual.widget import Widget
 
+from annotator.core.records import Item
 from annotator.core.spec import Label
 from annotator.kinds.inputs import Entry, Input
 from annotator.labelling.assist import Assist
@@ -19,13 +20,14 @@ Submit = Callable[[Entry], None]
 
 
 class Question(NamedTuple):
-    """`said` is the answer so far, and `entry` what the input starts with."""
+    """`said` is the answer so far, and `entry` what the input starts with. `examples` go by label."""
 
     layout: ItemLayout
     input: Input
     assist: Assist
     said: Label | None = None
     entry: Entry | None = None
+    examples: Mapping[str, Sequence[Item]] = {}
 
 
 class AnswerInput(ABC):

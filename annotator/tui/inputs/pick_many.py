@@ -13,6 +13,7 @@ from annotator.tui.toolkit.typeset import Line, Piece, cut_short, spread, wrappe
 
 class PickManyInput(PickOneInput):
     picking = "toggle"
+    _enter_picks = False  # it submits
 
     def show(self, question: Question) -> None:
         super().show(question)

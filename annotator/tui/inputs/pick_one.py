@@ -7,8 +7,20 @@ from annotator.core.options import letter
 from annotator.core.spec import Label
 from annotator.kinds.inputs import PickOne, offered
 from annotator.tui.inputs.base import AnswerInput, Question
+from annotator.tui.inputs.label_details import details, height_of_details
 from annotator.tui.toolkit.keys import Key
-from annotator.tui.toolkit.typeset import CARET, Line, Piece, flowed, packed, restyled, spread, width_of, wrapped
+from annotator.tui.toolkit.typeset import (
+    CARET,
+    Line,
+    Piece,
+    clipped,
+    flowed,
+    packed,
+    restyled,
+    spread,
+    width_of,
+    wrapped,
+)
 
 _LEAST_OPTION_LINES = 7
 _PICKER_ROWS = 4
@@ -21,6 +33,7 @@ class PickOneInput(AnswerInput):
     _whole_list: tuple[object, _Rows] = (None, [])
     _size: tuple[int, int] | None = None
     picking = "pick"  # what the footer calls the digits
+    _enter_picks = True  # the label in focus, even with no search
     _in_sight = PAGE  # a small window shows only part of a page
 
     def show(self, question: Question) -> None:
@@ -30,12 +43,31 @@ class PickOneInput(AnswerInput):
         self._labels = self._settings.options
         self._searching = question.assist.needs_search
         self._browsing = False
+        self._detail_lines = height_of_details(question, self._labels) if self._searching else 0
         self._first_option = self._hidden_lines = self._first_unseen = self._option_lines = 0
         self._search("")
 
     def _search(self, query: str) -> None:
-        self._query, self._start = query[:_LONGEST_QUERY], 0
+        self._query = query[:_LONGEST_QUERY]
         self._found = self.question.assist.options(self._query)
+        self._focus: int | None = None  # a place in what was found
+        self._start_at(0)
+
+    def _start_at(self, start: int) -> None:
+        """The digits and any focus go there, and its row to the top."""
+        self._start, self._top = start, len(self._found)
+        if self._found and (self._query or self._focus is not None):
+            self._focus = start
+
+    def _move_focus(self, step: int) -> None:
+        """The digits follow it from page to page."""
+        if not self._found:
+            return
+        self._focus = self._start if self._focus is None else max(min(self._focus + step, len(self._found) - 1), 0)
+        if self._focus < self._start:
+            self._start = max(self._start - self._in_sight, 0)
+        elif self._focus >= self._start + self._in_sight:
+            self._start = self._focus
 
     def typed(self, text: str) -> bool:
         if self._searching:
@@ -47,7 +79,7 @@ class PickOneInput(AnswerInput):
 
     def _turn(self, pages: int) -> None:
         if self._start + pages * self._in_sight < len(self._found):
-            self._start = max(self._start + pages * self._in_sight, 0)
+            self._start_at(max(self._start + pages * self._in_sight, 0))
 
     def _pick(self, index: int) -> None:
         if self._searching and self._size:
@@ -63,7 +95,7 @@ class PickOneInput(AnswerInput):
     def _browse(self) -> None:
         """Open the long list, go through it a screenful at a time, and close it."""
         if self._browsing:
-            self._start = self._first_unseen if self._first_unseen < len(self._found) else 0
+            self._start_at(self._first_unseen if self._first_unseen < len(self._found) else 0)
         self._browsing = not self._browsing or bool(self._start)
 
     def keys(self) -> list[Key]:
@@ -80,13 +112,16 @@ class PickOneInput(AnswerInput):
             return [*keys, Key("tab", "page", self._more_options)] if self._hidden_lines else keys
         keys += [
             Key("0,1,2,3,4,5,6,7,8,9", "", partial(self.page.not_taken, "no_such_option")),
-            Key("up,minus", "page", partial(self._turn, -1)),
-            Key("down,equals_sign", "page", partial(self._turn, 1)),
+            Key("minus", "page", partial(self._turn, -1)),
+            Key("equals_sign", "page", partial(self._turn, 1)),
+            Key("up", "focus", partial(self._move_focus, -1)),
+            Key("down", "focus", partial(self._move_focus, 1)),
             Key("tab", "browse", self._browse),
             Key("backspace", "erase", lambda: self._search(self._query[:-1]), in_footer=False),
         ]
+        if self._focus is not None and (self._query or self._enter_picks):
+            keys.append(Key("enter", "", partial(self._pick, self._found[self._focus])))
         if self._query:
-            keys += [Key("enter", "", partial(self._pick, index)) for index in self._on_page()[:1]]
             keys.append(Key("escape", "clear", partial(self._search, "")))
         elif self._browsing:
             keys.append(Key("escape", "", partial(setattr, self, "_browsing", False)))
@@ -179,8 +214,9 @@ class PickOneInput(AnswerInput):
         say, on_page, rows = self.page.say, self._on_page(), self._rows(width)
         holding = [n for n, row in enumerate(rows) if any(self._found[index] in on_page for index, _ in row)] or [0]
         wanted = height if self._browsing else max(_PICKER_ROWS + self.spare_lines, len(holding))
-        room = max(min(wanted, height - 1), 1)
-        top = max(min(holding[0], len(rows) - room), 0)
+        detail_lines = max(min(self._detail_lines, height - 1 - _PICKER_ROWS), 0)
+        room = max(min(wanted, height - 1 - detail_lines), 1)
+        top = self._top = max(min(max(self._top, holding[-1] - room + 1), holding[0], len(rows) - room), 0)
         visible = rows[top : top + room]
         self._first_unseen = sum(map(len, rows[: top + room]))
         self._in_sight = max(min(self._first_unseen - self._start, PAGE), 1)
@@ -192,8 +228,22 @@ class PickOneInput(AnswerInput):
         elif not self._found:
             entry.append(Piece(f" {say('no_match')}", "wrong"))
         more = [Piece(say("more_labels", count=hidden), "warning", self._browse)] if hidden else []
-        lines = [spread(entry, more, width), *([piece for _, cell in row for piece in cell] for row in visible)]
-        return lines if self._browsing else lines + [[]] * (room - len(visible))
+        lines = [spread(entry, more, width), *map(self._with_focus, visible), *self._details(width, detail_lines)]
+        return lines + [[]] * (1 + (len(visible) if self._browsing else room) + detail_lines - len(lines))
+
+    def _with_focus(self, row: list[tuple[int, Line]]) -> Line:
+        return [
+            piece._replace(style="selection") if place == self._focus and 0 < number < len(cell) - 1 else piece
+            for place, cell in row
+            for number, piece in enumerate(cell)
+        ]
+
+    def _details(self, width: int, height: int) -> list[Line]:
+        if not (height and self._found):
+            return []
+        if self._focus is None:
+            return [clipped([Piece(self.page.say("focus_hint"), "faint")], width)]
+        return details(self.page.say, self.question, self._labels[self._found[self._focus]], width, height)
 
 
 make = PickOneInput

@@ -3,14 +3,19 @@
 from functools import partial
 
 from annotator.core.languages import is_chinese
+from annotator.core.spec import Task
+from annotator.i18n.texts import Texts
+from annotator.labelling import wording
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import GuidelinesView
-from annotator.labelling.wording import what_comes
 from annotator.tui.screens.base import FlowPage, note_lines, titled
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.reading import Reading
 from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose, wrapped
+
+# The name of a title, and the lines under it.
+Section = tuple[str, list[Line]]
 
 
 def show_guidelines(page: Page, flow: Flow, task: str = "") -> None:
@@ -19,6 +24,34 @@ def show_guidelines(page: Page, flow: Flow, task: str = "") -> None:
 
 def guidelines_key(page: Page, flow: Flow, task: str = "") -> Key:
     return Key("ctrl+g,f2", "guidelines", partial(show_guidelines, page, flow, task))
+
+
+def stacked(say: Texts, sections: list[Section]) -> list[Line]:
+    """Those that have any text."""
+    lines: list[Line] = []
+    for title, section in sections:
+        if any(piece.text for line in section for piece in line):
+            lines += [[Piece(say(title), "strong")], *section, []] if title else [*section, []]
+    return lines[:-1]
+
+
+def criteria_lines(say: Texts, task: Task, width: int) -> list[Line]:
+    return [
+        line
+        for each in task.criteria
+        for line in wrapped(
+            [Piece(each.shown(say.language), "accent"), Piece(f"  {say.wording(each.hint)}")],
+            width,
+            [Piece("• ", "faint")],
+        )
+    ]
+
+
+def notes_sections(view: GuidelinesView, width: int) -> list[Section]:
+    return [
+        ("earlier_notes", [line for note in view.earlier_notes for line in prose(f"- {note}", width)]),
+        ("group_notes", note_lines(view.notes, width)),
+    ]
 
 
 class Guidelines(FlowPage[GuidelinesView], Reading):
@@ -36,34 +69,29 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
 
     def text(self, width: int) -> list[Line]:
         view, say = self.view, self.say
-        task = view.task
+        task, is_amended = view.task, view.before is not None
         sections = [
+            ("", self._changes(width) if is_amended else []),
             ("notice", prose(say.wording(task.notice), width, "warning")),
             ("", prose(self._what_comes(), width, "accent")),
+            ("", prose(wording.about_pass_mark(say, view), width, "warning")),
             ("", prose(say.wording(task.question), width, "strong")),
-            ("", prose(say.wording(task.guidelines), width)),
-            ("criteria", self._criteria(width)),
-            ("earlier_notes", [line for note in view.earlier_notes for line in prose(f"- {note}", width)]),
-            ("group_notes", note_lines(view.notes, width)),
+            ("guidelines_now" if is_amended else "", prose(say.wording(task.guidelines), width)),
+            ("criteria", criteria_lines(say, task, width)),
+            *notes_sections(view, width),
             ("labels", self._labels(width)),
             ("", prose(task.credit and say("credit", credit=task.credit), width, "faint")),
         ]
-        lines: list[Line] = []
-        for title, section in sections:
-            if any(piece.text for line in section for piece in line):
-                lines += [[Piece(say(title), "strong")], *section, []] if title else [*section, []]
-        return lines[:-1]
+        return stacked(say, sections)
 
-    def _criteria(self, width: int) -> list[Line]:
-        return [
-            line
-            for each in self.view.task.criteria
-            for line in wrapped(
-                [Piece(each.shown(self.say.language), "accent"), Piece(f"  {self.say.wording(each.hint)}")],
-                width,
-                [Piece("• ", "faint")],
-            )
-        ]
+    def _changes(self, width: int) -> list[Line]:
+        say = self.say
+        lines = prose(say("guidelines_changed"), width, "warning")
+        found = wording.changes(say, self.view)
+        for sort, text in found:
+            style = "right" if sort == "added" else "wrong"
+            lines += wrapped([Piece(text)], width, [Piece(say(f"change_{sort}"), style)])
+        return lines if found else lines + prose(say("change_of_layout"), width)
 
     def _labels(self, width: int) -> list[Line]:
         say, labels = self.say, self.view.task.labels
@@ -76,7 +104,7 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
         return [line for cell, hint in zip(cells, hints, strict=True) for line in wrapped([*cell, hint], width)]
 
     def _what_comes(self) -> str:
-        return what_comes(self.say, self.view)
+        return wording.what_comes(self.say, self.view)
 
 
 class GuidelinesAside(Guidelines):

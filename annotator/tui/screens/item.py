@@ -7,6 +7,7 @@ from functools import partial
 from textual.app import ComposeResult
 
 from annotator.core.errors import UserError
+from annotator.core.records import Item
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import Entry
 from annotator.labelling import wording
@@ -22,6 +23,7 @@ from annotator.tui.inputs.base import Question
 from annotator.tui.item_layout import ItemLayout
 from annotator.tui.outputs_layout import OutputsLayout, question_lines, widest_page
 from annotator.tui.screens.base import FlowPage, titled
+from annotator.tui.screens.beside import Beside
 from annotator.tui.screens.composing import compose
 from annotator.tui.screens.discussion import DiscussionAside
 from annotator.tui.screens.guidelines import show_guidelines
@@ -49,6 +51,16 @@ class ItemPage(FlowPage[ItemView]):
         self._width, self._item_height = self.widest, _LEAST_ITEM_HEIGHT
         self._presented = False
         self.widest = widest_page(view.task, self.widest)
+        self._guidelines_key = Key("ctrl+g,f2", "guidelines", self._leaving(partial(show_guidelines, self, flow)))
+        self._beside: Beside | None = None
+        self._examples: dict[str, list[Item]] = {}
+        with suppress(UserError):  # the item can be answered without them
+            self._beside = Beside(flow.guidelines(), self._guidelines_key)
+        self._read_examples()
+
+    def _read_examples(self) -> None:
+        with suppress(UserError):
+            self._examples = self.flow.examples() if self.flow.assist.needs_search else {}
 
     def compose(self) -> ComposeResult:
         yield from super().compose()
@@ -61,6 +73,8 @@ class ItemPage(FlowPage[ItemView]):
         before = self.view
         super().follow(view)
         if view.card.position != before.card.position:
+            if before.feedback:  # that item is now an example
+                self._read_examples()
             same_passage = view.task.together and view.card.passage == before.card.passage
             self._present(view, keep_place=view.same_texts if view.outputs else same_passage)
             if before.card.unsent and not view.saved:
@@ -85,7 +99,9 @@ class ItemPage(FlowPage[ItemView]):
             self._item_layout = ItemLayout(view.task, card.item, card.filled)
         self._item_layout.window.top, self._item_layout.aids = top if keep_place else 0, view.aids
         self._feedback_window.top, self._presented = 0, True
-        self._input.show(Question(self._item_layout, view.input, self.flow.assist, card.said, card.entry))
+        self._input.show(
+            Question(self._item_layout, view.input, self.flow.assist, card.said, card.entry, self._examples)
+        )
         self.message = Piece("")
         if view.opening:
             self.message = Piece(wording.about_phase(self.say, view), "accent")
@@ -167,7 +183,7 @@ class ItemPage(FlowPage[ItemView]):
         if can_compare(view.task, view.card.item):
             name = "hide_differences" if view.marks_differences else "show_differences"
             keys.append(Key("ctrl+e,f12", name, self._switch_differences))
-        keys.append(Key("ctrl+g,f2", "guidelines", leaving(partial(show_guidelines, self, flow))))
+        keys.append(self._guidelines_key)
         if view.task.aids:
             keys.append(Key("ctrl+r,f5", "aids", flow.switch_aids))
         if view.phase == "validation":
@@ -201,6 +217,14 @@ class ItemPage(FlowPage[ItemView]):
             status += bar(view.count.done, view.count.total, 10)
         place = Piece(f" {view.card.position + 1}/{view.count.total}", "strong")
         return titled(say, view.task, view.phase), [*status, place]
+
+    def side_width(self, width: int) -> int:
+        """Outputs that stand side by side have first claim on the width."""
+        least_body = self.widest if len(self.view.task.outputs) > 1 else 0
+        return self._beside.width_in(width, least_body) if self._beside else 0
+
+    def side(self, width: int, height: int) -> list[Line]:
+        return self._beside.lines(width, height, self.say) if self._beside else []
 
     def body(self, width: int, height: int) -> list[Line]:
         cramped, say, self._width = height < _CRAMPED, self.say, width

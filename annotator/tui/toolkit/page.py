@@ -13,16 +13,29 @@ from annotator.core.errors import UserError
 from annotator.i18n.texts import Texts
 from annotator.labelling.refusals import Refused
 from annotator.store.failures import Replaced
+from annotator.tui.toolkit import side_column
 from annotator.tui.toolkit.canvas import Canvas
-from annotator.tui.toolkit.keys import Key, by_label, caption, narrowed
+from annotator.tui.toolkit.keys import Key, by_label, by_need, caption, narrowed
 from annotator.tui.toolkit.shell import InputScreen, Shell
-from annotator.tui.toolkit.typeset import Line, Piece, clipped, cut_short, flowed, padded, prose, restyled, spread
+from annotator.tui.toolkit.typeset import (
+    Line,
+    Piece,
+    clipped,
+    cut_short,
+    flowed,
+    padded,
+    prose,
+    restyled,
+    spread,
+    width_of,
+)
 
 if TYPE_CHECKING:
     from annotator.tui.toolkit.editor import Editor
 
 _SMALLEST = (30, 10)
 _LOW = 16
+_ONE_LINE_FOOTER_FROM = 80
 _DRAFT_DELAY_SECONDS = 0.3
 _NOT_TAKEN = "warning strong"
 
@@ -30,7 +43,7 @@ _NOT_TAKEN = "warning strong"
 class Page(InputScreen, inherit_bindings=False):
     """Every key goes through one handler, in order, so fast typing cannot overtake itself."""
 
-    least_footer_lines = 1
+    least_footer_lines = 1  # in a narrow window
     widest = 110
 
     def __init__(self) -> None:
@@ -59,6 +72,13 @@ class Page(InputScreen, inherit_bindings=False):
         return [], []
 
     def body(self, width: int, height: int) -> list[Line]:
+        return []
+
+    def side_width(self, width: int) -> int:
+        """How much of a window this wide goes to a column beside the body."""
+        return 0
+
+    def side(self, width: int, height: int) -> list[Line]:
         return []
 
     def own_keys(self) -> list[Key]:
@@ -224,7 +244,9 @@ class Page(InputScreen, inherit_bindings=False):
             self._body_origin = 0, 0
             self.place_editor(height, 1, 1)
             return prose(self.say("too_small"), max(width, 2))
-        inner, is_low = min(width - 2, self.widest), height < _LOW
+        side, is_low = self.side_width(width), height < _LOW
+        inner = min(width - 2, self.widest + side)
+        main = inner - side
         indent = Piece(" " * ((width - inner) // 2))
         left, right = self.heading()
         if self.shell.whose:
@@ -232,31 +254,41 @@ class Page(InputScreen, inherit_bindings=False):
         top = [_band([indent, *spread(left, right, inner)], width, "title")]
         if not is_low:
             top.append([])
-        footer = self._footer(inner, max(1 if is_low else 2, self.least_footer_lines))
+        most_footer_lines = 1 if width >= _ONE_LINE_FOOTER_FROM else max(1 if is_low else 2, self.least_footer_lines)
+        footer = self._footer(inner, most_footer_lines)
         most_message_lines = height // 3 if self.message.style == "alarm" else min(height // 6, 2)
         message = cut_short(prose(self.message.text, inner, self.message.style), most_message_lines, inner)
         room = height - len(top) - len(message) - len(footer)
         self._body_origin = len(indent.text), len(top)
-        body = self.body(inner, room)[:room]
+        body = self.body(main, room)[:room]
+        body += [[]] * (room - len(body))
+        if side:
+            body = side_column.joined(body, main, self.side(side - len(side_column.DIVIDER), room))
         if self.is_active:
             self.shell.link.drawn()
         return [
             *top,
-            *([indent, *line] for line in [*body, *[[]] * (room - len(body)), *message]),
+            *([indent, *line] for line in [*body, *message]),
             *(_band([indent, *line], width, "keys") for line in footer),
         ]
 
     def _footer(self, width: int, most_lines: int) -> list[Line]:
-        cells = [
-            restyled(
+        cells = {
+            name: restyled(
                 [Piece(caption(group), "key"), Piece(f" {self.say(name)}")],
                 target=group[0].action if len(group) == 1 else None,
             )
             for name, group in by_label(self.keys()).items()
             if group[0].in_footer
-        ]
-        while len(lines := flowed(cells, width)) > most_lines:
-            del cells[-2]  # the last is Help, which lists the rest
+        }
+        kept: list[str] = []
+        used = 0
+        for name in by_need(cells):
+            if used + width_of(cells[name]) <= width * most_lines or not kept:
+                kept.append(name)
+                used += width_of(cells[name]) + 2
+        while len(lines := flowed([cell for name, cell in cells.items() if name in kept], width)) > most_lines:
+            kept.pop()
         return lines
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from annotator.core.spec import Label
 from annotator.kinds.inputs import Entry
 from annotator.labelling.assist import Assist
 from annotator.labelling.refusals import Refused
@@ -39,6 +40,10 @@ class AnswerInput:
 
     def turn(self, value: str) -> None:
         """A button has asked for another page of what it offers."""
+
+    def in_focus(self) -> Label | None:
+        """The first label that a search offers."""
+        return None
 
     def pointing(self, field: str) -> Pointing | None:
         return None

@@ -24,6 +24,9 @@ class MarkManyInput(PickManyInput):
         by_word = not self.fields.get("by_character")
         return self.assist.entity_places(self._field, self.query, self._marked(), by_word=by_word)[:MOST_MATCHES]
 
+    def in_focus(self) -> None:
+        """The buttons that stay at the foot leave no room for a label's details."""
+
     def _marked(self) -> list[Entity]:
         text, labels = field_text(self.view.card.item.fields[self._field]), {label.value for label in self.labels}
         marked = set()

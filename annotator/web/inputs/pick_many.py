@@ -26,6 +26,10 @@ class PickManyInput(AnswerInput):
     def found(self) -> list[int]:
         return self.assist.options(self.fields.get("query", ""))
 
+    def in_focus(self) -> Label | None:
+        is_searching = self.assist.needs_search and self.fields.get("query", "").strip()
+        return self.labels[found[0]] if is_searching and (found := self.found()) else None
+
     def _sent(self) -> Parts:
         try:
             return msgspec.json.decode(self.fields.get("parts", "[]"), type=Parts)

@@ -42,6 +42,10 @@ class PickOneInput(AnswerInput):
     def _labels(self) -> list[Label]:
         return self._settings.options
 
+    def in_focus(self) -> Label | None:
+        is_searching = self.assist.needs_search and self.query.strip() and not self.view.feedback
+        return self._labels[self.found[self.first]] if is_searching and self.first < len(self.found) else None
+
     def letter(self, index: int) -> str:
         return letter(index) if self._settings.lettered else ""
 
