@@ -13,7 +13,7 @@ def as_last_read(store: Store, annotator: int, task: Task) -> Wording | None:
     if read := panel.recall(store, annotator, f"guidelines:{task.name}"):
         before = store.decode(read, WORDING)
     else:
-        before = store.decode(store.value("SELECT spec FROM tasks WHERE name = ?", task.name), Task).guidelines
+        before = store.first_guidelines(task.name)
     return None if before == task.guidelines else before
 
 

@@ -169,6 +169,9 @@ class Store(Connection):
                 tasks[name] = structs.replace(tasks[name], guidelines=self.decode(wording, WORDING))
         return tasks
 
+    def first_guidelines(self, task: str) -> Wording:
+        return self.decode(self.value("SELECT spec FROM tasks WHERE name = ?", task), Task).guidelines
+
     @cached_property
     def kinds(self) -> dict[str, Kind]:
         return {name: kind_of(task) for name, task in self.tasks.items()}

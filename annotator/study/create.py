@@ -74,9 +74,7 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
         raise UserError(f"--per-item {plan.per_item} is more than the panel of {len(names)}.", "Lower it.")
     with files.noting_reads() as read:
         made = draw_all(plan)
-    # Without gold the aim is a labelled file, which does not need everyone on every item.
-    unlabelled = not any(each.report.labelled for each in made.drawn)
-    per_item = plan.per_item or (made.protocol.quorum if unlabelled else len(names))
+    per_item = plan.per_item or usual_per_item(made) or len(names)
     made.per_item = per_item if per_item < len(names) else None
     ask_consent = plan.ask_consent or bool(made.protocol.consent)
     notes = {each.task.name: made.past.notes.get(each.task.name, []) for each in made.drawn}
@@ -112,6 +110,11 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
             require_all_given(store)
         assign(store, panel.members(store))
     return made
+
+
+def usual_per_item(made: DrawnStudy) -> int | None:
+    """None is everyone. Without gold the aim is a labelled file, which does not need everyone on every item."""
+    return None if any(each.report.labelled for each in made.drawn) else made.protocol.quorum
 
 
 def store_task(store: Store, drawn: Drawn) -> None:

@@ -96,11 +96,6 @@ def outlook(made: DrawnStudy, gap: float = 5, models: int = 1) -> Outlook | None
     )
 
 
-def usual_per_item(made: DrawnStudy) -> int | None:
-    """What `create` gives each item to, unless it is told. None is everyone."""
-    return None if any(each.report.labelled for each in made.drawn) else made.protocol.quorum
-
-
 def reading_time(made: DrawnStudy) -> ReadingTime:
     def seconds(counts: Callable[[DrawnItem], bool]) -> float:
         return sum(_seconds(each.task, list(filter(counts, each.items))) for each in made.drawn)

@@ -117,13 +117,10 @@ class Transfer:
     def _reopened_since(self, theirs: Member, ours: Member) -> set[int]:
         """The items whose hand-in the target has reopened, unknown to the source."""
         known = {(each.task, each.at) for each in events.history(self.source, "reopened", actor=theirs.name)}
-        since = (
-            each
-            for each in events.history(self.target, "reopened", actor=ours.name)
-            if (each.task, each.at) not in known
-        )
-        lists = {progress.list_id(self.target, each.task, "validation", ours) for each in since}
-        return {item for own in lists for item, _ in slots.items_of(self.target, own)}
+        reopened = events.history(self.target, "reopened", actor=ours.name)
+        tasks = {each.task for each in reopened if (each.task, each.at) not in known} & self.source.tasks.keys()
+        lists = (progress.list_id(self.source, task, "validation", theirs) for task in tasks)
+        return {self.numbers.get(item, 0) for own in lists for item, _ in slots.items_of(self.source, own)}
 
     def _add_events(self, offered: list[Event]) -> None:
         known = set(events.history(self.target))

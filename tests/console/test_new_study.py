@@ -13,7 +13,7 @@ from annotator.cli import run
 from annotator.core.languages import LANGUAGES
 from annotator.i18n.texts import catalogue
 from annotator.study.create import create
-from annotator.study.planning import reading_time, rounded_time, usual_per_item
+from annotator.study.planning import reading_time, rounded_time
 from annotator.study.request import Request, plan_of
 from annotator.tui.console import commands
 from annotator.tui.console.new_study import NewStudyScreen, following
@@ -158,7 +158,7 @@ def test_the_work_follows_the_lengths_and_the_shares():
     path = write("a.csv", [["text"], *([f"{'好' * 123} two w{n}"] for n in range(10))])
     plan, _ = plan_of(Request(data=[path], text=["text"], labels="a,b"))
     made = create(Path("s.db"), plan, list("abcde"))
-    assert usual_per_item(made) == made.per_item == 3
+    assert made.per_item == 3
     assert reading_time(made).shared(5, 3) == (210, 1050)  # 125 words take 30 seconds, and an answer 5
     assert [rounded_time(each) for each in (1, 3590, 5400)] == [(1, "minute"), (1, "hour"), (1.5, "hour")]
 

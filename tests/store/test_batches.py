@@ -73,14 +73,14 @@ def test_killed_before_any_one_of_its_writes_it_leaves_all_or_nothing(project, m
 
 def test_an_annotator_answers_between_its_steps_and_never_sees_a_half_in_a_score(project, monkeypatch, command):
     seen = []
-    with project.work("jun") as work:
+    with project.work("jun") as work, monkeypatch.context() as meanwhile:
 
         def answer_and_score():
             work.answer("validation", len(seen), Response("差评"))
             shutil.copy("study.db", "glimpse.db")
             seen.append(sum(row["annotator"] == "mei" for row in project.answers("--study", "glimpse.db")))
 
-        before_each_write(monkeypatch, answer_and_score)
+        before_each_write(meanwhile, answer_and_score)
         project.run(*command)
     assert len(seen) > 8 and set(seen) == {0, 40}
     assert len(project.answers()) == 40 + len(seen)

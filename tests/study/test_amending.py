@@ -173,7 +173,7 @@ def test_files_that_are_out_still_merge_and_a_new_packet_brings_the_changes(proj
         answer_all(work, "validation")
         work.hand_in()
     write_lines("rows.jsonl", rows(20))
-    Path("own.toml").write_text(TOML + '\nsplits = { all = ["rows.jsonl"] }')
+    Path("own.toml").write_text(TOML + '\nsplits = { all = ["rows.jsonl"] }', encoding="utf-8")
     amend(project, "新的。")
     project.run("amend", "items", 2)
     project.run("amend", "task", "--protocol", "own.toml", "--training", 2, "--validation", 3)

@@ -28,7 +28,7 @@ MOVES = {
 
 @dataclass
 class Known:
-    """What a file must hold. An answer is known by its seconds, which no two share, and a person by their first name."""
+    """What a file must hold. An answer is known by its seconds, which no two share, and people by first name."""
 
     owner: str | None
     acknowledged: set[tuple[str, float]] = field(default_factory=set)
@@ -179,7 +179,7 @@ class Machine:
         return STUDY
 
     def amend_guidelines(self):
-        Path("guidelines.txt").write_text(f"Rule {next(self.numbers)}.")
+        Path("guidelines.txt").write_text(f"Rule {next(self.numbers)}.", encoding="utf-8")
         self.project.run("amend", "guidelines", "guidelines.txt")
         return STUDY
 

@@ -10,7 +10,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from annotator.i18n.texts import Texts
-from annotator.study.planning import SECONDS_TO_ANSWER, WORDS_A_MINUTE, Precision, rounded_time, usual_per_item
+from annotator.study.create import usual_per_item
+from annotator.study.planning import SECONDS_TO_ANSWER, WORDS_A_MINUTE, Precision, rounded_time
 from annotator.study.request import Request
 from annotator.study.typed_options import split_list
 from annotator.tui.console.new_study.fields import Step, Ticked, Typed, plain
