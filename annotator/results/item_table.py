@@ -3,15 +3,21 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import compress
 from typing import Literal, NamedTuple
 
 from annotator.core.item_text import option_line
-from annotator.core.records import Answer, DrawnItem, ModelAnswer
+from annotator.core.outputs import authors
+from annotator.core.records import Answer, DrawnItem, Item, ModelAnswer
 from annotator.core.spec import Task
+from annotator.kinds import Kind
 from annotator.results.diagnosis import against_gold
 from annotator.results.snapshot import TaskSnapshot, take_snapshot
 from annotator.scoring.ballots import ABSTAINED
 from annotator.store.study_file import Store
+
+# Where answers are graded, a side that leads by this much has the item.
+_CLEAR_LEAD = 0.2
 
 
 class Given(NamedTuple):
@@ -38,6 +44,14 @@ class ItemRow(NamedTuple):
     def votes(self) -> list[tuple[Given, int]]:
         return Counter(self.people.values()).most_common()
 
+    @property
+    def tags(self) -> dict[str, str]:
+        """Its own, and what is judged in it."""
+        origin, criterion = self.drawn.origin, self.drawn.item.criterion
+        own = authors(origin)
+        judged = {f"output {n}" if len(own) > 1 else "system": name for n, name in enumerate(own, 1)}
+        return origin.tags | judged | ({"criterion": criterion} if criterion else {})
+
 
 class ItemTable(NamedTuple):
     """Items without their quorum, and excluded people, are left out. Where `graded`, a score need not be 0 or 1."""
@@ -47,12 +61,51 @@ class ItemTable(NamedTuple):
     graded: bool
     left_out: int
 
+    def missed(self, row: ItemRow) -> bool:
+        return row.score is not None and row.score < (0.5 if self.graded else 1)
+
+    def winner(self, row: ItemRow, model: Given) -> Literal["people", "model", ""]:
+        """Neither side has an item on which the vote is tied, or the model's reply is unclear."""
+        if row.score is None or model.score is None or model.state == "unclear":
+            return ""
+        lead, needed = row.score - model.score, _CLEAR_LEAD if self.graded else 1
+        return "people" if lead >= needed else "model" if -lead >= needed else ""
+
 
 def item_table(store: Store, task: Task, called: Mapping[str, str]) -> ItemTable:
     """`called` gives the name to use for each person."""
-    snapshot = take_snapshot(store, task)
+    return table_of(store, take_snapshot(store, task), called)
+
+
+def table_of(store: Store, snapshot: TaskSnapshot, called: Mapping[str, str]) -> ItemTable:
+    task = snapshot.kind.task
     rows = _rows(snapshot, snapshot.model_answers(store), called)
     return ItemTable(task, rows, not snapshot.kind.item_metric.right_or_wrong, len(snapshot.drawn) - len(rows))
+
+
+def as_shown(kind: Kind, answer: Answer, item: Item) -> str:
+    text = kind.answer.written(answer, item, kind.task.language)
+    return option_line(int(answer), text) if kind.task.data.options else text
+
+
+def unscored_row(kind: Kind, drawn: DrawnItem, given: Mapping[str, Answer | None]) -> ItemRow:
+    """For an item that is in no score. None is an abstention."""
+    people = {
+        name: Given("", None, "no answer") if answer is None else Given(as_shown(kind, answer, drawn.item), None)
+        for name, answer in given.items()
+    }
+    gold = [as_shown(kind, answer, drawn.item) for answer in drawn.gold]
+    return ItemRow(drawn, gold, people, panel=[], tied=False, against_gold=False, score=None, models={})
+
+
+def pending_rows(snapshot: TaskSnapshot) -> list[ItemRow]:
+    """The items that are short of their quorum, with the answers so far."""
+    own = snapshot.ballots.of_items(~snapshot.has_quorum)
+    drawn = list(compress(snapshot.drawn, ~snapshot.has_quorum))
+    given: list[dict[str, Answer | None]] = [{} for _ in drawn]
+    for item, person, code in zip(own.item.tolist(), own.annotator.tolist(), own.answer.tolist(), strict=True):
+        given[item][own.names[person]] = None if code == ABSTAINED else own.answers[code]
+    return [unscored_row(snapshot.kind, *each) for each in zip(drawn, given, strict=True)]
 
 
 def _rows(
@@ -62,8 +115,7 @@ def _rows(
 
     @cache
     def shown(answer: Answer, own: int) -> str:
-        text = kind.answer.written(answer, items[own].item, kind.task.language)
-        return option_line(int(answer), text) if kind.task.data.options else text
+        return as_shown(kind, answer, items[own].item)
 
     @cache
     def given(answer: Answer | None, gold: tuple[Answer, ...], own: int, unclear: bool = False) -> Given:

@@ -5,11 +5,8 @@ from typing import Any
 
 from annotator.core.item_text import field_titles, option_line, segments
 from annotator.core.languages import worded
-from annotator.core.outputs import authors, what_is_judged
+from annotator.core.outputs import what_is_judged
 from annotator.results.item_table import Given, ItemRow, ItemTable
-
-# Where answers are graded, a side that leads by this much has the item.
-_CLEAR_LEAD = 0.2
 
 
 def item_data(tables: Sequence[ItemTable], models: Sequence[str]) -> list[dict[str, Any]]:
@@ -37,32 +34,18 @@ def _item(table: ItemTable, row: ItemRow, models: Sequence[str]) -> dict[str, An
             *(option_line(n, text) for n, text in enumerate(item.options)),
             *([f"→ {judged}"] if judged else []),
         ],
-        "tags": row.drawn.origin.tags | _judged_tags(row),
+        "tags": row.tags,
         "gold": row.gold,
         "votes": [(*_given(given), count) for given, count in row.votes],
         "tied": row.tied,
         "disputed": row.against_gold,
-        "missed": row.score is not None and row.score < (0.5 if table.graded else 1),
+        "missed": table.missed(row),
         "models": [
-            (*_given(row.models[name]), _winner(table, row, row.models[name])) if name in row.models else None
+            (*_given(row.models[name]), table.winner(row, row.models[name])) if name in row.models else None
             for name in models
         ],
     }
 
 
-def _judged_tags(row: ItemRow) -> dict[str, str]:
-    own, criterion = authors(row.drawn.origin), row.drawn.item.criterion
-    tags = {f"output {n}" if len(own) > 1 else "system": name for n, name in enumerate(own, 1)}
-    return tags | ({"criterion": criterion} if criterion else {})
-
-
 def _given(given: Given) -> tuple[str, float | None, str]:
     return given.text, None if given.score is None else round(given.score, 3), given.state
-
-
-def _winner(table: ItemTable, row: ItemRow, model: Given) -> str:
-    """Neither side has an item on which the vote is tied, or the model's reply is unclear."""
-    if row.score is None or model.score is None or model.state == "unclear":
-        return ""
-    lead, needed = row.score - model.score, _CLEAR_LEAD if table.graded else 1
-    return "people" if lead >= needed else "model" if -lead >= needed else ""
