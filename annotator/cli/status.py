@@ -1,33 +1,29 @@
 """`annotate status`."""
 
-import time
 from typing import Annotated
 
 import typer
-from rich.console import Group
-from rich.live import Live
 
+from annotator.cli.console import open_console
 from annotator.cli.options import DEFAULT_STUDY, AsJson, Study
-from annotator.cli.output import next_step, require_terminal, show, show_json
+from annotator.cli.output import next_step, show, show_json
 from annotator.cli.studies import open_study
 from annotator.cli.views.status import status_view
-from annotator.store.study_file import Store
 from annotator.study.status import status as read_status
-
-_WATCH_SECONDS = 2
 
 
 def command(
-    watch: Annotated[bool, typer.Option("--watch", help="Keep it up to date until Ctrl+C.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Open the console, which keeps it up to date.")] = False,
     as_json: AsJson = False,
     study: Study = DEFAULT_STUDY,
 ) -> None:
+    if watch and not as_json:
+        open_console(study, "progress", instead="Leave out --watch.")
+        return
     with open_study(study) as store:
         now = read_status(store)
         if as_json:
             show_json(now)
-        elif watch:
-            _watch(store)
         else:
             show(status_view(now))
             if now.finished:
@@ -38,15 +34,3 @@ def command(
                 next_step(study, "advance", lead="To open validation without waiting")
             else:
                 next_step(study, "label --as NAME", lead="Annotators go on with")
-
-
-def _watch(store: Store) -> None:
-    require_terminal("Leave out --watch.")
-    seen = frozenset(read_status(store).flags)
-    try:
-        with Live(screen=True, auto_refresh=False) as live:
-            while True:
-                live.update(Group(*status_view(read_status(store), seen)), refresh=True)
-                time.sleep(_WATCH_SECONDS)
-    except KeyboardInterrupt:
-        return

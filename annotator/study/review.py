@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from itertools import product
 
 from msgspec import Struct, structs
 
+from annotator.core import options
 from annotator.core.errors import UserError
-from annotator.core.records import Answer, Decision, DrawnItem, Gold, Item
-from annotator.core.spec import Task
+from annotator.core.records import PHASES, Answer, Decision, DrawnItem, Gold, Item
+from annotator.core.text import fold, shortened
 from annotator.kinds import Kind
 from annotator.kinds.inputs import Difference
 from annotator.results.diagnosis import against_gold
-from annotator.results.snapshot import take_snapshot
+from annotator.results.snapshot import TaskSnapshot, take_snapshot
 from annotator.store import events, golds
 from annotator.store.flags import Flag, flags
 from annotator.store.study_file import Store, encode
@@ -48,15 +50,15 @@ class Case(Struct, kw_only=True):
 
 def cases(store: Store) -> list[Case]:
     """Ties, flagged items, items on which the panel agrees against the gold, and all that were ruled on."""
+    return [case for task in store.tasks.values() for case in task_cases(store, take_snapshot(store, task))]
+
+
+def task_cases(store: Store, snapshot: TaskSnapshot) -> list[Case]:
     raised: dict[str, list[Flag]] = {}
     for flag in flags(store):
         raised.setdefault(flag.item, []).append(flag)
-    return [case for task in store.tasks.values() for case in _task_cases(store, task, raised)]
-
-
-def _task_cases(store: Store, task: Task, raised: dict[str, list[Flag]]) -> list[Case]:
-    snapshot, rulings = take_snapshot(store, task), golds.decisions(store, task.name)
-    kind, ballots = snapshot.kind, snapshot.ballots
+    kind, ballots, task = snapshot.kind, snapshot.ballots, snapshot.kind.task
+    rulings = golds.decisions(store, task.name)
 
     def case(drawn: DrawnItem, causes: list[Cause], votes: dict[Answer, int]) -> Case:
         return Case(
@@ -101,6 +103,32 @@ def listing(case: Case) -> dict[str, object]:
     }
 
 
+def case_of(store: Store, typed: str) -> Case:
+    """For a ruling, so without its causes and votes. It is any validation item, or a flagged one from training."""
+    flagged, wanted = {flag.item for flag in flags(store)}, fold(typed)
+    for task, phase in product(store.tasks, PHASES):
+        for each in golds.drawn_items(store, task, phase).values():
+            if each.item.id != typed and fold(each.item.id) != wanted:
+                continue
+            if each.origin.check or (phase == "training" and each.item.id not in flagged):
+                raise UserError(f"{each.item.id} is in no score or data set.", "Name a validation item.")
+            ruling = golds.decisions(store, task).get(each.item.id)
+            return Case(
+                kind=store.kinds[task], item=each.item, gold=each.gold, causes=[], votes={}, flags=[], decision=ruling
+            )
+    raise UserError(f"The study has no item '{shortened(typed)}'.", "`annotate review --json` lists the ids.")
+
+
+def read_answer(case: Case, typed: str) -> Answer:
+    """An item's own option is named by its letter, or else by its text."""
+    cell: object = typed
+    if own := case.item.options:
+        found = (options.index_of(typed, own, way) for way in ("letter", "text"))
+        if (cell := next((index for index in found if index is not None), None)) is None:
+            raise UserError(f"'{shortened(typed)}' is not one of this item's options.", "Give its letter or its text.")
+    return case.kind.answer.parse_for(cell, case.item)
+
+
 def decide(store: Store, case: Case, decision: Decision | None) -> None:
     """None takes an earlier ruling back. No ruling changes an answer, the stored gold or the headline."""
     if decision:
@@ -110,5 +138,7 @@ def decide(store: Store, case: Case, decision: Decision | None) -> None:
             raise UserError("This item has no gold to correct.", "Settle it instead.")
         if decision.action != "drop" and decision.value is None:
             raise UserError("This ruling takes an answer.", "Give one, or drop the item.")
+    elif not case.decision:
+        raise UserError(f"{case.item.id} has no ruling to take back.", "`annotate review --json` lists the rulings.")
     events.record(store, "decision", encode(decision) if decision else "", task=case.kind.task.name, key=case.item.id)
     case.decision = decision

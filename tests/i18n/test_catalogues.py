@@ -10,7 +10,7 @@ from annotator.i18n.locales import language_of
 from annotator.i18n.texts import Texts, catalogue
 from annotator.labelling.refusals import Reason
 
-FOLDERS = ["", "methods", "page", "workbook"]
+FOLDERS = ["", "console", "new_study", "methods", "page", "workbook"]
 FILES = [path for ending in ("py", "html") for path in Path(annotator.__file__).parent.rglob(f"*.{ending}")]
 SOURCE = "".join(path.read_text(encoding="utf-8") for path in FILES)
 

@@ -116,7 +116,7 @@ def test_the_dashboard_shows_new_flags_and_closes_on_ctrl_c(project):
             answer_all(work, "validation", most=4, seconds=30)
             work.flag(work.card("validation", 0).item.id, "[b]乱码")
         dashboard.wait_for("mei: [b]乱码")
-        assert re.search(r"mei +4/10 .* 30.0 s +3 min", dashboard.text) and "NEW" in dashboard.text
+        assert re.search(r"mei .* 4/10 .* 30.0 s +3 min", dashboard.text) and "NEW" in dashboard.text
         dashboard.send(ctrl("c"))
         assert dashboard.finish() == 0
     assert NORMAL_SCREEN in dashboard.raw

@@ -1,0 +1,55 @@
+"""An app that has readers of a study, and ends them however it ends itself."""
+
+import asyncio
+import gc
+import signal
+import traceback
+from contextlib import suppress
+from pathlib import Path
+
+from rich.text import Text
+from textual.app import App
+
+from annotator.core.text import printable
+from annotator.tui.console.readers import ProcessReader, Reader
+from annotator.tui.console.records import Edition
+
+
+class ReadingApp(App[None]):
+    def __init__(self, study: Path) -> None:
+        super().__init__()
+        self.study, self.reader = study, Reader(study)
+        self._readers = {"": self.reader}
+
+    def run_to_the_end(self) -> None:
+        gc.freeze()
+        gc.set_threshold(10_000, 5, 10)
+        try:
+            self.run()
+        finally:
+            self.on_unmount()
+
+    def on_load(self) -> None:
+        if not self.is_headless:
+            with suppress(NotImplementedError):  # Windows has no such handlers
+                asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+
+    def on_unmount(self) -> None:
+        while self._readers:
+            self._readers.popitem()[1].close()
+
+    def slow_reader(self, name: str) -> Reader:
+        """One for each page, so that neither waits for the other."""
+        if name not in self._readers:
+            self._readers[name] = ProcessReader(self.study)
+        return self._readers[name]
+
+    def edition(self) -> Edition:
+        with suppress(OSError):
+            found = self.study.stat()
+            return found.st_mtime_ns, found.st_size
+        return 0, 0
+
+    def _fatal_error(self) -> None:
+        """In place of Textual's crash screen, whose local variables would show golds and invitations."""
+        self.panic(Text(printable("".join(traceback.format_exception(self._exception)))))

@@ -1,0 +1,36 @@
+"""What the pages ask of a reader. Each function runs where the study is open."""
+
+from annotator.core.languages import Language
+from annotator.core.lazy import lazy_module
+from annotator.server import invitations
+from annotator.store import events
+from annotator.store.study_file import Store
+from annotator.study.status import status
+from annotator.tui.console.records import Edition, ItemPage, Overview, Query, Results
+
+_looks = lazy_module("annotator.results.looks")
+_items, _results = lazy_module(f"{__package__}.item_index"), lazy_module(f"{__package__}.result_blocks")
+
+
+def overview(store: Store) -> Overview:
+    return Overview(
+        title=store.setup.protocol.title or store.setup.protocol.name,
+        status=status(store),
+        invited=set(invitations.standing(store)),
+        guidelines={name: task.guidelines for name, task in store.tasks.items()},
+        details={event.key: event.value for event in events.standing(store, "detail")},
+    )
+
+
+def results(store: Store, edition: Edition, language: Language) -> Results:
+    found: Results = _results.results(store, edition, language)
+    return found
+
+
+def items(store: Store, edition: Edition, language: Language, query: Query) -> ItemPage:
+    found: ItemPage = _items.item_page(store, edition, language, query)
+    return found
+
+
+def note_results_seen(store: Store, tasks: list[str]) -> None:
+    _looks.note_results_seen(store, tasks)

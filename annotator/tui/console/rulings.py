@@ -1,0 +1,75 @@
+"""The forms for ruling on an item, and on a model's unclear reply to it."""
+
+from collections.abc import Callable
+
+from textual.content import Content
+
+from annotator.core.text import shortened
+from annotator.i18n.texts import Texts
+from annotator.tui.console.drawing import answers_text, plain
+from annotator.tui.console.forms import Field, Form, Values, option
+from annotator.tui.console.records import Reply, Shown
+
+NO_ANSWER = "no answer"
+
+
+def _answer_fields(item: Shown, applies: Callable[[Values], bool], *, is_blind: bool = False) -> list[Field]:
+    """A `blind` one suggests nothing, as people's answers would lead whoever reads a model's reply."""
+    asking = item.asking
+    answer = Field("answer", asking.sort, None, "" if is_blind else asking.start, required=True, applies=applies)
+    if asking.sort != "long":
+        return [answer._replace(choices=asking.choices)]
+    if is_blind or len(asking.choices) < 2:
+        return [answer]
+    choices = [(shortened(text, 60), typed) for text, typed in asking.choices]
+    return [
+        Field("start_from", "choice", None, asking.start, choices, required=True, applies=applies),
+        answer._replace(follows=lambda values: values["start_from"]),
+    ]
+
+
+def _takes_answer(values: Values) -> bool:
+    return values["ruling"] in ("settle", "correct", "means")
+
+
+def item_form(say: Texts, item: Shown) -> Form:
+    actions = ["settle", *(["correct"] if item.gold else []), "drop", *(["undo"] if item.is_ruled else [])]
+
+    def ruling(values: Values) -> list[str]:
+        name = f"--{values['ruling']}"
+        return option(name, values["answer"].strip()) if _takes_answer(values) else [name]
+
+    choices = [(say(f"rule_{each}"), each) for each in actions]
+    return Form(
+        title=say("rule_on", item=item.id),
+        about=Content("\n\n").join([plain(item.text), answers_text(item)]),
+        words=["review", *option("--item", item.id)],
+        fields=[
+            Field("ruling", "choice", None, "correct" if item.is_disputed else "settle", choices, required=True),
+            *_answer_fields(item, _takes_answer),
+            Field("reason", required=True, hint=say("hint_ruling"), applies=lambda values: values["ruling"] != "undo"),
+        ],
+        warning=lambda values: {"drop": "warn_drop", "undo": "warn_undo"}.get(values["ruling"], ""),
+        extra=ruling,
+        is_quiet=True,
+    )
+
+
+def reply_form(say: Texts, item: Shown, reply: Reply) -> Form:
+    """It shows no gold."""
+    way = ["--options-as", "letter"] if item.asking.is_lettered else []
+    choices = [(say("reply_means"), "means"), (say("reply_means_nothing"), "nothing")]
+    about = [plain(reply.text), plain(f"◆ {reply.model}\n", "bold") + plain(reply.reply)]
+    return Form(
+        title=say("rule_on_reply", item=item.id),
+        about=Content("\n\n").join(about),
+        words=["unclear", *option("--name", reply.model), *option("--item", item.id)],
+        fields=[
+            Field("ruling", "choice", None, "means", choices, required=True),
+            *_answer_fields(item, _takes_answer, is_blind=True),
+        ],
+        extra=lambda values: (
+            [*option("--means", values["answer"].strip()), *way] if _takes_answer(values) else ["--means", NO_ANSWER]
+        ),
+        is_quiet=True,
+    )
