@@ -58,7 +58,7 @@ def test_the_form_of_each_kind_settles_the_answer_that_it_starts_with(project, o
     with Store.open(STUDY) as store:
         for item in reads.items(store, (0, 0), "en", Query()).items:
             values = {"ruling": "settle", "start_from": "", "answer": item.asking.start, "reason": "ok"}
-            settled = project.run(*arguments(item_form(SAY, item), values, STUDY))
+            settled = project.run(*arguments(item_form(SAY, item, 74), values, STUDY))
             assert settled == f"Settled {item.id}: {item.panel or item.gold}\n"
 
 

@@ -22,7 +22,7 @@ from annotator.i18n.texts import Texts
 from annotator.store.failures import Replaced
 from annotator.tui.console import changes, commands, reads
 from annotator.tui.console.commands import Ran
-from annotator.tui.console.drawing import command_line, key_hints, plain
+from annotator.tui.console.drawing import DIALOG_WIDTH, command_line, key_hints, plain
 from annotator.tui.console.forms import Form
 from annotator.tui.console.pages.base import Page
 from annotator.tui.console.palette import palette_entries
@@ -231,7 +231,10 @@ class Console(ReadingApp):
         self.push_screen(dialogs.FormScreen(self.say, form, self.study, self._run), closed)
 
     async def _run(self, arguments: list[str]) -> Ran:
-        ran = await asyncio.to_thread(commands.run_command, arguments, min(self.size.width, 110) - 6)
+        try:
+            ran = await asyncio.to_thread(commands.run_command, arguments, min(self.size.width, DIALOG_WIDTH) - 6)
+        except (OSError, ValueError) as error:  # such as an argument that is too long
+            ran = Ran(commands.as_typed(arguments), False, "", str(error))
         self.history.append(ran)
         await self._look()
         return ran

@@ -7,12 +7,15 @@ from rich.text import Text
 from textual.content import Content
 from textual.widgets import DataTable
 
+from annotator.core.lazy import lazy_module
 from annotator.core.text import printable
 from annotator.tui.console.commands import Ran
 from annotator.tui.console.records import Bar, Shown
 
+_typeset = lazy_module("annotator.tui.toolkit.typeset")
 # Tables take Rich's styles, which know no theme, so these suit a dark and a light background alike.
 PEOPLE, MODELS, GOOD, BAD, NOTICE, FAINT = "#4a9fe0", "#d98e32", "#43a86b", "#e0606a", "#c9a227", "#6f7782"
+DIALOG_WIDTH = 110  # the most, as in console.tcss
 _MARKS = {"": "", "right": GOOD, "wrong": BAD, "gold": "bold", "warning": NOTICE}
 
 
@@ -24,6 +27,11 @@ def cell(text: str, style: str = "", most: int = 40) -> Text:
     made = Text(printable(text[: 4 * most]).replace("\n", " "), style, no_wrap=True, end="")
     made.truncate(most, overflow="ellipsis")
     return made
+
+
+def column_widths(headers: Sequence[str], rows: Sequence[Sequence[Text]]) -> list[int]:
+    columns = zip((cell(each.removeprefix(">")) for each in headers), *rows, strict=True)
+    return [max(each.cell_len for each in column) for column in columns]
 
 
 def fill(table: DataTable[Text], headers: Sequence[str], rows: Iterable[Sequence[str | Text]]) -> None:
@@ -70,15 +78,21 @@ def interval_bar(bar: Bar, width: int) -> Text:
     )
 
 
-def answers_text(item: Shown) -> Content:
-    width = min(max((cell_len(each.who) for each in item.said), default=0), 26)
+def item_text(item: Shown, room: int, gap: str = "\n\n") -> Content:
+    """With everyone's answers. Textual would break Chinese only at spaces, and would not indent."""
+    indent = min(max((cell_len(each.who) for each in item.said), default=0), room // 3) + 2
     lines = []
     for each in item.said:
-        who = cell(each.who, most=width)
-        who.align("left", width + 2)
-        text = each.text.replace("\n", "\n" + " " * (width + 2))
+        who = cell(each.who, most=indent - 2)
+        who.align("left", indent)
+        text = ("\n" + " " * indent).join(_wrapped(each.text, room - indent))
         lines.append(plain(who.plain, "$text-muted") + plain(text, _MARKS[each.mark]))
-    return Content("\n").join(lines)
+    return plain("\n".join(_wrapped(item.text, room)) + gap) + Content("\n").join(lines)
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    lines = _typeset.wrapped([_typeset.Piece(printable(text))], max(width, 10))
+    return ["".join(piece.text for piece in line) for line in lines]
 
 
 def command_line(ran: Ran) -> Content:

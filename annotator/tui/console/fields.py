@@ -60,6 +60,12 @@ class FieldRow(Horizontal):
         yield Label("" if self.field.sort == "switch" else self.label, markup=False)
         yield self.control
 
+    def on_descendant_focus(self) -> None:
+        self.add_class("current")
+
+    def on_descendant_blur(self) -> None:
+        self.remove_class("current")
+
     @property
     def value(self) -> str:
         match control := self.control:

@@ -6,7 +6,7 @@ from textual.content import Content
 
 from annotator.core.text import shortened
 from annotator.i18n.texts import Texts
-from annotator.tui.console.drawing import answers_text, plain
+from annotator.tui.console.drawing import item_text, plain
 from annotator.tui.console.forms import Field, Form, Values, option
 from annotator.tui.console.records import Reply, Shown
 
@@ -32,7 +32,7 @@ def _takes_answer(values: Values) -> bool:
     return values["ruling"] in ("settle", "correct", "means")
 
 
-def item_form(say: Texts, item: Shown) -> Form:
+def item_form(say: Texts, item: Shown, room: int) -> Form:
     actions = ["settle", *(["correct"] if item.gold else []), "drop", *(["undo"] if item.is_ruled else [])]
 
     def ruling(values: Values) -> list[str]:
@@ -42,7 +42,7 @@ def item_form(say: Texts, item: Shown) -> Form:
     choices = [(say(f"rule_{each}"), each) for each in actions]
     return Form(
         title=say("rule_on", item=item.id),
-        about=Content("\n\n").join([plain(item.text), answers_text(item)]),
+        about=item_text(item, room),
         words=["review", *option("--item", item.id)],
         fields=[
             Field("ruling", "choice", None, "correct" if item.is_disputed else "settle", choices, required=True),

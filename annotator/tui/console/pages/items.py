@@ -13,7 +13,7 @@ from textual.widgets import DataTable, Input, Select, Static
 from annotator.core.errors import UserError
 from annotator.tui.console import reads
 from annotator.tui.console.dialogs import Pick
-from annotator.tui.console.drawing import BAD, GOOD, NOTICE, answers_text, cell, fill, key_hints, plain
+from annotator.tui.console.drawing import BAD, DIALOG_WIDTH, GOOD, NOTICE, cell, fill, item_text, key_hints, plain
 from annotator.tui.console.pages.base import NOTHING_YET, Page
 from annotator.tui.console.records import PAGE_SIZE, Edition, ItemPage, Query, Shown
 from annotator.tui.console.rulings import item_form, reply_form
@@ -136,8 +136,9 @@ class ItemsPage(Page):
     def on_data_table_row_highlighted(self) -> None:
         item, detail = self._item, self.query_one(".detail")
         detail.border_title = plain(item.about if item else "")
-        parts = [plain(item.text), answers_text(item)] if item else []
-        self.query_one("#item", Static).update(Content("\n\n" if self.app.size.height > 30 else "\n").join(parts))
+        room = (detail.size.width or self.app.size.width - 4) - 1
+        gap = "\n\n" if self.app.size.height > 30 else "\n"
+        self.query_one("#item", Static).update(item_text(item, room, gap) if item else "")
         detail.scroll_home(animate=False, immediate=True)
         self.host.show_keys()
 
@@ -175,7 +176,7 @@ class ItemsPage(Page):
         if self.wanted.show == "unclear":
             self.action_rule_on_reply()
         elif item := self._item:
-            self.host.open_form(item_form(self.say, item), self._move_on)
+            self.host.open_form(item_form(self.say, item, min(self.app.size.width, DIALOG_WIDTH) - 5), self._move_on)
 
     def _move_on(self) -> None:
         row = self._table.cursor_row + 1

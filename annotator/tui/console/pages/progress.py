@@ -1,6 +1,7 @@
 """Who is where, live. Annotators may be looking, so it has no gold and no accuracy."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -10,14 +11,24 @@ from textual.widgets import Static
 from annotator.core.text import listed
 from annotator.store.flags import Flag
 from annotator.study.status import AnnotatorStatus, Status, TaskStatus
-from annotator.tui.console.drawing import BAD, FAINT, GOOD, NOTICE, PEOPLE, Figures, cell, plain, progress_bar
+from annotator.tui.console.drawing import (
+    BAD,
+    FAINT,
+    GOOD,
+    NOTICE,
+    PEOPLE,
+    Figures,
+    cell,
+    column_widths,
+    plain,
+    progress_bar,
+)
 from annotator.tui.console.pages.base import Page
 from annotator.tui.console.records import Overview
 from annotator.tui.console.totals import holding_up, minutes_since, totals
 
 _STYLES = {"training": PEOPLE, "retry": PEOPLE, "discussion": NOTICE, "waiting": FAINT, "done": GOOD, "barred": BAD}
 _MOST_FLAGS = 5
-_PHASE_WIDTH = 20
 
 
 class ProgressPage(Page):
@@ -41,7 +52,7 @@ class ProgressPage(Page):
         if self.host.now:
             self.overview_changed(self.host.now)
 
-    def _fill(self, name: str, headers: list[str], rows: list[list[str | Text]]) -> None:
+    def _fill(self, name: str, headers: list[str], rows: Sequence[Sequence[str | Text]]) -> None:
         """Only if it has changed, as this runs every few seconds."""
         if self._drawn.get(name) != (drawn := (headers, [list(map(repr, row)) for row in rows])):
             self._drawn[name] = drawn
@@ -112,24 +123,33 @@ class ProgressPage(Page):
         self._fill("flags", ["", "", ""], rows)
 
     def _tasks(self, status: Status, width: int) -> None:
-        names = [each.annotator for each in status.tasks[0].annotators]
-        has_room = len(names) * _PHASE_WIDTH <= width - 20
-        rows: list[list[str | Text]] = [
-            [
-                cell(task.task, most=24),
-                cell(listed(holding_up(task, self.say("everyone")), 4), NOTICE, 30),
-                *(map(self._phase, task.annotators) if has_room else [self._tally(task)]),
-            ]
-            for task in status.tasks
-        ]
+        """A column for each person if there is room, and otherwise a tally."""
+        say = self.say
         # The space keeps a name from being read as the mark of a column of numbers.
-        columns = [f" {name}" if name.startswith(">") else name for name in names] if has_room else [self.say("phases")]
-        self._fill("tasks", [self.say("task"), self.say("waited_for"), *columns], rows)
+        names = [f" {e.annotator}" if e.annotator[0] == ">" else e.annotator for e in status.tasks[0].annotators]
+        layouts: list[tuple[list[str], Callable[[TaskStatus], list[Text]]]] = [
+            (names, lambda task: [self._phase(each, short=False) for each in task.annotators]),
+            (names, lambda task: [self._phase(each, short=True) for each in task.annotators]),
+            ([say("phases")], lambda task: [self._tally(task)]),
+        ]
+        for columns, phases in layouts:
+            headers = [say("task"), say("waited_for"), *columns]
+            rows = [
+                [
+                    cell(task.task, most=24),
+                    cell(listed(holding_up(task, say("everyone")), 4), NOTICE, 30),
+                    *phases(task),
+                ]
+                for task in status.tasks
+            ]
+            if sum(each + 2 for each in column_widths(headers, rows)) <= width - 3:
+                break
+        self._fill("tasks", headers, rows)
 
-    def _phase(self, entry: AnnotatorStatus) -> Text:
+    def _phase(self, entry: AnnotatorStatus, *, short: bool) -> Text:
         count = {"training": entry.training, "retry": entry.training, "validation": entry.validation}.get(entry.phase)
-        text = self.say(f"stage_{entry.phase}") + (f" {count.done}/{count.total}" if count else "")
-        return cell(text, _STYLES.get(entry.phase, ""))
+        word = "" if short and entry.phase == "validation" else self.say(f"stage_{entry.phase}")
+        return cell(f"{word} {count.done}/{count.total}".strip() if count else word, _STYLES.get(entry.phase, ""))
 
     def _tally(self, task: TaskStatus) -> Text:
         counts = Counter(each.phase for each in task.annotators)

@@ -12,7 +12,7 @@ from textual.widgets import Select, Static, Tab, Tabs
 
 from annotator.core.errors import UserError
 from annotator.tui.console import reads
-from annotator.tui.console.drawing import BAD, Figures, cell, interval_bar, plain
+from annotator.tui.console.drawing import BAD, Figures, cell, column_widths, interval_bar, plain
 from annotator.tui.console.pages.base import NOTHING_YET, Page
 from annotator.tui.console.records import Bar, Block, Results
 
@@ -123,17 +123,18 @@ def _after(names: list[str], name: str) -> str:
     return names[(names.index(name) + 1) % len(names)] if name in names else names[0]
 
 
-def _shorten_names(headers: list[str], rows: list[list[Text]], room: int) -> None:
-    """So that the figures and verdicts after them stay in sight."""
-    columns = list(zip((cell(each.removeprefix(">")) for each in headers), *rows, strict=True))
-    widths = [max(each.cell_len for each in column) for column in columns]
-    names = [n for n, header in enumerate(headers[:2]) if not header.startswith(">") and n < len(headers) - 1]
-    for _ in range(sum(widths) + 2 * len(widths) - room if names else 0):
+def _squeeze(headers: list[str], rows: list[list[Text]], room: int) -> None:
+    """One space between columns, and shorter names, so that the figures and verdicts after them stay in sight."""
+    widths = column_widths(headers, rows)
+    names = [n for n, header in enumerate(headers[:-1][:2]) if not header.startswith(">")]
+    for _ in range(sum(widths) + len(widths) - room if names else 0):
         if widths[widest := max(names, key=widths.__getitem__)] > _SHORTEST_NAME:
             widths[widest] -= 1
-    for n in names:
-        for each in columns[n]:
-            each.truncate(widths[n], overflow="ellipsis")
+    headers[:] = [f"> {each[1:]}" if each.startswith(">") else f" {each}" for each in headers]
+    for row in rows:
+        for each, width in zip(row, widths, strict=True):
+            each.truncate(width, overflow="ellipsis")
+            each.pad_left(1)
 
 
 class _BlockTable(Figures):
@@ -148,13 +149,13 @@ class _BlockTable(Figures):
         if "\t" in headers[-1]:
             low, high = headers.pop().split("\t")
             headers[0] = " " * _NAME_WIDTH  # so that most axes line up
-            columns = zip(map(cell, headers), *rows, strict=True)
-            used = sum(max(each.cell_len for each in column) + 2 for column in columns)
+            used = sum(each + 2 for each in column_widths(headers, rows))
             width = min(max(self._room - used - 6, 12), 81)
             headers.append(low + high.rjust(width - len(low)))
             for row, (*_, bar) in zip(rows, block.rows, strict=True):
                 assert isinstance(bar, Bar)
                 row.append(interval_bar(bar, width))
-        else:
-            _shorten_names(headers, rows, self._room - 3)
+        elif sum(each + 2 for each in column_widths(headers, rows)) > self._room - 3:
+            self.cell_padding = 0
+            _squeeze(headers, rows, self._room - 3)
         self.show(headers, rows)
