@@ -25,7 +25,7 @@ from annotator.cli.views.draw import draw_view
 from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.languages import Language, worded
-from annotator.core.text import listed, printable
+from annotator.core.text import counted, listed, printable
 from annotator.readers.sources import Source
 from annotator.results import log
 from annotator.store import predictions
@@ -57,11 +57,11 @@ def guidelines(
             print(printable(worded(chosen.guidelines, lang or chosen.language)))
             return
         text = Source(file, options=file_options(encoding, None, None)).text()
-        unchanged = amendments.amend_guidelines(store, chosen, text, lang)
+        remarks = amendments.amend_guidelines(store, chosen, text, lang)
         sources.record(store, [file])
     print(f"Amended the guidelines of {chosen.name}. Annotators are shown what changed before their next item.")
-    if unchanged:
-        tell(f"They are as they were in {listed(unchanged)}. Amend those too, with --lang.")
+    for remark in remarks:
+        tell(remark)
     _tell_of_files_that_are_out(study)
 
 
@@ -78,9 +78,9 @@ def items(
         raise UserError(f"'{count}' is not a number of items.", "Give a whole number from 1, or all.")
     with open_study(study) as store, working("Drawing the items"):
         chosen = amendments.one_task(store, task)
-        done = amendments.add_items(store, chosen, int(count) if count.isdecimal() else "all", data, protocol)
+        done, added = amendments.add_items(store, chosen, int(count) if count.isdecimal() else "all", data, protocol)
         behind, left = predictions.behind(store, chosen.name), subjects_with_nobody(store)
-    print(f"{log.in_full(done)} Whoever has handed in gets them too.")
+    print(f"{log.in_full(done)} That is {counted(added, 'more item')}, also for whoever has handed in.")
     if behind:
         tell(f"Compare {listed(dict.fromkeys(behind))} again, with answers to the new items too.")
     if left:

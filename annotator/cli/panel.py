@@ -112,11 +112,12 @@ def erase(
         done, left = erasing.erase(store, name), subjects_with_nobody(store)
     lines = [
         f"Erased {done.name}, with {counted(done.answers, 'answer')}. Their packet and workbook will be refused.",
-        "Copies still hold their data. Delete:",
+        "Delete these copies, or take their rows out of a table that others are in too:",
         *(f"  {path}" for path in done.copies),
-        "  every backup, export, release and imported table from before now, and their packets and workbooks",
-        "  colleagues' packets and workbooks, once merged (merging a new packet into an old one erases them there too)",
-        "  studies made with --after this one, which have their name and their notes",
+        "  any other backup, export or release from before now, and their own packets and workbooks",
+        "Colleagues' packets have their name, training and notes. Do not delete one: merge it, and pack it again.",
+        *(f"  {path} ({owner})" for path, owner in done.packets.items()),
+        "Colleagues' workbooks, and studies made with --after this one, may have their name and notes.",
     ]
     if done.still_named_in:
         lines.append(f"Their name is also in {listed(done.still_named_in, 6, longest=60)}, which are left as they are.")

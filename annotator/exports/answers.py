@@ -6,7 +6,7 @@ from annotator.core.csv_text import write_csv
 from annotator.core.records import PHASES
 from annotator.core.text import counted
 from annotator.exports.format import Export, Format, Request
-from annotator.store import golds, panel, slots
+from annotator.store import golds, panel, passing, slots
 
 _COLUMNS = ("task", "phase", "item", "annotator", "answer", "seconds")
 
@@ -21,9 +21,9 @@ def _rows(request: Request, tags: dict[int, dict[str, str]], tag_names: list[str
     ids, own_tags = [None, *slots.item_ids(store)], {item: tuple(map(own.get, tag_names)) for item, own in tags.items()}
     no_tags, has_strata = (None,) * len(tag_names), _has_strata(request)
     for task in request.task_names:
+        members = {each.id: each for each in passing.members(store, task) if request.with_excluded or not each.excluded}
         for phase in PHASES:
             given, cell = golds.counted_answers(store, task, phase), store.kinds[task].answer.cell
-            members = {each.id: each for each in panel.members(store) if request.with_excluded or not each.excluded}
             stratify = store.tasks[task].data.stratify
             cells = {content: content and cell(store.answer(task, content)) for content in set(given.contents)}
             columns = given.items, given.annotators, given.contents, given.seconds

@@ -24,7 +24,7 @@ class Mention(NamedTuple):
 
 def mentions(store: Store, texts: Iterable[tuple[str, Wording]]) -> list[Mention]:
     """`texts` holds places with their text. A name of one Latin letter or digit identifies nobody."""
-    everyone = [*(member.name for member in panel.members(store)), *golds.provenance(store).earlier_panels]
+    everyone = [*panel.all_names(store), *golds.provenance(store).earlier_panels]
     people = [name for name in everyone if not is_simulated(name) and (len(name) > 1 or not name.isascii())]
     if not people:
         return []

@@ -72,7 +72,7 @@ class Choice(AnswerType[str]):
         if not (self.task.data.options or own):
             raise UserError(
                 "there is no label to choose from.",
-                "List them with --labels or `labels`, or name a --gold column that has them, or `data.options`.",
+                "Pass --labels or a --gold column that has them. In a TOML file, give `labels` or `data.options`.",
             )
         if self.task.scale:
             raise UserError("the choice kind takes no scale.", "Pass --kind rating.")

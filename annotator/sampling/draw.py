@@ -58,6 +58,11 @@ def _continued(
     """The next of the same ranking, less any that are like a training item or share its passage."""
     held = {each.item.id: each for each in earlier.items}
     own = {each.key: held.get(_id(reader, each)) for each in (*ranked, *examples)}
+    if sum(drawn is not None and drawn.phase == "validation" for drawn in own.values()) != earlier.validation:
+        raise UserError(
+            "The data no longer gives the study's items, so the draw cannot go on.",
+            "Use the protocol that made the study, or make a new study with --after.",
+        )
     trained_on = [each for each in examples if (drawn := own[each.key]) and drawn.phase != "validation"]
     more = earlier.next_of([each for each in _apart(ranked, trained_on) if not own[each.key]], order.validation)
     passages = {each.passage: drawn.passage for each in ranked if (drawn := own[each.key])}

@@ -104,6 +104,12 @@ def names_of(store: Store, name: str) -> list[str]:
     return list(dict.fromkeys([first, *(each.value for each in events.history(store, "named", key=first))]))
 
 
+def all_names(store: Store) -> list[str]:
+    """The panel's, and those that they had before."""
+    earlier = (name for each in events.history(store, "named") for name in (each.key, each.value))
+    return list(dict.fromkeys([*(each.name for each in members(store)), *earlier]))
+
+
 def mark_of(store: Store, name: str) -> str:
     """What is kept in place of an erased name, to know it again."""
     return digest("erased", store.setup.id, fold(name)).hex()

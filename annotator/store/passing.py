@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import structs
 
+from annotator.core.errors import UserError
 from annotator.protocol.phases import Training
 from annotator.store import panel, slots
 from annotator.store.panel import Member
@@ -46,3 +47,15 @@ def members(store: Store, task: str) -> list[Member]:
         structs.replace(each, excluded=each.excluded or BARRED) if standing(store, task, each.id) == "barred" else each
         for each in everyone
     ]
+
+
+def require_passed(store: Store, task: str, member: Member) -> None:
+    """For the ways round the app, which could not enforce the mark."""
+    now = standing(store, task, member.id) if store.setup.protocol.pass_mark_binds else "passed"
+    if now == "barred":
+        raise UserError(f"{member.name} missed the pass mark of {task} twice.", "They take no further part in it.")
+    if now != "passed":
+        raise UserError(
+            f"{member.name} has not passed the training of {task}, whose pass mark binds.",
+            "Let them train in the app, a packet or a browser first.",
+        )

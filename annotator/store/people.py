@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from msgspec import structs
 
 from annotator.core.records import Decision, Logged
-from annotator.core.text import as_a_word
-from annotator.store import events, panel
+from annotator.core.text import as_a_word, fold
+from annotator.store import batches, events, panel
 from annotator.store.events import Event
 from annotator.store.panel import Member
 from annotator.store.study_file import Store, encode
@@ -15,12 +15,13 @@ from annotator.store.study_file import Store, encode
 ERASED = "[erased]"
 # The kinds of event whose key is a person's name, and those whose value is free text.
 _ABOUT_SOMEONE = ("withdrawn", "excluded", "subjects", "invitation")
-_FREE_TEXT = ("note", "flag", "excluded", "detail", "imported", "profile")
+_FREE_TEXT = ("note", "flag", "excluded", "imported", "profile")
 _OWN_TEXTS = {
     "the items": "SELECT shown FROM items",
     "the data's tags or ids": "SELECT origin FROM origins",
     "the guidelines": "SELECT spec FROM tasks UNION SELECT value FROM events WHERE kind = 'guidelines'",
     "the protocol, its paths or earlier rounds' notes": "SELECT value FROM meta",
+    "what you gave `describe`": "SELECT value FROM events WHERE kind = 'detail'",
     "colleagues' answers": "SELECT DISTINCT content FROM answers WHERE content NOT NULL",
     "colleagues' unsent drafts": "SELECT value FROM state",
 }
@@ -57,6 +58,7 @@ def erase(store: Store, member: Member) -> None:
 
 
 def _remove(store: Store, member: Member, names: list[str]) -> None:
+    batches.finish(store)
     # Without this index, each answer that goes has every slot looked at.
     store.run("CREATE INDEX slots_by_answer ON slots (answer)")
     for table in ("slots", "state", "answers"):
@@ -75,8 +77,8 @@ def _remove(store: Store, member: Member, names: list[str]) -> None:
 
 
 def pattern_of(names: list[str]) -> re.Pattern[str]:
-    """A name of one character is an everyday word too, and is not looked for in others' text."""
-    words = [as_a_word(name) for name in sorted(names, key=len, reverse=True) if len(name) > 1]
+    """A number, or a name of one character, is an everyday word too, and is not looked for in others' text."""
+    words = [as_a_word(name) for name in sorted(names, key=len, reverse=True) if len(name) > 1 and not name.isdecimal()]
     return re.compile("|".join(words) or "(?!)", re.IGNORECASE)
 
 
@@ -106,7 +108,11 @@ def sweep(store: Store) -> None:
 def places_naming(store: Store, names: list[str]) -> Iterator[str]:
     """Where a name stands in text that results rest on or that others wrote, which erasing leaves as it is."""
     pattern = pattern_of(names)
-    return (place for place, sql in _OWN_TEXTS.items() if any(pattern.search(text) for (text,) in store.rows(sql)))
+    yield from (place for place, sql in _OWN_TEXTS.items() if any(pattern.search(text) for (text,) in store.rows(sql)))
+    texts = [event.value for event in events.history(store) if event.kind in ("note", "flag", "excluded")]
+    texts += [entry.reason for _, entry in events.logged(store)]
+    if any(fold(name) in fold(text.replace(ERASED, "")) for name in names for text in texts):
+        yield "notes, flags or reasons, as part of a word or in other characters"
 
 
 def follow(store: Store, leader: Store, *, keeping_own: bool = False) -> None:

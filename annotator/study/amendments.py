@@ -10,13 +10,14 @@ from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.languages import Language, Wording
 from annotator.core.records import PHASES, DrawnItem, DrawReport, Logged
-from annotator.core.spec import FileSet, Task, file_names
+from annotator.core.spec import FileSet, Protocol, Task, file_names
 from annotator.core.text import fold, listed
 from annotator.protocol.load import Loaded, built_in_names, load_protocol
 from annotator.readers.sources import DataFolder
 from annotator.results.looks import timing
 from annotator.sampling import aids
 from annotator.sampling.language_work import in_both_scripts, prepared_items
+from annotator.sampling.outputs.blinding import named_in
 from annotator.sampling.ranking import Earlier, Order, Size
 from annotator.sampling.task_files import MissingData, Recipe, draw_task
 from annotator.store import events, golds, slots
@@ -35,12 +36,15 @@ def one_task(store: Store, typed: str | None) -> Task:
     return store.task(typed or next(iter(store.tasks)))
 
 
-def amend_guidelines(store: Store, task: Task, text: str, language: Language | None) -> list[Language]:
-    """Returns the languages in which they are still as they were."""
+def amend_guidelines(store: Store, task: Task, text: str, language: Language | None) -> list[str]:
+    """Returns remarks for the coordinator."""
     text = text.replace("\r\n", "\n").strip()
     if not 0 < len(text) <= MAX_GUIDELINES:
         raise UserError(f"Guidelines have 1 to {MAX_GUIDELINES:,} characters.", "Check the file.")
+    judged = golds.provenance(store).draws[task.name].outputs
     before = task.guidelines
+    named = named_in(text, judged.systems) if judged else []
+    remarks = [f"Annotators will see the name of {each} in them." for each in named]
     wording: Wording = text
     if isinstance(before, dict):
         if language is None:
@@ -54,9 +58,10 @@ def amend_guidelines(store: Store, task: Task, text: str, language: Language | N
         events.record(store, "guidelines", encode(wording), task=task.name)
         events.log(store, Logged("amended_guidelines", task=task.name, timing=timing(store, [task.name])))
     store.follow_changes()
-    if isinstance(before, str) or isinstance(wording, str):
-        return []
-    return [own for own, each in before.items() if wording[own] == each]
+    if isinstance(before, dict) and isinstance(wording, dict):
+        unchanged = [own for own, each in before.items() if wording[own] == each]
+        remarks += [f"They are as they were in {listed(unchanged)}. Amend those too, with --lang."] if unchanged else []
+    return remarks
 
 
 def _converted(wording: dict[Language, str]) -> str | None:
@@ -65,8 +70,10 @@ def _converted(wording: dict[Language, str]) -> str | None:
     return both["zh-Hant"] if isinstance(both, dict) else None
 
 
-def add_items(store: Store, task: Task, count: Size, data: Path | None = None, protocol: str | None = None) -> Logged:
-    """The next of the study's own draw. In judging, `count` is of prompts."""
+def add_items(
+    store: Store, task: Task, count: Size, data: Path | None = None, protocol: str | None = None
+) -> tuple[Logged, int]:
+    """The next of the study's own draw. In judging `count` is of prompts, so the items are counted too."""
     provenance = golds.provenance(store)
     held = [each for phase in PHASES for each in golds.drawn_items(store, task.name, phase).values()]
     earlier = Earlier(held, provenance.draws[task.name])
@@ -98,7 +105,7 @@ def add_items(store: Store, task: Task, count: Size, data: Path | None = None, p
         sources.record(store, read)
         events.log(store, entry)
         assign(store, [], topping_up=True)
-    return entry
+    return entry, len(items)
 
 
 def _record_draws(store: Store, draws: dict[str, DrawReport], texts: dict[str, str]) -> None:
@@ -164,8 +171,9 @@ def add_tasks(store: Store, plan: Plan) -> DrawnStudy:
         if fold(name) in map(fold, store.tasks):
             raise UserError(f"The study has {name} already.", "For more of its items, run `annotate amend items`.")
     protocol = plan.loaded.protocol
-    if protocol.name == rules.name:
+    if is_own := protocol.name == rules.name:
         protocol = structs.replace(protocol, training=rules.training, validation=rules.validation)
+    _require_fit(protocol, rules, asked)
     loaded = replace(plan.loaded, protocol=structs.replace(protocol, pass_mark_binds=rules.pass_mark_binds))
     data = plan.data or _root_of_others(store, loaded)
     with files.noting_reads() as read:
@@ -176,11 +184,27 @@ def add_tasks(store: Store, plan: Plan) -> DrawnStudy:
         when = timing(store, store.tasks)
         for each in made.drawn:
             store_task(store, replace(each, items=_without_telling_readings(store, each.task, each.items)))
-            events.log(store, Logged("added_task", task=each.task.name, timing=when))
+            events.log(
+                store, Logged("added_task" if is_own else "added_outside_task", task=each.task.name, timing=when)
+            )
         _record_draws(store, {each.task.name: each.report for each in made.drawn}, loaded.texts)
         sources.record(store, {*plan.read, *read})
         assign(store, [], topping_up=True)
     return made
+
+
+def _require_fit(protocol: Protocol, rules: Protocol, tasks: Sequence[str]) -> None:
+    marks = [(each.pass_mark, each.pass_mark_binds) for each in (protocol, rules)]
+    if protocol.pass_mark is not None and marks[0] != marks[1]:
+        raise UserError(
+            f"The pass mark of {protocol.name} is not the study's, and a study has one for all its tasks.",
+            "Take it out of the TOML, or make a study of its own.",
+        )
+    for name in tasks if protocol.name != rules.name else ():
+        if fold(name) in map(fold, (*rules.tasks, *rules.extra_tasks)):
+            raise UserError(
+                f"{rules.name} has a task {name} too, and this one would be scored as that.", "Make a study of its own."
+            )
 
 
 def _root_of_others(store: Store, loaded: Loaded) -> Path | None:

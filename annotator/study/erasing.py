@@ -1,5 +1,6 @@
 """Erasing someone who asks for it."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,59 +9,71 @@ from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.records import Logged
 from annotator.core.text import fold
+from annotator.readers.sources import Source
+from annotator.readers.workbooks import sheets
 from annotator.results.looks import timing
 from annotator.store import answers, batches, events, golds, panel, people
 from annotator.store.study_file import Store
-from annotator.study import panel_changes, sources
+from annotator.study import panel_changes, sources, workbooks
 
 
 @dataclass(frozen=True)
 class Erased:
-    """`copies` are the files that were found to hold something of theirs, and `still_named_in` parts of the study."""
+    """`copies` were found to hold something of theirs. So do the `packets`, by owner, which hold others' work too."""
 
     name: str
     answers: int
     opened: list[str]
     copies: list[Path]
+    packets: dict[Path, str]
     still_named_in: list[str]
 
 
 def erase(store: Store, name: str) -> Erased:
     """It cannot be undone."""
     batches.finish(golds.require_study(store))
+    beside = sorted(each for each in store.path.resolve().parent.iterdir() if each.is_file())
     with store.writing():
         member = panel_changes.leaving(store, name)
-        names, count = (
-            panel.names_of(store, member.name),
-            len({each.item for each in answers.given_by(store, member.id)}),
-        )
-        brought = _files_brought_in(store, member)
-        entry = Logged("erased", people.ERASED, count=count, timing=timing(store, store.tasks))
+        names, answered = panel.names_of(store, member.name), {each.item for each in answers.given_by(store, member.id)}
+        tables = _tables_brought_in(store)
+        entry = Logged("erased", people.ERASED, count=len(answered), timing=timing(store, store.tasks))
         people.erase(store, member)
         events.log(store, entry)
         opened = panel_changes.carry_on(store)
     people.sweep(store)
-    copies = sorted({*brought, *_copies_beside(store, names)})
-    return Erased(member.name, count, opened, copies, list(people.places_naming(store, names)))
+    tables |= {each for each in beside if each.suffix.lower() in workbooks.ENDINGS}
+    owners = _studies_with(store, names, beside)
+    packets = {path: owner for path, owner in owners.items() if owner and owner not in names}
+    copies = sorted({each for each in tables if _has_cell(each, names)} | owners.keys() - packets.keys())
+    return Erased(member.name, len(answered), opened, copies, packets, list(people.places_naming(store, names)))
 
 
-def _files_brought_in(store: Store, member: panel.Member) -> list[Path]:
-    """Imported tables and workbooks, if any of their answers came that way."""
-    came_by = {each.source for each in answers.given_by(store, member.id)}
-    log = [entry for _, entry in events.logged(store)]
-    names = {entry.file for entry in log if entry.action == "imported" and "imported" in came_by}
-    names |= {entry.file for entry in log if (entry.action, entry.person) == ("merged_workbook", member.name)}
+def _tables_brought_in(store: Store) -> set[Path]:
+    names = {entry.file for _, entry in events.logged(store) if entry.action in ("imported", "merged_workbook")}
     places = (sources.now_at(store, event.key) for event in events.history(store, "source"))
-    return [each for each in places if each.name in names and each.exists()]
+    return {each for each in places if each.name in names and each.exists()}
 
 
-def _copies_beside(store: Store, names: list[str]) -> list[Path]:
-    """Backups and packets in the study's folder. A colleague's packet holds their name, training and notes."""
-    found = []
-    for path in store.path.resolve().parent.iterdir():
-        if path.suffix.lower() in files.STUDY_ENDINGS and path.is_file() and not path.samefile(store.path):
+def _has_cell(path: Path, names: list[str]) -> bool:
+    """Whether a table names them. One that cannot be read may."""
+    try:
+        if path.suffix.lower() in workbooks.ENDINGS:
+            rows = (row for sheet in sheets(Source(path)).values() for _, rows in sheet.rows() for row in rows)
+            cells = {cell for row in rows for cell in row}
+        else:
+            cells = set(re.split(r'[\r\n\t,;|"]', Source(path).text()))
+    except (UserError, OSError):
+        return True
+    return not set(map(fold, names)).isdisjoint(map(fold, cells))
+
+
+def _studies_with(store: Store, names: list[str], paths: list[Path]) -> dict[Path, str | None]:
+    """The backups and packets that have them on the panel, with each one's owner."""
+    found = {}
+    for path in paths:
+        if path.suffix.lower() in files.STUDY_ENDINGS and not path.samefile(store.path):
             with suppress(UserError, OSError), Store.copy_of(path) as copy:
-                theirs = {fold(each.name) for each in panel.members(copy)} & set(map(fold, names))
-                if theirs and copy.setup.id == store.setup.id:
-                    found.append(path)
+                if copy.setup.id == store.setup.id and any(each.name in names for each in panel.members(copy)):
+                    found[path] = copy.setup.owner
     return found

@@ -18,7 +18,7 @@ from annotator.readers import missing
 from annotator.readers.answer_tables import Headers, read_answers
 from annotator.readers.columns import Columns, Empty, ask_about_empty, empty_means, is_our_export
 from annotator.readers.sources import Source
-from annotator.store import golds, panel, slots
+from annotator.store import golds, panel, passing, slots
 from annotator.store.study_file import Store, encode
 
 # By item: the answer as its type writes it in a cell, its seconds, and the answer as it is stored.
@@ -122,7 +122,9 @@ def _checked(
     @cache
     def list_of(task: object, annotator: object) -> tuple[str, slots.ListId]:
         name = store.task(cell_text(task)).name
-        return name, slots.ListId(store.task_ids[name], "validation", panel.member(store, cell_text(annotator)).id)
+        member = panel.member(store, cell_text(annotator))
+        passing.require_passed(store, name, member)
+        return name, slots.ListId(store.task_ids[name], "validation", member.id)
 
     @cache
     def value_of(

@@ -92,7 +92,7 @@ def reopen(store: Store, name: str, tasks: Sequence[str]) -> dict[str, int]:
         lists = {task: progress.list_id(store, task, "validation", member) for task in chosen}
         closed = [task for task in chosen if any(each.final for each in slots.standing(store, lists[task]).values())]
         if lacking := [task for task in chosen if task not in closed] if tasks or not closed else []:
-            raise UserError(f"{member.name} has not handed in {listed(lacking)}.", "They can still revise.")
+            raise UserError(f"{member.name} has not handed in {listed(lacking)}.", "There is nothing to reopen.")
         for task in closed:
             events.record(store, "reopened", "yes", task=task, actor=member.name)
             events.log(store, Logged("reopened", member.name, task, timing=timing(store, [task])))

@@ -79,7 +79,7 @@ def read_past(paths: Sequence[Path]) -> Past:
         with Store.copy_of(path) as store:
             provenance = golds.provenance(store)
             past.shown |= _shown_in(store)
-            past.names |= {*provenance.earlier_panels, *(member.name for member in panel.members(store))}
+            past.names |= {*provenance.earlier_panels, *panel.all_names(store)}
             for earlier in provenance.rounds:  # a study of format 1 kept their items, but not their passages
                 if older := open_round(earlier, path):
                     with older:

@@ -35,6 +35,16 @@ def test_it_gives_the_same_log_answers_and_scores_and_its_packets_merge_unchange
             assert shared == pytest.approx(value), (task["task"], key)
 
 
+def test_its_packets_merge_after_it_is_changed(running):
+    Path("g.txt").write_text("新的指南", encoding="utf-8")
+    running.run("amend", "guidelines", "g.txt", "--task", "mood")
+    running.run("panel", "rename", "simulated-b", "simulated-e")
+    running.run("panel", "erase", "simulated-a", "--yes")
+    assert "simulated-e: 15 added" in running.run("merge", "packet.db")
+    assert "erased" in running.refusal("merge", "stale.db")
+    assert "whether results had been seen is not recorded" in running.run("export", "--format", "report")
+
+
 def test_its_hand_ins_are_final(running):
     running.run("merge", "packet.db")
     assert "simulated-a: 0 added, 0 changed, 14 set aside" in running.run("merge", "stale.db")

@@ -83,16 +83,16 @@ def test_added_items_share_no_passage_with_training_and_join_those_of_validation
 
 def test_added_prompts_keep_the_pairs_even(project):
     write_csv(
-        "o.csv", [{"q": f"问{n}", **{s: f"{n}答{k}" for k, s in enumerate(("aa", "bb", "cc"))}} for n in range(40)]
+        "o.csv", [{"q": f"问{n}", **{s: f"{n}答{k}" for k, s in enumerate(("aaa", "bbb", "ccc"))}} for n in range(40)]
     )
-    options = "--data", "o.csv", "--text", "q", "--outputs", "aa,bb,cc", "--kind", "preference", "--training", 2
+    options = "--data", "o.csv", "--text", "q", "--outputs", "aaa,bbb,ccc", "--kind", "preference", "--training", 2
     project.run("init", *options, "--validation", 4, "--budget", 4, "--annotators", "mei")
     project.run("amend", "items", 5)
     with Store.open(Path("study.db")) as store:
         drawn = golds.drawn_items(store, next(iter(store.tasks)), "validation").values()
     assert list(Counter(frozenset(each.origin.systems[0]) for each in drawn).values()) == [3, 3, 3]
     assert len({each.passage for each in drawn}) == 9
-    assert "aa" not in project.run("export", "--format", "prompts").replace("-aa", "").split('"')
+    assert "see the name of bbb" in amend(project, "bbb 的回答常常太长。").err
 
 
 def test_the_draw_goes_on_only_from_the_same_data_wherever_it_is_now(project):
@@ -114,6 +114,18 @@ def test_a_study_finds_its_data_when_both_have_moved(project):
         shutil.move(name, "moved")
     project.run("amend", "items", 2, "--study", "moved/study.db")
     assert len(ids(project, "--study", "moved/study.db")) == 12
+
+
+def test_a_study_that_kept_no_recipe_needs_the_protocol_that_made_it(project):
+    project.init_task(TOML, rows(30), validation=10)
+    with Store.open(Path("study.db")) as store:
+        store.run("DELETE FROM meta WHERE key LIKE 'recipe%'")
+    assert "--protocol" in project.refusal("amend", "items", 2)
+    other = Path("own.toml").read_text(encoding="utf-8").replace('["text"]', '["text", "p"]')
+    Path("other.toml").write_text(f'name = "own"\n{other}', encoding="utf-8")
+    assert "no longer gives" in project.refusal("amend", "items", 2, "--protocol", "other.toml")
+    project.run("amend", "items", 2, "--protocol", "own.toml")
+    assert len(ids(project)) == 12
 
 
 def test_added_items_are_shared_out_and_reach_someone_who_comes_back(project):
@@ -140,7 +152,7 @@ def test_the_report_says_what_had_been_seen_at_each_change(project):
     assert "guidelines of reviews were amended before any validation answer" in said
     assert "2 were added by continuing the same draw, after validation had begun, with no look" in said
     assert "3 were added by continuing the same draw, after results had been seen" in said
-    assert "Drew 3 more for reviews, after results were seen." in project.json("aggregate")["notes"]
+    assert "Extended the draw of reviews by 3, after results were seen." in project.json("aggregate")["notes"]
     project.run("export", "--format", "release", "--out", "release")
     before = project.files()
     assert project.json("aggregate", "--study", "release/study.db")["notes"] == project.json("aggregate")["notes"]
@@ -192,7 +204,29 @@ def test_files_that_are_out_still_merge_and_a_new_packet_brings_the_changes(proj
         assert packet.value("SELECT count(*) FROM golds") == 2
     project.run("merge", "mei.db")
     assert len(project.answers("--task", "own", phase="training")) == 2
-    assert "The task own was added to the study later" in methods(project)
+    assert "The task own, from another protocol, was added to the study later" in methods(project)
+    assert "2 tasks of" not in methods(project)
+
+
+def test_a_task_must_fit_the_study_that_it_joins(project, made_up):
+    counts = "--training", 0, "--validation", 2
+    project.run(
+        "init",
+        "--protocol",
+        "fewclue",
+        "--task",
+        "eprstmt",
+        "--data",
+        made_up / "fewclue",
+        *counts,
+        "--annotators",
+        "mei",
+    )
+    assert "would be scored as that" in project.refusal("amend", "task", "ocnli", "--protocol", "clue")
+    Path("own.toml").write_text(f"pass_mark = 60\n{TOML}", encoding="utf-8")
+    assert "pass mark" in project.refusal("amend", "task", "--protocol", "own.toml")
+    project.run("amend", "task", "ocnli")
+    assert len(ids(project, "--task", "ocnli")) == 2
 
 
 def test_a_packet_with_items_that_a_restored_study_lacks_loses_nothing(project):

@@ -13,7 +13,7 @@ from annotator.labelling.worklist import Worklist
 from annotator.server import invitations
 from annotator.store import golds, people
 from annotator.store.study_file import Store
-from tests.support.project import answer_all
+from tests.support.project import answer_all, write_csv
 
 NAME = "Zhou Xiaolan"
 PRIVATE = (NAME, "小兰", "我的私人笔记", "潮州话", "我的疑问", "家里有事")
@@ -57,7 +57,11 @@ def test_erasing_leaves_nothing_in_the_bytes_and_nothing_brings_it_back(used):
     assert traces("study.db") == list(PRIVATE)
     assert "--yes" in used.refusal("panel", "erase", "小兰")
     said = used.run("panel", "erase", "小兰", "--yes")
-    assert all(file in said for file in ("backup.db", "own.db", "mei.db", f"{NAME}.xlsx"))
+    to_delete, to_keep = said.split("Do not delete")
+    assert [Path(line.strip()).name for line in to_delete.splitlines() if Path(line.strip()).is_file()] == [
+        f"{NAME}.xlsx", "backup.db", "own.db",
+    ]  # fmt: skip
+    assert "mei.db (mei)" in to_keep
     assert "also in" not in said
     for attempt in (("merge", "own.db"), ("merge", f"{NAME}.xlsx"), ("panel", "add", NAME), ("panel", "add", "小兰")):
         assert "erased" in used.refusal(*attempt)
@@ -90,7 +94,10 @@ def test_an_erasure_that_was_cut_off_is_finished_by_the_next_command(used, monke
 
 def test_erasing_says_where_the_name_is_part_of_the_data(project):
     project.init(panel=("mei", "东西"))
-    assert "also in the items" in project.run("panel", "erase", "东西", "--yes")
+    project.give_golds(panel=["mei"])
+    said = project.run("panel", "erase", "东西", "--yes")
+    assert "also in the items" in said
+    assert "given.csv" not in said
     assert "last one" in project.refusal("panel", "erase", "mei", "--yes")
 
 
@@ -171,6 +178,9 @@ def test_a_binding_pass_mark_gives_one_more_try_and_then_nobody_waits(project, s
     assert stages(project) == {"mei": "waiting", "jun": "waiting", "lan": "retry"}
     try_training(project, "lan", "retry", 2)
     assert stages(project) == {"mei": "validation", "jun": "validation", "lan": "barred"}
+    assert "barred" in project.run("status")
+    write_csv("lan.csv", [{"item": project.items()[0]["item"], "annotator": "lan", "answer": "a"}])
+    assert "missed the pass mark" in project.refusal("import", "lan.csv")
     with project.work("lan") as work, pytest.raises(Refused):
         work.cards("validation", 0, 1)
     for name in ("mei", "jun"):

@@ -44,7 +44,10 @@ def draw_view(made: DrawnStudy) -> Iterator[RenderableType]:
         covered = len({label for item in training for answer in item.gold for label in labels_in(answer)})
         labels = f"{covered} of {len(each.task.labels)}" if each.task.labels else ""
         source = "\n".join(f"{_files(pool)} ({pool.usable:,} usable)" for pool in reversed(pools))
-        rows.append([each.task.name, len(training), labels, f"{len(each.items) - len(training):,}", source])
+        validation = sum(item.phase == "validation" for item in each.items)
+        retry = len(each.items) - len(training) - validation
+        trained_on = f"{len(training)} + {retry}" if retry else len(training)
+        rows.append([each.task.name, trained_on, labels, f"{validation:,}", source])
     yield grid(["Task", ">Training", ">Its labels", ">Validation", "Drawn from"], rows)
     for each in made.drawn:
         for pool in reversed(each.report.pools):

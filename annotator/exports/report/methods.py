@@ -25,12 +25,14 @@ class Methods:
         self._not_judged = [name for name in self._counted if not facts.tasks[name].outputs]
 
     def sentences(self) -> list[str]:
-        opening = self._say("ran", count=len(self._result.tasks), title=self._result.title)
+        outside = sum(each.action == "added_outside_task" for each in self._facts.conduct.changes)
+        own = len(self._result.tasks) - outside
+        opening = [self._say("ran", count=own, title=self._result.title)] if own else []
         parts = [self.panel, self.draw, self.training, self.pass_mark, self.discussion, self.conditions, self.book]
         parts += [self.changes, self.responses]
         parts += [self.aggregation, self.metrics, self.scores, self.systems, self.agreement, self.models]
         closing = self._say("version", version=self._facts.version)
-        return [opening, *(sentence for part in parts for sentence in part()), closing]
+        return [*opening, *(sentence for part in parts for sentence in part()), closing]
 
     def joined(self, sentences: Iterable[str]) -> str:
         return ("" if is_chinese(self._say.language) else " ").join(sentences)

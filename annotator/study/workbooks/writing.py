@@ -42,12 +42,9 @@ def write_workbook(store: Store, name: str, path: Path, language: Language | Non
     """An earlier file is never replaced, as it may hold answers."""
     member = panel.present_member(golds.require_study(store), name)
     files.check_ending(path, "A workbook", ".xlsx")
-    for task in store.tasks if store.setup.protocol.pass_mark_binds else ():
-        if passing.standing(store, task, member.id) != "passed":
-            raise UserError(
-                f"{member.name} has not passed the training of {task}, whose pass mark a workbook cannot enforce.",
-                "Let them train in the app or in a browser first.",
-            )
+    for task in store.tasks:
+        if passing.standing(store, task, member.id) != "barred" or len(store.tasks) == 1:
+            passing.require_passed(store, task, member)
     with files.drafting(path, overwrite=False) as draft:
         _Writer(store, member, language or next(iter(store.tasks.values())).language).book().save(draft)
     return member
@@ -64,8 +61,9 @@ class _Writer:
     def book(self) -> Workbook:
         self._write_guide()
         for task in self._store.tasks.values():
-            self._write_training(task)
-            self._write_items(task)
+            if passing.standing(self._store, task.name, self._member.id) != "barred":
+                self._write_training(task)
+                self._write_items(task)
         hidden = self._book.create_sheet(_HIDDEN)
         hidden.sheet_state = "hidden"
         name = panel.first_name(self._store, self._member.name)
