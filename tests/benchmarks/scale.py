@@ -3,11 +3,10 @@
 import os
 import random
 import sys
-import time
 from collections import defaultdict
 from pathlib import Path
 
-from tests.benchmarks.measure import ANNOTATE, cost, key_time, labelling, memory_of, milliseconds, scratch, until
+from tests.benchmarks.measure import ANNOTATE, cost, key_time, labelling, milliseconds, scratch
 from tests.support.project import write_csv, write_lines
 from tests.support.terminal import DOWN, ENTER, ESCAPE, Terminal, ctrl
 
@@ -72,9 +71,6 @@ def measure(project, tasks, items, people):
     yield timed("backup")
     yield timed("panel", "add", "z", name="`panel add`")
     yield timed("panel", "withdraw", "z", name="`panel withdraw`")
-    began = time.perf_counter()
-    with Terminal("review") as app:
-        yield "`review`, first screen", f"{until(app, 'ruled on', began):.2f} s, {memory_of(app.process.pid):.0f} MB"
 
 
 def screens(items):

@@ -8,7 +8,7 @@ from annotator.cli.views.grid import grid, plain
 from annotator.core.text import counted, listed, shortened
 from annotator.store.flags import Flag
 from annotator.study.status import AnnotatorStatus, Status, TaskStatus
-from annotator.tui.console.totals import holding_up, minutes_since, totals
+from annotator.study.totals import holding_up, minutes_since, totals
 
 _STYLES = {
     "training": "cyan",

@@ -11,6 +11,7 @@ from textual.widgets import Static
 from annotator.core.text import listed
 from annotator.store.flags import Flag
 from annotator.study.status import AnnotatorStatus, Status, TaskStatus
+from annotator.study.totals import holding_up, minutes_since, totals
 from annotator.tui.console.drawing import (
     BAD,
     FAINT,
@@ -25,7 +26,6 @@ from annotator.tui.console.drawing import (
 )
 from annotator.tui.console.pages.base import Page
 from annotator.tui.console.records import Overview
-from annotator.tui.console.totals import holding_up, minutes_since, totals
 
 _STYLES = {"training": PEOPLE, "retry": PEOPLE, "discussion": NOTICE, "waiting": FAINT, "done": GOOD, "barred": BAD}
 _MOST_FLAGS = 5

@@ -1,4 +1,4 @@
-"""A status summed up for each person. `annotate status` prints these figures too."""
+"""A status summed up for each person."""
 
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -21,11 +21,12 @@ class Total(NamedTuple):
 def totals(status: Status) -> list[Total]:
     found = []
     for entries in zip(*(task.annotators for task in status.tasks), strict=True):
-        counts = [count for each in entries for count in (each.training, each.validation)]
+        going_on = [each for each in entries if each.phase != "barred"]
+        counts = [*(each.training for each in entries), *(each.validation for each in going_on)]
         done, total = sum(count.done for count in counts), sum(count.total for count in counts)
         latest, task = max(zip(entries, status.tasks, strict=True), key=lambda pair: pair[0].last_answer or "")
         # A task that they have not begun is taken at the pace of their latest.
-        left = sum(_minutes_left(each, latest.pace or 0) for each in entries)
+        left = sum(_minutes_left(each, latest.pace or 0) for each in going_on)
         found.append(
             Total(
                 name=latest.annotator,
