@@ -49,7 +49,8 @@ def what_next(say: Texts, view: HomeView) -> list[tuple[str, str]]:
     def title(row: TaskRow) -> str:
         return say("quoted", text=say.wording(row.title))
 
-    said = [(say("thanks", task=title(row)), "right") for row in view.tasks if row.name == view.handed_in]
+    done = [row for row in view.tasks if row.progress.stage == "done"]  # a hand-in can be reopened
+    said = [(say("thanks", task=title(row)), "right") for row in done if row.name == view.handed_in]
     if barred := [title(row) for row in view.tasks if row.progress.stage == "barred"]:
         said.append((say("about_barred", tasks=say("list_separator").join(barred)), ""))
     if view.all_done and view.handed_in:

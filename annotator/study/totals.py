@@ -50,7 +50,9 @@ def _minutes_left(entry: AnnotatorStatus, usual_pace: float) -> float:
 def holding_up(task: TaskStatus, everyone: str) -> list[str]:
     """Nobody holds the others up while all are equally far, so one word then stands for their names."""
     behind = task.waiting_for or [
-        each.annotator for each in task.annotators if each.validation.left and each.phase != "barred"
+        each.annotator
+        for each in task.annotators
+        if each.phase == "validation" or (each.validation.left and each.phase != "barred")
     ]
     return [everyone] if len(behind) == len(task.annotators) > 1 else behind
 

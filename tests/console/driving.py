@@ -29,11 +29,13 @@ class Coordinator:
 
     async def press(self, *keys):
         for key in keys:
-            event = events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None)
-            event.set_sender(self.app)
-            self.app.post_message(event)
-            await self.pilot._wait_for_screen()
-            await asyncio.sleep(0.01)
+            await self.burst(key)
+
+    async def burst(self, *keys):
+        for key in keys:
+            self.app.post_message(events.Key(_character_to_key(key), key) if len(key) == 1 else events.Key(key, None))
+        await self.pilot._wait_for_screen()
+        await self.app.keys_handled()
 
     async def submit(self, **values):
         await self.sees("Ctrl+S")
@@ -48,3 +50,4 @@ class Coordinator:
 async def console(page="progress", language="en", size=(100, 30)):
     async with Console(Path("study.db"), language, page).run_test(size=size) as pilot:
         yield Coordinator(pilot)
+        pilot.app.exit()

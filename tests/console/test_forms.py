@@ -25,7 +25,7 @@ def test_every_form_has_its_texts_and_makes_a_command_that_parses(project):
     known = dict(commands())
     assert set(changes.EXPORTS) == set(FORMATS)
     for say in (Texts(language, "console") for language in LANGUAGES):
-        forms = [changes.change_form(name, say, now) for name in (*changes.PANEL, *changes.STUDY)]
+        forms = [changes.change_form(name, say, lambda: now) for name in (*changes.PANEL, *changes.STUDY)]
         for form in forms + [changes.export_form(name, say, now) for name in FORMATS]:
             assert all(say(f"field_{field.name}") for field in form.fields)
             numbers = ("epsilon", "rate", "training")
@@ -58,7 +58,7 @@ def test_the_form_of_each_kind_settles_the_answer_that_it_starts_with(project, o
     with Store.open(STUDY) as store:
         for item in reads.items(store, (0, 0), "en", Query()).items:
             values = {"ruling": "settle", "start_from": "", "answer": item.asking.start, "reason": "ok"}
-            settled = project.run(*arguments(item_form(SAY, item, 74), values, STUDY))
+            settled = project.run(*arguments(item_form(SAY, item, 74, bool), values, STUDY))
             assert settled == f"Settled {item.id}: {item.panel or item.gold}\n"
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -92,7 +93,56 @@ async def test_a_failed_form_keeps_what_was_typed_and_guidelines_are_edited_in_p
         await me.sees("梅   ")
         me.app.open_change("guidelines")
         await me.submit(guidelines="[b]只看态度\n不看商品")
+        await me.sees("will replace the guidelines")
+        await me.press("y")
         await me.sees("Done", "Amended")
         await me.press("enter", "7")
         await me.sees("✗ annotate panel rename mei jun", "✓ annotate amend guidelines")
     assert here.run("amend", "guidelines") == "[b]只看态度\n不看商品\n"
+
+
+async def test_edited_guidelines_keep_their_task_and_are_neither_lost_nor_saved_over_newer_ones_unasked(here):
+    here.init(training=0)
+    async with console("study") as me:
+        await me.sees("Edit the guidelines")
+        await me.app._look()
+        me.app.open_change("guidelines")
+        await me.sees("Ctrl+S")
+        await me.burst("tab", "新")
+        assert me.app.screen.query_one("#field-task").disabled
+        for key in ("escape", "ctrl+q"):
+            await me.press(key)
+            await me.sees("will be lost")
+            await me.press("n")
+        Path("g.txt").write_text("别处的", encoding="utf-8")
+        here.run("amend", "guidelines", "g.txt")
+        await me.app._look()
+        await me.press("ctrl+s")
+        await me.sees("changed elsewhere")
+        await me.press("n", "escape", "y")
+        assert len(me.app.screen_stack) == 1
+    assert here.run("amend", "guidelines") == "别处的\n"
+
+
+async def test_the_chosen_person_stays_chosen_when_the_panel_changes(here):
+    here.init(panel=("mei", "jun", "lan", "wei"))
+    async with console("panel") as me:
+        await me.sees("wei")
+        await me.burst("tab", "down", "tab", "end")
+        here.run("panel", "erase", "mei", "--yes")
+        await me.app._look()
+        await me.press("enter")
+        await me.sees("panel erase --yes jun")
+
+
+async def test_keys_in_one_burst_go_where_the_keys_before_them_lead(here):
+    here.init(training=0)
+    here.give_golds()
+    async with console("items") as me:
+        await me.sees("1–10")
+        second = me.app._pages["items"]._page.items[1].id
+        await me.burst("down", "enter", "tab", "tab", *"q1/x", "ctrl+s")
+        await me.sees(f"✓ annotate review --item {second[:9]}")
+        assert me.app.history[-1].command.endswith("--reason q1/x")
+        await me.burst(*"/1/2")
+        assert me.app._pages["items"].query_one("Input").value == "1/2"

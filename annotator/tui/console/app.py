@@ -174,6 +174,16 @@ class Console(ReadingApp):
         await self._show(self._front)
         self.set_timer(0.5, self._prepare)
 
+    async def action_quit(self) -> None:
+        """Not past a text that was edited and not saved."""
+        edited: list[Any] = [
+            each for each in self.screen_stack[1:] if isinstance(each, dialogs.FormScreen) and each.is_edited
+        ]
+        if not edited:
+            self.exit()
+        elif edited[0] is self.screen:
+            edited[0].ask_to_discard(self.exit)
+
     def action_command_palette(self) -> None:
         if self._front and len(self.screen_stack) == 1:
             self.push_screen(CommandPalette(placeholder=self.say("palette_hint"), id="--command-palette"))
@@ -213,8 +223,8 @@ class Console(ReadingApp):
     # Changing
 
     def open_change(self, name: str, person: str = "") -> None:
-        if self.now:
-            self.open_form(changes.change_form(name, self.say, self.now, person))
+        if shown := self.now:
+            self.open_form(changes.change_form(name, self.say, lambda: self.now or shown, person))
 
     def open_export(self, name: str) -> None:
         if self.now:

@@ -125,12 +125,19 @@ def _commands(say: Texts, now: Overview, person: str) -> dict[str, tuple[str, li
     }
 
 
-def change_form(name: str, say: Texts, now: Overview, person: str = "") -> Form:
+def change_form(name: str, say: Texts, latest: Callable[[], Overview], person: str = "") -> Form:
     """`person` is the one to start with, in a form that asks for one."""
+    now = latest()
+
+    def replacing(values: Values) -> str:
+        is_as_shown = latest().guidelines[values["task"]] == now.guidelines[values["task"]]
+        return "warn_guidelines" if is_as_shown else "warn_guidelines_changed"
+
     command, fields = _commands(say, now, person)[name]
     warnings: dict[str, Callable[[Values], str]] = {
         "invite": lambda values: "warn_invite" if values["who"] in now.invited else "",
         "pack": _overwrites,
+        "guidelines": replacing,
         "import": lambda values: "warn_again" if values["again"] else "",
     }
     return Form(

@@ -33,12 +33,14 @@ class Confirm(ModalScreen[bool]):
         Binding("left,right", "app.focus_next"),
     ]
 
-    def __init__(self, say: Texts, warning: str, command: str) -> None:
+    def __init__(self, say: Texts, warning: str, command: str = "", person: str = "") -> None:
         super().__init__()
-        self._say, self._warning, self._command = say, warning, command
+        self._say, self._warning, self._command, self._person = say, warning, command, person
 
     def compose(self) -> ComposeResult:
         with _dialog(self._say("sure"), "question"):
+            if self._person:
+                yield Static(plain(self._person, "bold"))
             yield Static(plain(self._say(self._warning)))
             yield Static(plain(self._command), classes="command")
             with Horizontal(classes="buttons"):
@@ -91,7 +93,7 @@ class FormScreen(ModalScreen[Ran | None]):
     BINDINGS = [
         Binding("escape", "cancel"),
         Binding("ctrl+s", "submit"),
-        # At once, so that keys which arrive with them go to the next field.
+        # Ahead of a text box, which would take them.
         Binding("tab", "app.focus_next", priority=True),
         Binding("shift+tab", "app.focus_previous", priority=True),
     ]
@@ -144,6 +146,9 @@ class FormScreen(ModalScreen[Ran | None]):
             row.display = row.field.applies(values)
             if row.field.follows:
                 row.follow(row.field.follows(values))
+        # What was written for one task or language must not be saved as another's.
+        for row in self._rows if self._form.in_file else ():
+            row.disabled = self.is_edited and row.field.name != self._form.in_file
         self._command.update(plain(f"$ {as_typed(self._arguments())}"))
 
     def _tell(self, message: Content) -> None:
@@ -151,8 +156,22 @@ class FormScreen(ModalScreen[Ran | None]):
         self.query_one(".message").display = True
 
     def action_cancel(self) -> None:
+        if self.is_edited:
+            self.ask_to_discard(self._close)
+        elif not self._is_busy:
+            self._close()
+
+    def _close(self) -> None:
+        self.dismiss(None)
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether a long text would be lost."""
+        return any(row.display and row.field.sort == "long" and row.is_edited for row in self._rows)
+
+    def ask_to_discard(self, then: Callable[[], None]) -> None:
         if not self._is_busy:
-            self.dismiss(None)
+            self.app.push_screen(Confirm(self._say, "warn_discard"), lambda is_sure: then() if is_sure else None)
 
     @on(Input.Submitted)
     def action_submit(self) -> None:
@@ -169,7 +188,8 @@ class FormScreen(ModalScreen[Ran | None]):
     @work
     async def _submit(self) -> None:
         warning, command = self._form.warning(self._values()), as_typed(self._arguments())
-        if not warning or await self.app.push_screen_wait(Confirm(self._say, warning, command)):
+        person = self._values().get("who", "")
+        if not warning or await self.app.push_screen_wait(Confirm(self._say, warning, command, person)):
             self._tell(plain(self._say("running"), "$text-accent"))
             ran = await self._run_with_file() if self._form.in_file else await self._run(self._arguments())
             if ran.worked:

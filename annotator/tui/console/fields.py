@@ -79,6 +79,10 @@ class FieldRow(Horizontal):
                 return control.text
         return control.value
 
+    @property
+    def is_edited(self) -> bool:
+        return self.value != self._followed
+
     def follow(self, text: str) -> None:
         """Unless something else was typed."""
         text = printable(text)

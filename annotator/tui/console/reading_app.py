@@ -6,16 +6,17 @@ import signal
 import traceback
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
-from textual.app import App
 
 from annotator.core.text import printable
+from annotator.tui.console.ordered_keys import OrderedKeys
 from annotator.tui.console.readers import ProcessReader, Reader
 from annotator.tui.console.records import Edition
 
 
-class ReadingApp(App[None]):
+class ReadingApp(OrderedKeys):
     def __init__(self, study: Path) -> None:
         super().__init__()
         self.study, self.reader = study, Reader(study)
@@ -33,6 +34,10 @@ class ReadingApp(App[None]):
         if not self.is_headless:
             with suppress(NotImplementedError):  # Windows has no such handlers
                 asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self.exit)
+
+    def exit(self, *arguments: Any, **options: Any) -> None:
+        self.workers.cancel_all()  # or one that ends now would draw on a page that is gone
+        super().exit(*arguments, **options)
 
     def on_unmount(self) -> None:
         while self._readers:

@@ -19,6 +19,7 @@ def overview(store: Store) -> Overview:
         invited=set(invitations.standing(store)),
         guidelines={name: task.guidelines for name, task in store.tasks.items()},
         details={event.key: event.value for event in events.standing(store, "detail")},
+        ruled={event.key for event in events.standing(store, "decision")},
     )
 
 

@@ -19,6 +19,7 @@ class Overview(NamedTuple):
     invited: set[str]
     guidelines: dict[str, Wording]
     details: dict[str, str]
+    ruled: set[str]
 
 
 class Bar(NamedTuple):

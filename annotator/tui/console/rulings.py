@@ -32,12 +32,18 @@ def _takes_answer(values: Values) -> bool:
     return values["ruling"] in ("settle", "correct", "means")
 
 
-def item_form(say: Texts, item: Shown, room: int) -> Form:
+def item_form(say: Texts, item: Shown, room: int, is_ruled: Callable[[str], bool]) -> Form:
+    """`is_ruled` knows of rulings that were made elsewhere since the item was read."""
     actions = ["settle", *(["correct"] if item.gold else []), "drop", *(["undo"] if item.is_ruled else [])]
 
     def ruling(values: Values) -> list[str]:
         name = f"--{values['ruling']}"
         return option(name, values["answer"].strip()) if _takes_answer(values) else [name]
+
+    def warning(values: Values) -> str:
+        if values["ruling"] != "undo" and is_ruled(item.id):
+            return "warn_ruled"
+        return {"drop": "warn_drop", "undo": "warn_undo"}.get(values["ruling"], "")
 
     choices = [(say(f"rule_{each}"), each) for each in actions]
     return Form(
@@ -49,7 +55,7 @@ def item_form(say: Texts, item: Shown, room: int) -> Form:
             *_answer_fields(item, _takes_answer),
             Field("reason", required=True, hint=say("hint_ruling"), applies=lambda values: values["ruling"] != "undo"),
         ],
-        warning=lambda values: {"drop": "warn_drop", "undo": "warn_undo"}.get(values["ruling"], ""),
+        warning=warning,
         extra=ruling,
         is_quiet=True,
     )

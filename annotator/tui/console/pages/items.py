@@ -23,7 +23,7 @@ _FILTERS = ("show", "model", "task", "tag")
 
 class ItemsPage(Page):
     BINDINGS = [
-        Binding("slash", "focus_on('Input')", priority=True),  # or digits that arrive with it would change the page
+        Binding("slash", "focus_on('Input')"),
         Binding("escape", "focus_on('DataTable')"),
         Binding("f", "filter"),
         Binding("n,right_square_bracket", "turn(1)"),
@@ -176,7 +176,12 @@ class ItemsPage(Page):
         if self.wanted.show == "unclear":
             self.action_rule_on_reply()
         elif item := self._item:
-            self.host.open_form(item_form(self.say, item, min(self.app.size.width, DIALOG_WIDTH) - 5), self._move_on)
+            self.host.open_form(
+                item_form(self.say, item, min(self.app.size.width, DIALOG_WIDTH) - 5, self._is_ruled), self._move_on
+            )
+
+    def _is_ruled(self, item: str) -> bool:
+        return bool(self.host.now and item in self.host.now.ruled)
 
     def _move_on(self) -> None:
         row = self._table.cursor_row + 1

@@ -72,6 +72,7 @@ class PanelPage(MenuPage):
     def overview_changed(self, now: Overview) -> None:
         if self._drawn == (now.status.panel, now.invited):
             return
+        table, chosen = self.query_one(DataTable), self._chosen()
         self._drawn, say = (now.status.panel, now.invited), self.say
         rows = (
             [
@@ -82,7 +83,14 @@ class PanelPage(MenuPage):
             ]
             for member in now.status.panel
         )
-        fill(self.query_one(DataTable), [say("annotator"), say("state"), say("invited"), say("field_subjects")], rows)
+        fill(table, [say("annotator"), say("state"), say("invited"), say("field_subjects")], rows)
+        for row, member in enumerate(now.status.panel):
+            if chosen and member.id == chosen.id:
+                table.move_cursor(row=row)
+
+    def _chosen(self) -> Member | None:
+        members = self._drawn[0]
+        return members[self.query_one(DataTable).cursor_row] if members else None
 
     def _state(self, member: Member) -> Text:
         if member.excluded:
@@ -93,7 +101,5 @@ class PanelPage(MenuPage):
         self.query_one(OptionList).focus()
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        members = self._drawn[0]
-        self.host.open_change(
-            str(event.option_id), members[self.query_one(DataTable).cursor_row].name if members else ""
-        )
+        chosen = self._chosen()
+        self.host.open_change(str(event.option_id), chosen.name if chosen else "")
