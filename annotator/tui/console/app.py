@@ -176,13 +176,13 @@ class Console(ReadingApp):
 
     async def action_quit(self) -> None:
         """Not past a text that was edited and not saved."""
-        edited: list[Any] = [
-            each for each in self.screen_stack[1:] if isinstance(each, dialogs.FormScreen) and each.is_edited
-        ]
-        if not edited:
-            self.exit()
-        elif edited[0] is self.screen:
-            edited[0].ask_to_discard(self.exit)
+        for screen in self.screen_stack[1:]:
+            if getattr(screen, "is_edited", False):
+                form: Any = screen
+                if screen is self.screen:
+                    form.ask_to_discard(self.exit)
+                return
+        self.exit()
 
     def action_command_palette(self) -> None:
         if self._front and len(self.screen_stack) == 1:
