@@ -1,6 +1,7 @@
 """Every built-in task, from `init` through the app's screens to the exported row."""
 
 import json
+import os
 import re
 import shutil
 
@@ -14,6 +15,12 @@ from tests.support.screens import give, seated
 FEWCLUE = load_protocol("fewclue").protocol.tasks
 CLUE = [task.name for task in load_protocol("clue").tasks]
 CANTONESE = load_protocol("cantonese").protocol.tasks
+
+
+@pytest.fixture
+def benchmarks(request, made_up):
+    """These are slow, so the real data takes the place of the made-up where it is at hand."""
+    return request.getfixturevalue("shared") / "data" if os.environ.get("ANNOTATE_SHARED") else made_up
 
 
 async def run_panel(project, task, answer):

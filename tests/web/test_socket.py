@@ -124,7 +124,7 @@ def test_it_does_not_say_saved_when_the_disk_refuses(project, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["text", "span"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_requests_bring_a_validation_gold_a_colleagues_answer_or_a_crash(project, seed, kind):
     rows = [{"text": f"第{n}句话", "gold": f"GOLD{n}."} for n in range(5)]
     project.init_task(

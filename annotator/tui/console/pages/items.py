@@ -1,5 +1,6 @@
 """Every item, a page at a time, with everyone's answers and the rulings on it."""
 
+import asyncio
 from collections.abc import Sequence
 
 from rich.text import Text
@@ -71,7 +72,7 @@ class ItemsPage(Page):
     @work(exclusive=True)
     async def _load(self, row: int | None = None) -> None:
         count = self.query_one("#count", Static)
-        slow = self.set_timer(0.15, lambda: count.update(plain(self.say("working"), "$text-accent")))
+        slow = asyncio.get_running_loop().call_later(0.15, count.update, plain(self.say("working"), "$text-accent"))
         try:
             reader = self.host.slow_reader("items")
             self._page = page = await reader.ask(reads.items, self._edition, self.say.language, self.wanted)
@@ -79,7 +80,7 @@ class ItemsPage(Page):
             count.update(plain(f"{error.problem} {error.fix}", BAD))
             return
         finally:
-            slow.stop()
+            slow.cancel()
         self.wanted = self.wanted._replace(page=page.page)
         self._offer(page)
         self._draw(row)
