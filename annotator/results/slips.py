@@ -39,13 +39,15 @@ def without_missing_marks(
 
 
 def on_ids(answers: Columns) -> list[str]:
-    notes = []
     items, people = (answers.by_role[role].cells if role in answers.by_role else [] for role in ("item", "annotator"))
     ids = "\n".join(filter(None, map(str, items)))
     if "+" in ids and (rounded := _ROUNDED.search(ids)):
-        notes.append(f"Ids like {rounded[0]} were rounded by a spreadsheet, so different items may count as one.")
+        raise UserError(
+            f"{answers.name}: ids like {rounded[0]} were rounded by a spreadsheet, so items would merge.",
+            "Save it again from the original, with the ids' column formatted as text.",
+        )
     alike: dict[str, dict[str, str]] = {}
     for name in people:
         alike.setdefault(loose_form(letters_in(fold(name))), {}).setdefault(label_form(name), cell_text(name))
     pairs = [" and ".join(f"'{name}'" for name in names.values()) for names in alike.values() if len(names) > 1]
-    return notes + ([f"Counted as different people: {listed(pairs, 3)}."] if pairs else [])
+    return [f"Counted as different people: {listed(pairs, 3)}."] if pairs else []

@@ -38,7 +38,7 @@ def one_task(store: Store, typed: str | None) -> Task:
 
 def amend_guidelines(store: Store, task: Task, text: str, language: Language | None) -> list[str]:
     """Returns remarks for the coordinator."""
-    text = text.replace("\r\n", "\n").strip()
+    text = "\n".join(text.splitlines()).strip()
     if not 0 < len(text) <= MAX_GUIDELINES:
         raise UserError(f"Guidelines have 1 to {MAX_GUIDELINES:,} characters.", "Check the file.")
     judged = golds.provenance(store).draws[task.name].outputs

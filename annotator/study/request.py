@@ -145,7 +145,7 @@ def _implied(asked: Request, options: FileOptions) -> Implied:
         unlabelled=asked.unlabelled,
         tags=asked.tag,
         question=asked.question,
-        guidelines=Source(asked.guidelines, options=options).text().replace("\r\n", "\n") if asked.guidelines else "",
+        guidelines="\n".join(Source(asked.guidelines, options=options).text().splitlines()) if asked.guidelines else "",
         options=options,
     )
     if not asked.outputs:

@@ -22,7 +22,6 @@ RESULTS = {
     "gold-dash-as-label": ["0 of 2 3 ", "Read - as no gold"],
     "gold-two-candidates": [PERFECT],
     "hidden-sheet-wins": [PERFECT, "sheet 定稿"],
-    "ids-excel-sci": ["rounded by a spreadsheet", "skipped 6 rows"],
     "joined-bom": ["a 2 3 0 ", ": 6 rows"],
     "json-late-column": ["3 usable"],
     "jyutping-slash-variants": [PERFECT],
@@ -45,6 +44,7 @@ RESULTS = {
 REFUSALS = {
     "headerless-answers": ("no header row", ("--header item,annotator,answer --header item,gold", r"a 2 100\.0")),
     "headerless-numbers": ("no header row", ("--header 1,2,3", '"answers": 6')),
+    "ids-excel-sci": ("rounded by a spreadsheet", None),
     "import-numeric-option-text": ("--options-as text", ("--options-as text", PERFECT)),
     "label-is-gold-column": ("--answer-column", ("--answer-column response", r"Overall 50\.0")),
     "span-lists-as-labels": ("the gold holds spans", None),

@@ -24,3 +24,8 @@ def test_a_killed_app_loses_no_acknowledged_answer(project):
 def test_many_writers_beside_aggregate_and_backup_meet_no_lock_error(project, writers, each):
     faults.crowd(project, writers, each)
     assert len(project.answers()) == writers * each
+
+
+@pytest.mark.parametrize("change", faults.CHANGES)
+def test_a_killed_change_leaves_all_or_nothing(project, change):
+    assert faults.kill_change(project, change, 3, random.Random(1)).total() == 3

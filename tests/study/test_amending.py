@@ -50,6 +50,8 @@ def test_someone_at_work_is_shown_amended_guidelines_once(project):
         assert flow.view.before == "看整体态度。"
     assert project.run("amend", "guidelines") == "只看最后一句。\n"
     assert "already" in amend(project, "只看最后一句。\n").err
+    amend(project, "一。\r二。\r\n三。")
+    assert project.run("amend", "guidelines") == "一。\n二。\n三。\n"
 
 
 def test_guidelines_in_several_languages_are_amended_one_at_a_time(project):

@@ -22,6 +22,12 @@ from tests.support.terminal import ENTER, HASTY, Terminal
 
 _FORK = multiprocessing.get_context("fork") if os.name == "posix" else None
 ITEMS = 1500
+CHANGES = {
+    "amend": ("amend", "items", "all"),
+    "erase": ("panel", "erase", "Zhou Xiaolan", "--yes"),
+    "migration": ("panel", "list"),
+}
+_FORMAT_1 = Path(__file__).parent.parent / "fixtures/format-1-running.db"
 
 
 def answers_in(path):
@@ -80,6 +86,39 @@ def kill_command(project, command, rounds, dice):
     return outcomes
 
 
+def _sizes():
+    with closing(sqlite3.connect("study.db")) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        tables = [name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")]
+        counts = {name: db.execute(f"SELECT count(*) FROM {name}").fetchone() for name in tables if name != "meta"}
+        return db.execute("PRAGMA user_version").fetchone(), counts
+
+
+def kill_change(project, change, rounds, dice):
+    """As `kill_command`. The next command must work, and after it no byte may be left of someone erased."""
+    project.init(rows=reviews(ITEMS), training=0, validation=ITEMS // 2, panel=("mei", "jun", "Zhou Xiaolan"))
+    project.give_golds(panel=["mei", "Zhou Xiaolan"])
+    shutil.copy(_FORMAT_1 if change == "migration" else "study.db", "fresh.db")
+
+    def run(delay):
+        shutil.copy("fresh.db", "study.db")
+        began = time.monotonic()
+        _run_killed(lambda: project.run(*CHANGES[change]), delay)
+        return time.monotonic() - began
+
+    run(0)
+    before, usual = _sizes(), run(60)
+    after, outcomes = _sizes(), Counter()
+    for _ in range(rounds):
+        run(dice.uniform(0.3, 1.1) * usual)
+        left = _sizes()
+        assert left in (before, after) and before != after
+        project.run("status")
+        assert change != "erase" or (b"Xiaolan" in Path("study.db").read_bytes()) == (left == before)
+        outcomes["whole" if left == after else "nothing"] += 1
+    return outcomes
+
+
 def kill_labelling(project, rounds, dice):
     """An answer is acknowledged once the next item has shown."""
     project.init(rows=reviews(ITEMS), training=0, validation="all")
@@ -128,11 +167,12 @@ def crowd(project, writers, each, pause=0.0):
 
 
 if __name__ == "__main__":
-    for what in ("labelling", "init", "import", "merge", "crowd"):
+    for what in ("labelling", "init", "import", "merge", *CHANGES, "crowd"):
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
             if what == "crowd":
                 print("50 writers, 100 answers each; backups beside them:", crowd(Project(), 50, 100, 0.1))
             elif what == "labelling":
                 print(what, dict(kill_labelling(Project(), 50, random.Random(0))))
             else:
-                print(what, dict(kill_command(Project(), what, 50, random.Random(0))))
+                kill = kill_change if what in CHANGES else kill_command
+                print(what, dict(kill(Project(), what, 50, random.Random(0))))
