@@ -1,6 +1,7 @@
 """A short study with simulated colleagues."""
 
 import tomllib
+from enum import Enum, auto
 from pathlib import Path
 
 from annotator.core import files
@@ -18,14 +19,20 @@ _COLLEAGUES = ["simulated-1", "simulated-2"]
 _ACCURACY = 0.75
 
 
-def make_demo(path: Path, *, cantonese: bool, with_you: bool) -> None:
+class Demo(Enum):
+    USUAL = auto()
+    CANTONESE = auto()
+    KINDS = auto()
+
+
+def make_demo(path: Path, demo: Demo, *, with_you: bool) -> None:
     """The colleagues have done their part. Without you, a third is simulated too."""
     folder = files.bundled("data") / "demo"
-    if cantonese:
+    if demo is Demo.CANTONESE:
         loaded = load_protocol("cantonese")
         plan = Plan(loaded, tasks=[task.name for task in loaded.tasks if not task.optional], training=2, validation=4)
     else:
-        plan = Plan(load_protocol(str(folder)))
+        plan = Plan(load_protocol(str(folder / "kinds" if demo is Demo.KINDS else folder)))
     simulated = _COLLEAGUES if with_you else [*_COLLEAGUES, "simulated-3"]
     create(path, plan, [YOU, *simulated] if with_you else simulated)
     notes = tomllib.loads((folder / "notes.toml").read_text(encoding="utf-8"))
@@ -50,6 +57,20 @@ def _answer_all(store: Store, work: Assignment, name: str) -> None:
 
 def _simulated_answer(work: Assignment, own: DrawnItem, others: list[DrawnItem], name: str) -> Answer:
     luck = digest(name, own.item.id)
-    wrong = [label.value for label in work.kind.answer.choices(own.item.options)] or [each.gold[0] for each in others]
-    wrong = [answer for answer in wrong if answer not in own.gold]
-    return own.gold[0] if luck[0] < 256 * _ACCURACY or not wrong else wrong[luck[1] % len(wrong)]
+    # Outputs have no gold, so the colleagues lean to the longer one.
+    right = own.gold or (_longer_output(work, own),)
+    wrong = [answer for answer in _mistakes(work, own, others, right[0]) if answer not in right]
+    return right[0] if luck[0] < 256 * _ACCURACY or not wrong else wrong[luck[1] % len(wrong)]
+
+
+def _mistakes(work: Assignment, own: DrawnItem, others: list[DrawnItem], right: Answer) -> list[Answer]:
+    if isinstance(right, tuple):  # labels or entities, of which one is missed
+        return [right[:-1]]
+    if isinstance(right, float):  # a rating, which is a point out
+        return [each.gold[0] for each in others if abs(each.gold[0] - right) <= 1]
+    return [label.value for label in work.kind.answer.choices(own.item.options)] or [each.gold[0] for each in others]
+
+
+def _longer_output(work: Assignment, own: DrawnItem) -> Answer:
+    left, right = (len(own.item.fields[name]) for name in work.spec.outputs)
+    return "left" if left > right else "right"

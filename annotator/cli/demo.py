@@ -11,7 +11,8 @@ from annotator.cli.label import open_app
 from annotator.cli.options import Lang
 from annotator.cli.output import next_step, require_terminal, show, tell, working
 from annotator.cli.views.result import result_view
-from annotator.demo import YOU, make_demo
+from annotator.core.errors import UserError
+from annotator.demo import YOU, Demo, make_demo
 
 
 def command(
@@ -19,16 +20,22 @@ def command(
     cantonese: Annotated[
         bool, typer.Option("--cantonese", help="Use real Cantonese conversations (HKCanCor).")
     ] = False,
+    kinds: Annotated[
+        bool, typer.Option("--kinds", help="Show several labels, a rating, entities and judging two outputs.")
+    ] = False,
     lang: Lang = None,
     study: Annotated[
         Path | None, typer.Option(metavar="PATH", help="Where to keep it.  [default: a temporary folder]")
     ] = None,
 ) -> None:
+    if cantonese and kinds:
+        raise UserError("--cantonese and --kinds are two different demos.", "Pass one of them.")
+    demo = Demo.CANTONESE if cantonese else Demo.KINDS if kinds else Demo.USUAL
     if not auto:
         require_terminal("Run it in a terminal window, or pass --auto.")
     study = study or Path(tempfile.mkdtemp(prefix="annotate-"), "demo.db")
     with working("Making the demo"):
-        make_demo(study, cantonese=cantonese, with_you=not auto)
+        make_demo(study, demo, with_you=not auto)
     if not auto:
         open_app(study, YOU, None, lang, exit_when_done=True)
 
@@ -44,6 +51,8 @@ def command(
         "export --format report --out report.html",
         lead="\nTry next",
     )
+    if not kinds:
+        tell("  annotate demo --kinds")
     if not cantonese:
         tell("  annotate demo --cantonese")
     tell("On real data, with no download:\n  annotate init --protocol cantonese --annotators a,b,c")
