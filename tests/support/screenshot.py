@@ -1,10 +1,13 @@
-"""Makes the README's picture from the demo: python -m tests.support.screenshot docs/screenshot.png
+"""Makes the README's three pictures, on made-up data: python -m tests.support.screenshot docs
 
-Needs the fonts DejaVu Sans Mono and Noto Sans CJK.
+Needs Chromium, and the fonts DejaVu Sans Mono and Noto Sans CJK.
 """
 
+import io
+import random
 import sys
 import tempfile
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 
@@ -12,9 +15,15 @@ from matplotlib.font_manager import FontProperties, findfont
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
 
+from annotator.demo import YOU, Demo, make_demo
+from tests.support.project import Project, reviews, right, write_csv, wrong
+from tests.support.serving import Server, chromium, invite
+from tests.support.tabs import PHONE, Tab
 from tests.support.terminal import DOWN, ENTER, Terminal
 
 _SIZE, _WIDTH, _HEIGHT = 17, 10, 22
+_PANEL = ("simulated-1", "simulated-2", "simulated-3")
+_MODELS = {"simulated-large": 0.84, "simulated-small": 0.62}
 
 
 @cache
@@ -48,15 +57,46 @@ def picture(terminal):
     return image
 
 
-if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Terminal("demo", "--study", Path(folder, "demo.db"), size=(84, 17)) as app,
-    ):
+def annotators_app():
+    with Terminal("demo", "--study", "demo.db", size=(84, 17)) as app:
         app.wait_for("Demo")
         app.press(DOWN + ENTER, then="Guidelines")
         app.press(ENTER, then="1/3")
-        app.press("ty1", then="Answer:")
-        app.press(ENTER, then="2/3")
         app.pump(0.3)
-        picture(app).save(sys.argv[1], optimize=True)
+        return picture(app)
+
+
+def console_results():
+    project, luck = Project(), random.Random(0)
+
+    def guess(item, accuracy):
+        return right(item) if luck.random() < accuracy else wrong(item, luck.choice((1, 2)))
+
+    project.init(rows=reviews(130), training=30, validation=100, panel=_PANEL)
+    project.give(lambda item, *_: guess(item, 0.85), panel=_PANEL)
+    for name, accuracy in _MODELS.items():
+        rows = [{"item": item["item"], "prediction": guess(item, accuracy)} for item in project.items()]
+        project.run("compare", write_csv(f"{name}.csv", rows))
+    with Terminal("console", size=(84, 22)) as console:
+        console.wait_for("simulated-1")
+        console.press("2", then="simulated-small")
+        console.pump(0.5)
+        return picture(console)
+
+
+def phone_page():
+    make_demo(Path("study.db"), Demo.KINDS, with_you=True)
+    with Server() as server, chromium() as browser:
+        phone = PHONE | {"viewport": {"width": 360, "height": 600}, "device_scale_factor": 2, "locale": "zh-CN"}
+        tab = Tab(browser, f"{server.url}/#{invite(Project(), YOU)}", **phone)
+        tab.choose("比较回答")
+        tab.choose("继续", then="哪个回答更有用")
+        tab.read()
+        return Image.open(io.BytesIO(tab.page.screenshot())).convert("RGB")
+
+
+if __name__ == "__main__":
+    out = Path(sys.argv[1]).resolve()
+    for name, make in (("app", annotators_app), ("console", console_results), ("phone", phone_page)):
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            make().quantize(128, dither=Image.Dither.NONE).save(out / f"{name}.png", optimize=True)
