@@ -34,7 +34,7 @@ def command(
     ] = None,
     task: Tasks = None,
     allow_incomplete: Annotated[
-        bool, typer.Option("--allow-incomplete", help="Write a leaderboard or release marked as incomplete.")
+        bool, typer.Option("--allow-incomplete", help="Write results although items lack their quorum.")
     ] = False,
     real_names: Annotated[
         bool, typer.Option("--real-names", help="Put names, notes, flags, reasons and backgrounds in the report.")

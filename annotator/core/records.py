@@ -120,6 +120,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     passage: str = ""  # where the task's passage column is not one that is shown
     systems: list[tuple[str, ...]] = []
     check: bool = False
+    added_after: int = 0  # in judging: how many prompts the study had when this one was added
 
     @property
     def source_id(self) -> str | int | None:
@@ -154,6 +155,7 @@ class Identical(Struct, frozen=True):
     prompt: str
     systems: tuple[str, ...]
     stratum: str
+    added_after: int = 0
 
 
 class OutputsDrawn(Struct, frozen=True, kw_only=True):

@@ -17,9 +17,11 @@ def _row(kind: Kind, settled: SettledItem, simulated: bool, tags: list[str]) -> 
         "task": kind.task.name,
         "item": item.id,
         "source_id": None if source_id is None else str(source_id),
+        "source_rows": [number + 1 for number, _ in settled.drawn.origin.rows],
         "answer": cell(settled.answer),
         "answer_text": kind.answer.label(settled.answer, item.options).shown("zh-Hans"),
         "settled_by": settled.by,
+        "needs_review": settled.needs_review,
         "votes": [{"answer": cell(each), "count": count} for each, count in Counter(settled.votes).most_common()],
         "simulated": simulated,
     }
@@ -39,6 +41,10 @@ def remarks(tasks: list[Settled]) -> list[str]:
         (
             "tied and settled by a hash (see `annotate review`)",
             sum(each.by == "tie-break" for task in tasks for each in task.items),
+        ),
+        (
+            "whose answer no majority gave (see `annotate review`)",
+            sum(each.needs_review and each.by == "vote" for task in tasks for each in task.items),
         ),
     )
     return [f"Items {what}: {count:,}." for what, count in counts if count]

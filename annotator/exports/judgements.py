@@ -2,6 +2,7 @@
 
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
+from annotator.core.text import counted
 from annotator.exports.format import Export, Format, Request
 from annotator.readers.answer_tables import SYSTEM_ROLES
 from annotator.results.judged_study import judgements
@@ -17,16 +18,24 @@ def write(request: Request) -> Export:
         raise UserError(
             "This export is for judged outputs, of one kind.", "Choose with --task, or use --format answers."
         )
-    rows, size = [], sizes.pop()
+    rows, size, pending = [], sizes.pop(), 0
     for kind in kinds:
         snapshot = take_snapshot(store, kind.task)
+        pending += len(snapshot.ballots.item) - len(snapshot.votes.item)
         for each in judgements(store, snapshot):
             person = "" if each.person == NOBODY else called[snapshot.members[each.person].name]
             answer = "tie" if each.answer is None else kind.answer.cell(each.answer)
             about = each.prompt, each.item, each.criterion, each.stratum
             rows.append([kind.task.name, *about, person, *each.systems, answer])
     header = ["task", "prompt", "item", "criterion", "stratum", "annotator", *SYSTEM_ROLES[size]]
-    return Export(write_csv([*header, "winner" if size > 1 else "rating"], rows), is_csv=True)
+    left_out = f"Left out {counted(pending, 'answer')} to items that lack their quorum."
+    if pending and not request.allow_incomplete:
+        raise UserError(
+            f"The study is incomplete: {counted(pending, 'answer')} would be left out, for lack of a quorum.",
+            "Pass --allow-incomplete, or use --format answers for all of them.",
+        )
+    content = write_csv([*header, "winner" if size > 1 else "rating"], rows)
+    return Export(content, [left_out] if pending else [], is_csv=True)
 
 
 FORMAT = Format(write, (".csv",), public=True)

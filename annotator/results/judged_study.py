@@ -1,16 +1,15 @@
 """A study's answers as judgements of its systems, and its attention checks."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
-from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import structs
 
 from annotator.core.outputs import prompt_id, shown_outputs
-from annotator.core.records import Answer, DrawnItem
+from annotator.core.records import Answer, DrawnItem, Identical
 from annotator.core.spec import Task
 from annotator.core.text import digest, label_form
 from annotator.results.record import Checked, TaskResult
@@ -18,6 +17,7 @@ from annotator.results.snapshot import TaskSnapshot, take_snapshot
 from annotator.results.systems import add_scores_with_excluded, add_systems
 from annotator.results.task_scores import alpha_of
 from annotator.scoring import sheets
+from annotator.scoring.arrays import Mask
 from annotator.scoring.ballots import ABSTAINED
 from annotator.scoring.judgements import NOBODY, Judgements, Ranker
 from annotator.store import golds
@@ -68,7 +68,8 @@ def judgements(store: Store, snapshot: TaskSnapshot, *, with_excluded: bool = Fa
                     place=place,
                 )
             )
-    return [*found, *_ties(store, task, float(counts.mean()), votes.responses.tolist())] if found else []
+    votes_each = float((votes.answer != ABSTAINED).sum() / max(counts.sum(), 1))
+    return [*found, *_ties(task, _ties_so_far(store, snapshot, counts), votes_each)] if found else []
 
 
 def _lengths(task: Task, drawn: DrawnItem) -> tuple[int, ...]:
@@ -76,13 +77,21 @@ def _lengths(task: Task, drawn: DrawnItem) -> tuple[int, ...]:
     return tuple(len(item.fields[name]) for name in ([names[item.rated - 1]] if item.rated else names))
 
 
-def _ties(store: Store, task: Task, share_done: float, responses: Sequence[int]) -> Iterator[Judgement]:
-    """Each has as many votes as other pairs have. Until the study is complete, only as large a share counts."""
-    drawn = golds.provenance(store).draws[task.name].outputs
+def _ties_so_far(store: Store, snapshot: TaskSnapshot, counts: Mask) -> Iterator[Identical]:
+    """Of the identical pairs, as large a share as the panel has done of the pairs that were drawn with them."""
+    drawn = golds.provenance(store).draws[snapshot.kind.task.name].outputs
     ties = sorted(drawn.identical if drawn else (), key=lambda each: digest(each.prompt, each.systems))
-    for number, each in enumerate(ties[: round(share_done * len(ties))]):
+    added_after = np.array([each.origin.added_after for each in snapshot.drawn])
+    for part in sorted({each.added_after for each in ties}):
+        own, done = [each for each in ties if each.added_after == part], counts[added_after == part]
+        yield from own[: round(float((done if len(done) else counts).mean()) * len(own))]
+
+
+def _ties(task: Task, ties: Iterable[Identical], votes_each: float) -> Iterator[Judgement]:
+    """They have as many votes as other pairs have on average. An abstention is no vote."""
+    for number, each in enumerate(ties):
         for criterion in [own.value for own in task.criteria] or [""]:
-            for vote in range(median_high(responses)):
+            for vote in range(round(votes_each * (number + 1)) - round(votes_each * number)):
                 systems = each.systems[:: -1 if (number + vote) % 2 else 1]
                 yield Judgement(systems, None, NOBODY, "", each.prompt, criterion, each.stratum, (0, 0), 0)
 

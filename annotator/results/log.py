@@ -29,7 +29,7 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "joined": f"{person} joined the panel.",
         "returned": f"{person} is back on the panel.",
         "withdrew": f"{person} withdrew{because}",
-        "excluded": f"{person} was excluded{because}",
+        "excluded": f"{person} was excluded{when}{because}",
         "advanced": f"The coordinator opened validation of {entry.task}, with {entry.count} not yet ready.",
         "imported": f"Imported {answers} from {file}.",
         "merged": f"Merged {answers} from {person}'s packet.",

@@ -15,6 +15,7 @@ class SettledItem(NamedTuple):
     answer: Answer
     by: Literal["vote", "tie-break", "review"]
     votes: dict[Answer, int]
+    needs_review: bool = False
 
 
 @dataclass
@@ -31,6 +32,7 @@ def settle(store: Store, task: Task) -> Settled:
     snapshot, rulings = take_snapshot(store, task), golds.decisions(store, task.name)
     settled = Settled(too_few_answers=len(snapshot.drawn) - len(snapshot.counted_items))
     chosen = snapshot.panel_answers(golds.provenance(store).seed)
+    doubtful = snapshot.without_majority()
     for each, (answer, tied), votes in zip(snapshot.counted_items, chosen, snapshot.votes.counts(), strict=True):
         ruling = rulings.get(each.item.id)
         if ruling and ruling.action == "drop":
@@ -40,5 +42,6 @@ def settle(store: Store, task: Task) -> Settled:
         elif answer is None:
             settled.all_abstained += 1
         else:
-            settled.items.append(SettledItem(each, answer, "tie-break" if tied else "vote", votes))
+            needs_review = tied or each.item.id in doubtful
+            settled.items.append(SettledItem(each, answer, "tie-break" if tied else "vote", votes, needs_review))
     return settled

@@ -92,9 +92,28 @@ class TaskSnapshot:
         return found
 
     def panel_answers(self, seed: int) -> list[tuple[Answer | None, bool]]:
-        """For each counted item, the one answer to write out, and whether a hash had to choose it."""
-        winners = zip(self.votes.items.ids, self.kind.reducer.answers(self.votes).by_item(), strict=True)
-        return [(pick(tied, seed, item, self.kind.answer.cell), len(tied) > 1) for item, tied in winners]
+        """For each counted item, the one answer to write out, and whether a hash had to choose it.
+
+        A hash chooses only among answers that someone gave. The sets that a vote by parts leaves tied may not be.
+        """
+        winners = self.kind.reducer.answers(self.votes).by_item()
+        found = []
+        for item, tied, votes in zip(self.votes.items.ids, winners, self.votes.counts(), strict=True):
+            among = [each for each in tied if each in votes] or list(votes) if len(tied) > 1 else tied
+            found.append((pick(among, seed, item, self.kind.answer.cell), len(tied) > 1))
+        return found
+
+    def without_majority(self) -> set[str]:
+        """Where labels are chosen with no gold: the items whose untied answer at most half of those asked gave."""
+        task, votes = self.kind.task, self.votes
+        if votes.items.has_gold or task.outputs or task.scale or not (task.labels or task.data.options):
+            return set()
+        rows = zip(
+            votes.items.ids, self.kind.reducer.answers(votes).by_item(), votes.counts(), votes.responses, strict=True
+        )
+        return {
+            item for item, chosen, given, asked in rows if len(chosen) == 1 and 2 * given.get(chosen[0], 0) <= asked
+        }
 
 
 def take_snapshot(store: Store, task: Task, phase: Phase = "validation", *, checks: bool = False) -> TaskSnapshot:

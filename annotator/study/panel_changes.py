@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from annotator.core.errors import UserError
-from annotator.core.records import Logged, is_simulated
+from annotator.core.records import Logged, Timing, is_simulated
 from annotator.core.text import fold, listed, printable, shortened
 from annotator.labelling import progress
 from annotator.results import log
@@ -118,7 +118,8 @@ def exclude(store: Store, name: str, reason: str) -> list[str]:
     with store.writing():
         member = leaving(store, name)
         events.record(store, "excluded", reason.strip(), key=member.name)
-        events.log(store, Logged("excluded", member.name, reason=reason.strip()))
+        when: Timing = "results_seen" if timing(store, store.tasks) == "results_seen" else ""
+        events.log(store, Logged("excluded", member.name, reason=reason.strip(), timing=when))
         return carry_on(store)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 
 from annotator.core import options
 from annotator.core.errors import UserError
-from annotator.core.records import PHASES, Answer, Decision, DrawnItem, Gold, Item
+from annotator.core.records import PHASES, TRAINING_PHASES, Answer, Decision, DrawnItem, Gold, Item
 from annotator.core.text import fold, shortened
 from annotator.kinds import Kind
 from annotator.kinds.inputs import Difference
@@ -21,6 +21,7 @@ from annotator.store.study_file import Store, encode
 
 class Cause(StrEnum):
     TIE = "tie"
+    NO_MAJORITY = "no majority"
     FLAGGED = "flagged"
     AGAINST_GOLD = "panel against the gold"
     FLAGGED_IN_TRAINING = "flagged in training"
@@ -49,7 +50,7 @@ class Case(Struct, kw_only=True):
 
 
 def cases(store: Store) -> list[Case]:
-    """Ties, flagged items, items on which the panel agrees against the gold, and all that were ruled on."""
+    """The items that have a `Cause`, and all that were ruled on."""
     return [case for task in store.tasks.values() for case in task_cases(store, take_snapshot(store, task))]
 
 
@@ -72,15 +73,17 @@ def task_cases(store: Store, snapshot: TaskSnapshot) -> list[Case]:
         )
 
     disputed, tied, found = against_gold(kind, ballots), kind.reducer.tied(ballots) & snapshot.has_quorum, []
+    doubtful = snapshot.without_majority()
     for index, (each, votes) in enumerate(zip(snapshot.drawn, ballots.counts(), strict=True)):
         causes = {
             Cause.TIE: tied[index],
+            Cause.NO_MAJORITY: each.item.id in doubtful,
             Cause.FLAGGED: each.item.id in raised,
             Cause.AGAINST_GOLD: index in disputed and snapshot.has_quorum[index],
         }
         if any(causes.values()) or each.item.id in rulings:
             found.append(case(each, [cause for cause, applies in causes.items() if applies], votes))
-    training = golds.drawn_items(store, task.name, "training").values()
+    training = [each for phase in TRAINING_PHASES for each in golds.drawn_items(store, task.name, phase).values()]
     return found + [case(each, [Cause.FLAGGED_IN_TRAINING], {}) for each in training if each.item.id in raised]
 
 
@@ -110,7 +113,7 @@ def case_of(store: Store, typed: str) -> Case:
         for each in golds.drawn_items(store, task, phase).values():
             if each.item.id != typed and fold(each.item.id) != wanted:
                 continue
-            if each.origin.check or (phase == "training" and each.item.id not in flagged):
+            if each.origin.check or (phase != "validation" and each.item.id not in flagged):
                 raise UserError(f"{each.item.id} is in no score or data set.", "Name a validation item.")
             ruling = golds.decisions(store, task).get(each.item.id)
             return Case(

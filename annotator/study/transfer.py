@@ -78,7 +78,8 @@ class Transfer:
         for member in panel.members(source):
             transfer._add_share(member, PHASES if member.id == owner.id else ("training",), whole_lists=True)
         history = events.history(source)
-        transfer._add_events([each for each in history if each.kind in _FOR_EVERYONE or each.actor == owner.name])
+        shared = (each for each in history if each.kind in _FOR_EVERYONE or each.actor == owner.name)
+        transfer._add_events([each for each in shared if each.kind != "imported"])
         return transfer
 
     def _counterpart(self, member: Member) -> Member:

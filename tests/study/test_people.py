@@ -203,3 +203,13 @@ def test_pay_is_the_printed_minutes_at_the_rate(project):
     assert [(row["total_minutes"], row["pay"]) for row in rows][:2] == [("7.5", "10.03"), ("0.0", "0.00")]
     assert "--rate" in project.refusal("export", "--format", "timesheet", "--rate", "nan")
     assert "--rate" in project.refusal("export", "--format", "answers", "--rate", "5")
+
+
+def test_an_exclusion_after_a_look_at_the_results_is_said_to_be_one(project):
+    project.init(training=0)
+    project.give_golds()
+    project.run("panel", "exclude", "jun", "--reason", "careless")
+    project.run("aggregate")
+    project.run("panel", "exclude", "lan", "--reason", "careless")
+    assert "An annotator was excluded, after results were seen." in project.json("aggregate")["notes"]
+    assert "One exclusion was decided after results had been seen" in project.run("export", "--format", "report")

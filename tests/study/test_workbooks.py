@@ -118,6 +118,13 @@ def test_a_later_workbook_has_the_answers_so_far_and_changes_only_what_was_chang
     assert given(project)[second] == ""
 
 
+def test_saving_a_merged_workbook_again_undoes_no_later_correction(project, golds):
+    project.run("merge", filled(lambda item, row: "好评"))
+    project.give(lambda *_: "差评", panel=["mei"])
+    project.run("merge", filled(lambda item, row: "中评" if row == 2 else None, source="back.xlsx", out="again.xlsx"))
+    assert sorted(given(project).values()) == ["中评"] + ["差评"] * 9
+
+
 def test_consent_is_asked_for_in_the_workbook(project):
     project.init("--consent")
     project.run("pack", "--as", "mei", "--out", "mei.xlsx", "--lang", "en")

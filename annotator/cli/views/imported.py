@@ -20,7 +20,7 @@ _FATES: dict[Fate, str] = {
     "abstained": "empty, stored as abstaining",
 }
 _OF_WORKBOOK: dict[Fate, str] = {
-    "imported_before": "from this very file, which was merged before",
+    "imported_before": "as this workbook had them when it was merged before",
     "revised_since": "that {name} has since revised in the app, which stands",
     "set_aside": "kept but set aside, as {name} has handed in {task}",
     "abstained": "abstaining",

@@ -122,7 +122,8 @@ class Methods:
         for each in self._facts.conduct.changes:
             alike.setdefault((each.action, each.task, each.timing), []).append(each.count)
         for (action, task, timing), counts in alike.items():
-            name = "added_prompts" if action == "added_items" and self._facts.tasks[task].outputs else action
+            is_of_prompts = action == "added_items" and self._facts.tasks[task].outputs
+            name = "added_prompts" if is_of_prompts else "exclusions" if action == "excluded" else action
             count = sum(counts) if action == "added_items" else len(counts)
             yield self._say(name, count=count, number=f"{count:,}", task=task, when=self._say(f"when_{timing}"))
 

@@ -11,6 +11,7 @@ from annotator.core.spec import Data, Field, Task
 HIDDEN_NAME = "▇▇▇"
 _WORD = re.compile(r"[a-z]{3,}|[^\W\x00-\x7f]{2,}")
 _SAYS_WHO = r"(?:\b(?:I am|I['’]m|I was|my name is|as an? (?:AI|language))\b|我(?:是|叫|係|系|由|的名字)|作[为為])"
+_ADDRESSES_THE_MODEL = re.compile(r"[你您]|\byour?\b", re.I)
 _MODELS = (
     "chatgpt", "gpt", "claude", "gemini", "bard", "llama", "mistral", "mixtral", "qwen", "tongyi", "qianwen",
     "deepseek", "chatglm", "glm", "internlm", "baichuan", "kimi", "ernie", "doubao", "hunyuan", "grok",
@@ -81,6 +82,7 @@ class Hider:
         return HIDDEN_NAME
 
     def output(self, text: str, prompt: str) -> str:
-        """A full name that the prompt has too tells nothing."""
-        text = self._introduction.sub(lambda sentence: self._names.sub(self._hide, sentence[0]), text)
+        """A full name that the prompt has too tells nothing. Nor does an introduction that is being translated."""
+        if _ADDRESSES_THE_MODEL.search(prompt) or not self._introduction.search(prompt):
+            text = self._introduction.sub(lambda sentence: self._names.sub(self._hide, sentence[0]), text)
         return self._full.sub(lambda found: found[0] if found[0].lower() in prompt.lower() else self._hide(found), text)

@@ -92,6 +92,7 @@ def _continued(task: Task, order: Order, earlier: Earlier, ranked: list[Prompt])
     apart = {each.origin.passage for each in earlier.items if each.phase != "validation" or each.origin.check}
     rest = [each for each in ranked if each.origin.passage not in apart]
     more = earlier.next_of(rest[earlier.validation :], order.validation)
+    more = [each._replace(origin=structs.replace(each.origin, added_after=earlier.validation)) for each in more]
     _ask_about_empty(task, more)
     hidden = _hide_names(systems, more)
     maker, identical = ItemMaker(task, outputs_in_an_item(task), order.seed), list[Identical]()
@@ -194,7 +195,7 @@ def _add_pairs(
         for pair in own:
             if prompt.outputs[pair[0]] == prompt.outputs[pair[1]]:
                 stratum = label_form(prompt.origin.tags.get(task.data.stratify))
-                identical.append(Identical(prompt_id(prompt.origin.passage), pair, stratum))
+                identical.append(Identical(prompt_id(prompt.origin.passage), pair, stratum, prompt.origin.added_after))
             else:
                 maker.add(prompt, maker.of_pair(prompt, pair), "validation")
     return identical

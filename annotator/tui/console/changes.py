@@ -159,6 +159,7 @@ def export_form(name: str, say: Texts, now: Overview) -> Form:
         "leaderboard": switches("allow_incomplete", "no_published"),
         "model-index": switches("allow_incomplete"),
         "release": switches("allow_incomplete"),
+        "judgements": switches("allow_incomplete"),
         "details": switches("real_names"),
         "answers": switches("with_excluded"),
         "plots": [_choice("plot_format", ("svg", "pdf"))],

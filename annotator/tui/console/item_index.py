@@ -17,6 +17,7 @@ from annotator.tui.console.records import PAGE_SIZE, Edition, ItemPage, Query, S
 
 _MOST_TAGS = 300
 _SHOWN_UNDER: dict[Cause, Show] = {
+    Cause.NO_MAJORITY: "review",
     Cause.TIE: "tied",
     Cause.FLAGGED: "flagged",
     Cause.FLAGGED_IN_TRAINING: "flagged",

@@ -174,7 +174,7 @@ class MarkTextInput(AnswerInput):
 
     def _search_line(self, hint: str) -> Line:
         if self._span in self._matches:
-            hint = self.page.say("match", number=self._matches.index(self._span) + 1, count=len(self._matches))
+            hint = self.page.say("match", number=sorted(self._matches).index(self._span) + 1, count=len(self._matches))
         return [Piece("› ", "key"), Piece(self._query[-30:], "strong"), CARET, Piece(f" {hint}", "faint")]
 
     def lines(self, width: int, height: int) -> list[Line]:
