@@ -61,7 +61,9 @@ def make(task: Task, metric: str) -> Kind:
         reducer=Mean(),
         distance=Interval(),
         other_agreement={"alpha_ordinal": alpha_by(Ordinal())},
-        ranker=Ranker(1, float, rater_effects.fit, "mean rating", _RANKED),
+        ranker=Ranker(
+            1, float, partial(rater_effects.fit_on_scale, answer.scale.low, answer.scale.high), "mean rating", _RANKED
+        ),
         misfit=lambda first, second: (first - second) ** 2,
         hub_task="text-classification",
     )

@@ -32,7 +32,7 @@ class TaskConduct(Struct, frozen=True, kw_only=True):
 
 
 class Conduct(Struct, frozen=True, kw_only=True):
-    """Everyone who is `enrolled` is one of `answered`, `left_early` and `silent`. The others are of the first.
+    """Everyone who is `enrolled` is one of `answered`, `left_early` and `silent`, or barred from every task.
 
     `excluded` holds those who had answered, and `withdrew` those who had answered and are not excluded.
     """
@@ -47,6 +47,10 @@ class Conduct(Struct, frozen=True, kw_only=True):
     consented: int
     tasks: dict[str, TaskConduct]
     changes: list[Logged]
+
+
+def _barred(store: Store, task: str) -> set[int]:
+    return {member.id for member in passing.members(store, task) if member.excluded == passing.BARRED}
 
 
 def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
@@ -76,15 +80,16 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
             aided=sum(aided for *_, aided in given),
             rulings=len(golds.decisions(store, task)),
             retried=len({person for person, *_ in golds.ways_of_answering(store, task, "retry")}),
-            barred=sum(member.excluded == passing.BARRED for member in passing.members(store, task)),
+            barred=len(_barred(store, task)),
         )
     took_part = [member for member in members if member.id in answered]
+    barred = set.intersection(*(_barred(store, task) for task in tasks)) if tasks else set()
     late = {entry.person for entry in log if entry.action == "joined"}
     return Conduct(
         enrolled=len(members),
         answered=len(took_part),
         left_early=sum(not member.active and member.id not in answered for member in members),
-        silent=sum(member.active and member.id not in answered for member in members),
+        silent=sum(member.active and member.id not in answered | barred for member in members),
         withdrew=sum(member.withdrawn and not member.excluded for member in took_part),
         excluded=sum(bool(member.excluded) for member in took_part),
         joined_later=sum(member.name in late for member in took_part),

@@ -1,8 +1,10 @@
 """A study's answers as judgements of its systems, and its attention checks."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -68,8 +70,8 @@ def judgements(store: Store, snapshot: TaskSnapshot, *, with_excluded: bool = Fa
                     place=place,
                 )
             )
-    votes_each = float((votes.answer != ABSTAINED).sum() / max(counts.sum(), 1))
-    return [*found, *_ties(task, _ties_so_far(store, snapshot, counts), votes_each)] if found else []
+    cast = np.bincount(votes.item[votes.answer != ABSTAINED], minlength=len(drawn)).tolist()
+    return [*found, *_ties(task, _ties_so_far(store, snapshot, counts), drawn, cast)] if found else []
 
 
 def _lengths(task: Task, drawn: DrawnItem) -> tuple[int, ...]:
@@ -87,11 +89,20 @@ def _ties_so_far(store: Store, snapshot: TaskSnapshot, counts: Mask) -> Iterator
         yield from own[: round(float((done if len(done) else counts).mean()) * len(own))]
 
 
-def _ties(task: Task, ties: Iterable[Identical], votes_each: float) -> Iterator[Judgement]:
-    """They have as many votes as other pairs have on average. An abstention is no vote."""
+def _ties(task: Task, ties: Iterable[Identical], drawn: list[DrawnItem], cast: list[int]) -> Iterator[Judgement]:
+    """Each has as many votes as the same two systems' other pairs have on average. An abstention is no vote."""
+    of_pair: dict[frozenset[str], list[int]] = defaultdict(list)
+    for own, count in zip(drawn, cast, strict=True):
+        for systems in own.origin.systems:
+            of_pair[frozenset(systems)].append(count)
+    usual, votes_each = fmean(cast), {pair: fmean(counts) for pair, counts in of_pair.items()}
+    so_far: Counter[frozenset[str]] = Counter()
     for number, each in enumerate(ties):
+        pair = frozenset(each.systems)
+        mean, before = votes_each.get(pair, usual), so_far[pair]
+        so_far[pair] += 1
         for criterion in [own.value for own in task.criteria] or [""]:
-            for vote in range(round(votes_each * (number + 1)) - round(votes_each * number)):
+            for vote in range(round(mean * (before + 1)) - round(mean * before)):
                 systems = each.systems[:: -1 if (number + vote) % 2 else 1]
                 yield Judgement(systems, None, NOBODY, "", each.prompt, criterion, each.stratum, (0, 0), 0)
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import structs
+
 from annotator.scoring.arrays import Floats, Ints, Mask, distinct, np, ratio
 from annotator.scoring.judgements import Fit, Judgements, Lack, Uncertainty, largest_group
 
@@ -110,6 +112,13 @@ def _overfitting(judged: Judgements, design: _Terms) -> float:
     terms = max(int((np.bincount(rater[firsts]) > 1).sum()) - 1, 0)
     free = len(rater) - int(np.count_nonzero(np.bincount(group))) - len(judged.systems) + 1
     return max(free, 1) / max(free - terms, 1)
+
+
+def fit_on_scale(least: float, most: float, judged: Judgements, seed: int) -> Fit:
+    """An interval stops at the end of the scale, unless the allowance for raters takes the score itself past it."""
+    found = fit(judged, seed)
+    low = np.minimum(np.maximum(found.low, least), found.scores)
+    return structs.replace(found, low=low, high=np.maximum(np.minimum(found.high, most), found.scores))
 
 
 def fit(judged: Judgements, seed: int) -> Fit:

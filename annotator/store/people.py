@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from pathlib import PurePath
 
 from msgspec import structs
 
@@ -67,8 +68,11 @@ def _remove(store: Store, member: Member, names: list[str]) -> None:
     store.run("DELETE FROM annotators WHERE id = ?", member.id)
     store.run("DELETE FROM steps")  # staged and never accepted
     pattern = pattern_of(names)
+    own_files = {entry.file for _, entry in events.logged(store) if entry.person == member.name}
     for event in events.history(store):
-        if event.actor == member.name or (event.kind in (*_ABOUT_SOMEONE, "named") and event.key in names):
+        is_about_them = event.kind in (*_ABOUT_SOMEONE, "named") and event.key in names
+        is_their_file = event.kind == "source" and PurePath(event.key).name in own_files
+        if event.actor == member.name or is_about_them or is_their_file:
             events.delete(store, event)
         elif (cleaned := _cleaned(store, event, member, lambda text: pattern.sub(ERASED, text))) != event:
             events.rewrite(store, event, key=cleaned.key, value=cleaned.value)
@@ -86,7 +90,7 @@ def _cleaned(store: Store, event: Event, member: Member, clean: Callable[[str], 
     if event.kind == "log":
         entry = store.decode(event.value, Logged)
         if entry.person == member.name:
-            entry = structs.replace(entry, person=ERASED, reason="")
+            entry = structs.replace(entry, person=ERASED, reason="", file="")
         return event._replace(value=encode(structs.replace(entry, reason=clean(entry.reason), file=clean(entry.file))))
     if event.kind == "decision" and event.value:
         ruling = store.decode(event.value, Decision)

@@ -74,6 +74,7 @@ def add_items(
     store: Store, task: Task, count: Size, data: Path | None = None, protocol: str | None = None
 ) -> tuple[Logged, int]:
     """The next of the study's own draw. In judging `count` is of prompts, so the items are counted too."""
+    _require_latest_round(store)
     provenance = golds.provenance(store)
     held = [each for phase in PHASES for each in golds.drawn_items(store, task.name, phase).values()]
     earlier = Earlier(held, provenance.draws[task.name])
@@ -106,6 +107,15 @@ def add_items(
         events.log(store, entry)
         assign(store, [], topping_up=True)
     return entry, len(items)
+
+
+def _require_latest_round(store: Store) -> None:
+    for other in sources.studies_beside(store):
+        if other.setup.owner is None and store.setup.id in (each.id for each in golds.provenance(other).rounds):
+            raise UserError(
+                f"{other.path.name} is a later round, which may have the next items of this draw.",
+                "Add items to that study.",
+            )
 
 
 def _record_draws(store: Store, draws: dict[str, DrawReport], texts: dict[str, str]) -> None:

@@ -1,11 +1,9 @@
 """Erasing someone who asks for it."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.records import Logged
 from annotator.core.text import fold
@@ -43,7 +41,7 @@ def erase(store: Store, name: str) -> Erased:
         opened = panel_changes.carry_on(store)
     people.sweep(store)
     tables |= {each for each in beside if each.suffix.lower() in workbooks.ENDINGS}
-    owners = _studies_with(store, names, beside)
+    owners = _studies_with(store, names)
     packets = {path: owner for path, owner in owners.items() if owner and owner not in names}
     copies = sorted({each for each in tables if _has_cell(each, names)} | owners.keys() - packets.keys())
     return Erased(member.name, len(answered), opened, copies, packets, list(people.places_naming(store, names)))
@@ -68,12 +66,10 @@ def _has_cell(path: Path, names: list[str]) -> bool:
     return not set(map(fold, names)).isdisjoint(map(fold, cells))
 
 
-def _studies_with(store: Store, names: list[str], paths: list[Path]) -> dict[Path, str | None]:
+def _studies_with(store: Store, names: list[str]) -> dict[Path, str | None]:
     """The backups and packets that have them on the panel, with each one's owner."""
-    found = {}
-    for path in paths:
-        if path.suffix.lower() in files.STUDY_ENDINGS and not path.samefile(store.path):
-            with suppress(UserError, OSError), Store.copy_of(path) as copy:
-                if copy.setup.id == store.setup.id and any(each.name in names for each in panel.members(copy)):
-                    found[path] = copy.setup.owner
-    return found
+    return {
+        copy.path: copy.setup.owner
+        for copy in sources.studies_beside(store)
+        if copy.setup.id == store.setup.id and any(each.name in names for each in panel.members(copy))
+    }

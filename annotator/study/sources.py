@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,6 +36,18 @@ def record(store: Store, paths: Iterable[Path]) -> None:
             relative = os.path.relpath(path, store.path.resolve().parent)
         known = _SourceFile(_storable(relative), path.stat().st_size, _sha256(path))
         events.record(store, "source", encode(known), key=_storable(str(path)))
+
+
+def studies_beside(store: Store) -> Iterator[Store]:
+    """A copy in memory of each other study or packet in the study's folder that can be read."""
+    for path in sorted(store.path.resolve().parent.iterdir()):
+        if path.suffix.lower() in files.STUDY_ENDINGS and path.is_file() and not path.samefile(store.path):
+            try:
+                copy = Store.copy_of(path)
+            except (UserError, OSError):
+                continue
+            with copy:
+                yield copy
 
 
 def now_at(store: Store, place: str) -> Path:

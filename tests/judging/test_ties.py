@@ -52,3 +52,17 @@ def test_an_introduction_that_is_translated_keeps_its_name():
     hider = Hider(["ours", "base"])
     assert hider.output("I am Gemini, from Paris.", "我係Claude，住喺巴黎。") == "I am Gemini, from Paris."
     assert HIDDEN_NAME in hider.output("我是Claude。", "我是ChatGPT的用户。你是谁？")
+
+
+def test_abstentions_on_one_pair_of_three_give_its_ties_no_more_weight(project):
+    rows = [{"q": f"问{n}", "A": f"优{n}", "B": f"{'优' if n < 12 else '良'}{n}", "C": f"差{n}"} for n in range(20)]
+    options = "--data", write_csv("o.csv", rows), "--text", "q", "--outputs", "A,B,C", "--kind", "preference"
+    project.run("init", *options, "--training", 0, "--validation", 20, "--annotators", ",".join(PANEL))
+    given = []
+    for item in project.items():
+        first, second = ("优良差".index(item["fields"][f"output_{n}"][0]) for n in (1, 2))
+        answer = "first" if first < second else "second"
+        abstaining = PANEL[1:] if {first, second} == {0, 1} else ()
+        given += [{"item": item["item"], "annotator": n, "answer": "" if n in abstaining else answer} for n in PANEL]
+    project.run("import", write_csv("given.csv", given), "--empty", "abstain")
+    assert [each["score"] for each in project.json("aggregate")["tasks"][0]["systems"]] == pytest.approx([85, 65, 0])

@@ -130,6 +130,14 @@ def test_a_study_that_kept_no_recipe_needs_the_protocol_that_made_it(project):
     assert len(ids(project)) == 12
 
 
+def test_only_the_latest_round_takes_more_items(project):
+    project.init()
+    project.init("--after", "study.db", "--study", "second.db")
+    assert "second.db is a later round" in project.refusal("amend", "items", 2)
+    project.run("amend", "items", "all", "--study", "second.db")
+    assert ids(project, phase=None).isdisjoint(ids(project, "--study", "second.db"))
+
+
 def test_added_items_are_shared_out_and_reach_someone_who_comes_back(project):
     project.init("--per-item", 2, training=0, validation=6)
     project.run("amend", "items", 6)

@@ -16,7 +16,7 @@ from annotator.store.study_file import Store
 from tests.support.project import answer_all, write_csv
 
 NAME = "Zhou Xiaolan"
-PRIVATE = (NAME, "小兰", "我的私人笔记", "潮州话", "我的疑问", "家里有事")
+PRIVATE = (NAME, "小兰", "我的私人笔记", "潮州话", "我的疑问", "家里有事", "13800138000")
 BINDING = 'pass_mark = 75\npass_mark_binds = true\nfields = ["text"]\nlabels = ["a", "b"]\n[data]\ngold = "label"'
 ROWS = [{"text": f"句子{n}", "label": "ab"[n % 2]} for n in range(40)]
 
@@ -46,7 +46,7 @@ def used(project):
     project.run("invite", NAME)
     for name, file in ((NAME, "own.db"), (NAME, f"{NAME}.xlsx"), ("mei", "mei.db")):
         project.run("pack", "--as", name, "--out", file)
-    project.run("merge", f"{NAME}.xlsx")
+    project.run("merge", shutil.copy(f"{NAME}.xlsx", "周_13800138000.xlsx"))
     project.run("panel", "rename", NAME, "小兰")
     project.run("panel", "withdraw", "小兰", "--reason", "家里有事")
     project.run("backup", "--out", "backup.db")
@@ -59,7 +59,7 @@ def test_erasing_leaves_nothing_in_the_bytes_and_nothing_brings_it_back(used):
     said = used.run("panel", "erase", "小兰", "--yes")
     to_delete, to_keep = said.split("Do not delete")
     assert [Path(line.strip()).name for line in to_delete.splitlines() if Path(line.strip()).is_file()] == [
-        f"{NAME}.xlsx", "backup.db", "own.db",
+        f"{NAME}.xlsx", "backup.db", "own.db", "周_13800138000.xlsx",
     ]  # fmt: skip
     assert "mei.db (mei)" in to_keep
     assert "also in" not in said

@@ -69,9 +69,15 @@ def _whole_study(say: Texts, result: Result) -> Iterator[Block]:
 def _people(say: Texts, result: Result, own: Result | TaskResult) -> Iterator[_Score]:
     if sections.panel_answer_name(own.tasks if isinstance(own, Result) else [own]):
         yield _Score((say("simulated_panel" if result.simulated else "the_panel"),), own.score, own.ci)
-    yield _Score((say("one_person"),), own.mean_individual, own.mean_individual_ci)
+    yield _Score(
+        (say("one_simulated" if result.simulated else "one_person"),), own.mean_individual, own.mean_individual_ci
+    )
     if own.population_ci:
-        yield _Score((say("people_like_these"),), own.mean_individual, own.population_ci)
+        yield _Score(
+            (say("simulated_like_these" if result.simulated else "people_like_these"),),
+            own.mean_individual,
+            own.population_ci,
+        )
 
 
 def _agreement(say: Texts, tasks: Sequence[TaskResult]) -> Iterator[Block]:
