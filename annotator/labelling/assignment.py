@@ -137,9 +137,8 @@ class Assignment:
 
     @cached_property
     def _asked_characters(self) -> set[str]:
-        """Those whose reading some task asks for. A study of format 1 still holds their readings."""
-        asking = (self._store.task_ids[name] for name, task in self._store.tasks.items() if aids.tests_reading(task))
-        return aids.asked_characters(item for task in asking for item in slots.shown_items(self._store, task).values())
+        """A study of format 1 still holds their readings."""
+        return slots.asked_characters(self._store)
 
     def _item(self, item: str) -> Item:
         found = slots.shown_item(self._store, self._id, self._store.task_ids[self.name], item)

@@ -23,6 +23,14 @@ def needs_consent(store: Store, member: Member) -> bool:
     return store.setup.ask_consent and not events.current(store, "profile", actor=member.name, key="consent")
 
 
+def as_now(store: Store, known: Member) -> Member:
+    """Someone may be renamed or erased while they work."""
+    name = panel.name_of(store, known.id)
+    if name is None:
+        raise Refused("withdrawn")
+    return known if name == known.name else structs.replace(known, name=name)
+
+
 class Role:
     def __init__(self, store: Store, me: Member, task: Task) -> None:
         self.store, self._me, self.task = store, me, task
@@ -31,11 +39,7 @@ class Role:
 
     @property
     def me(self) -> Member:
-        """They may be renamed or erased while they work."""
-        now = panel.as_now(self.store, self._me)
-        if now is None:
-            raise Refused("withdrawn")
-        return now
+        return as_now(self.store, self._me)
 
     def stage(self) -> Stage:
         return progress.stage(self.store, self.task.name, self.me)

@@ -7,8 +7,7 @@ from annotator.core.languages import Wording
 from annotator.core.spec import Task
 from annotator.labelling import amended
 from annotator.labelling.assignment import Assignment
-from annotator.labelling.refusals import Refused
-from annotator.labelling.role import MAX_TEXT, Role, needs_consent
+from annotator.labelling.role import MAX_TEXT, Role, as_now, needs_consent
 from annotator.protocol.phases import FINISHED
 from annotator.store import events, panel
 from annotator.store.study_file import Store
@@ -45,14 +44,8 @@ class Worklist:
     def follow_changes(self) -> None:
         """`changes` is then another, if the study was amended or someone was renamed."""
         if (changes := self._store.follow_changes()) != self.changes:
-            self._me, self.setup, self._tasks = self._me_now(), self._store.setup, []
+            self._me, self.setup, self._tasks = as_now(self._store, self._me), self._store.setup, []
             self.name, self.changes = self._me.name, changes
-
-    def _me_now(self) -> panel.Member:
-        now = panel.as_now(self._store, self._me)
-        if now is None:
-            raise Refused("withdrawn")
-        return now
 
     @property
     def tasks(self) -> list[Assignment]:
@@ -92,15 +85,15 @@ class Worklist:
         return self._store.waiting_at_most(_BRIEF_WAIT_SECONDS)
 
     def needs_consent(self) -> bool:
-        return needs_consent(self._store, self._me_now())
+        return needs_consent(self._store, as_now(self._store, self._me))
 
     def give_consent(self, background: dict[str, str]) -> None:
         given = {question: background.get(question, "").strip()[:MAX_TEXT] for question in BACKGROUND}
         with self._store.writing():
             for key, value in (given | {"consent": "yes"}).items():
-                events.record(self._store, "profile", value, actor=self._me_now().name, key=key)
+                events.record(self._store, "profile", value, actor=as_now(self._store, self._me).name, key=key)
 
     def record_time(self, task: str, seconds: float) -> None:
         """Active time that went on something other than an answer, for the timesheet."""
         with self._store.writing():
-            events.record(self._store, "time", f"{seconds:.1f}", task=task, actor=self._me_now().name)
+            events.record(self._store, "time", f"{seconds:.1f}", task=task, actor=as_now(self._store, self._me).name)

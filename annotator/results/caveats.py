@@ -17,7 +17,7 @@ def on_the_panel(result: Result, store: Store) -> list[str]:
     protocol, notes = store.setup.protocol, on_simulation(result)
     for task in result.tasks if protocol.pass_mark is not None else ():
         if protocol.pass_mark_binds:
-            if barred := sum(each.excluded == passing.BARRED for each in passing.members(store, task.task)):
+            if barred := len(passing.barred(store, task.task)):
                 notes.append(f"{task.task}: {barred} of the panel missed the training pass mark, and took no part.")
             continue
         scores = training_scores(store, store.tasks[task.task]).values()

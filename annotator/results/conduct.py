@@ -49,10 +49,6 @@ class Conduct(Struct, frozen=True, kw_only=True):
     changes: list[Logged]
 
 
-def _barred(store: Store, task: str) -> set[int]:
-    return {member.id for member in passing.members(store, task) if member.excluded == passing.BARRED}
-
-
 def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
     members, log = panel.members(store), [entry for _, entry in events.logged(store)]
     answered: set[int] = set()
@@ -80,10 +76,10 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
             aided=sum(aided for *_, aided in given),
             rulings=len(golds.decisions(store, task)),
             retried=len({person for person, *_ in golds.ways_of_answering(store, task, "retry")}),
-            barred=len(_barred(store, task)),
+            barred=len(passing.barred(store, task)),
         )
     took_part = [member for member in members if member.id in answered]
-    barred = set.intersection(*(_barred(store, task) for task in tasks)) if tasks else set()
+    barred = set.intersection(*(set(passing.barred(store, task)) for task in tasks)) if tasks else set()
     late = {entry.person for entry in log if entry.action == "joined"}
     return Conduct(
         enrolled=len(members),

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from annotator.core.errors import UserError
 from annotator.core.records import Timing
-from annotator.store import events, slots
+from annotator.store import events, golds, slots
 from annotator.store.study_file import Store
 
 _WAIT_SECONDS = 2
@@ -13,7 +13,7 @@ _WAIT_SECONDS = 2
 
 def _records_looks(store: Store, task: str) -> bool:
     """A release has no recipes, and stays as it was published. Nor has a study of format 1."""
-    return store.has_meta(f"recipe of {task}")
+    return store.has_meta(golds.recipe_key(task))
 
 
 def note_results_seen(store: Store, task_names: Iterable[str]) -> None:

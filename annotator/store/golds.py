@@ -40,6 +40,11 @@ def provenance(store: Store) -> Provenance:
     return require_study(store).meta("provenance", Provenance)
 
 
+def recipe_key(task: str) -> str:
+    """Under which `meta` has how a task's rows are read. A release and a study of format 1 have none."""
+    return f"recipe of {task}"
+
+
 def add_task(store: Store, task: Task, drawn: list[DrawnItem]) -> None:
     store.run("INSERT INTO tasks (name, spec) VALUES (?, ?)", task.name, encode(task))
     add_items(store, task.name, drawn)

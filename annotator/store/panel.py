@@ -1,6 +1,6 @@
 """Who is on the panel, and each person's own settings and place in the app."""
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from annotator.core.errors import UserError, suggestion
 from annotator.core.records import DrawnItem, is_simulated
@@ -81,10 +81,10 @@ def taken_ids(store: Store) -> set[int]:
     return {number for (number,) in store.rows(sql)}
 
 
-def as_now(store: Store, known: Member) -> Member | None:
-    """With the name that they have now. None if they were erased."""
-    name = store.value("SELECT name FROM annotators WHERE id = ?", known.id)
-    return known if name == known.name else name and structs.replace(known, name=name)
+def name_of(store: Store, annotator: int) -> str | None:
+    """None if they were erased."""
+    name: str | None = store.value("SELECT name FROM annotators WHERE id = ?", annotator)
+    return name
 
 
 def first_name(store: Store, name: str) -> str:

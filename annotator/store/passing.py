@@ -11,7 +11,7 @@ from annotator.store import panel, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 
-BARRED = "under the pass mark"
+_BARRED = "under the pass mark"
 _TRIES: tuple[Literal["training", "retry"], ...] = ("training", "retry")
 
 
@@ -44,9 +44,14 @@ def members(store: Store, task: str) -> list[Member]:
     if not store.setup.protocol.pass_mark_binds:
         return everyone
     return [
-        structs.replace(each, excluded=each.excluded or BARRED) if standing(store, task, each.id) == "barred" else each
+        structs.replace(each, excluded=each.excluded or _BARRED) if standing(store, task, each.id) == "barred" else each
         for each in everyone
     ]
+
+
+def barred(store: Store, task: str) -> list[int]:
+    """Their ids, less those of people who are excluded anyway."""
+    return [each.id for each in members(store, task) if each.excluded == _BARRED]
 
 
 def require_passed(store: Store, task: str, member: Member) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from annotator.core.outputs import turned
 from annotator.core.records import Answer, Gold, Item, Phase, Response
+from annotator.sampling import aids
 from annotator.store.study_file import ROWS_AT_ONCE, Store
 
 _OF_LIST = "slots.task = ? AND slots.phase = ? AND slots.annotator = ?"
@@ -182,6 +183,12 @@ def shown_items(store: Store, task: int) -> dict[int, Item]:
     sql = "SELECT id, shown FROM items WHERE +task = ? AND id BETWEEN ? AND ?"
     rows = (row for part in store.item_ranges() for row in store.rows(sql, task, *part))
     return {number: store.decode(shown, Item) for number, shown in rows}
+
+
+def asked_characters(store: Store) -> set[str]:
+    """Those whose reading some task asks for."""
+    asking = (store.task_ids[name] for name, task in store.tasks.items() if aids.tests_reading(task))
+    return aids.asked_characters(item for task in asking for item in shown_items(store, task).values())
 
 
 def item_ids(store: Store) -> list[str]:

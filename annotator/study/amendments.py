@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msgspec import structs
 
+from annotator.chinese.script import traditional
 from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.languages import Language, Wording
@@ -49,7 +50,7 @@ def amend_guidelines(store: Store, task: Task, text: str, language: Language | N
     if isinstance(before, dict):
         if language is None:
             raise UserError(f"The guidelines of {task.name} are in {listed(before)}.", "Say which this is with --lang.")
-        is_converted = before.get("zh-Hant") == _converted(before)
+        is_converted = "zh-Hans" in before and before.get("zh-Hant") == traditional(before["zh-Hans"])
         kept = {own: each for own, each in before.items() if not (own == "zh-Hant" and is_converted)}
         wording = in_both_scripts(kept | {language: text})
     if wording == before or (isinstance(before, str) and before.strip() == text):
@@ -62,12 +63,6 @@ def amend_guidelines(store: Store, task: Task, text: str, language: Language | N
         unchanged = [own for own, each in before.items() if wording[own] == each]
         remarks += [f"They are as they were in {listed(unchanged)}. Amend those too, with --lang."] if unchanged else []
     return remarks
-
-
-def _converted(wording: dict[Language, str]) -> str | None:
-    """What the Traditional wording would be, had it been left to us."""
-    both = in_both_scripts({"zh-Hans": wording["zh-Hans"]}) if "zh-Hans" in wording else ""
-    return both["zh-Hant"] if isinstance(both, dict) else None
 
 
 def add_items(
@@ -125,8 +120,7 @@ def _record_draws(store: Store, draws: dict[str, DrawReport], texts: dict[str, s
 
 
 def _without_telling_readings(store: Store, task: Task, drawn: list[DrawnItem]) -> list[DrawnItem]:
-    asking = [store.task_ids[name] for name, each in store.tasks.items() if aids.tests_reading(each)]
-    asked = aids.asked_characters(item for own in asking for item in slots.shown_items(store, own).values())
+    asked = slots.asked_characters(store)
     asked |= aids.asked_characters(each.item for each in drawn if aids.tests_reading(task))
     return [structs.replace(each, item=aids.without_readings(each.item, asked)) for each in drawn] if asked else drawn
 
@@ -140,8 +134,8 @@ def protocol_of(store: Store, named: str | None) -> Loaded:
 
 def _recipe(store: Store, task: Task, data: Path | None, protocol: str | None) -> Recipe:
     """A study of format 1 kept none, and needs its protocol again."""
-    if store.has_meta(f"recipe of {task.name}"):
-        return store.meta(f"recipe of {task.name}", Recipe)
+    if store.has_meta(key := golds.recipe_key(task.name)):
+        return store.meta(key, Recipe)
     split = golds.provenance(store).draws[task.name].split or None
     [drawn] = draw_all(
         Plan(protocol_of(store, protocol), data, [task.name], training=0, validation=1, split=split)
@@ -219,7 +213,7 @@ def _require_fit(protocol: Protocol, rules: Protocol, tasks: Sequence[str]) -> N
 
 def _root_of_others(store: Store, loaded: Loaded) -> Path | None:
     """Where the study's other tasks of a built-in protocol came from."""
-    first = f"recipe of {next(iter(store.tasks))}"
+    first = golds.recipe_key(next(iter(store.tasks)))
     if not (loaded.built_in and loaded.protocol.name == store.setup.protocol.name and store.has_meta(first)):
         return None
     root = sources.now_at(store, store.meta(first, Recipe).root)

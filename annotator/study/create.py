@@ -120,7 +120,7 @@ def usual_per_item(made: DrawnStudy) -> int | None:
 def store_task(store: Store, drawn: Drawn) -> None:
     golds.add_task(store, drawn.task, drawn.items)
     with suppress(UnicodeEncodeError):  # a path that is not text
-        store.set_meta(f"recipe of {drawn.task.name}", drawn.recipe)
+        store.set_meta(golds.recipe_key(drawn.task.name), drawn.recipe)
     if not any(item.phase == "training" for item in drawn.items):
         events.record(store, "opened", "there is no training", task=drawn.task.name)
 

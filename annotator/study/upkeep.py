@@ -9,12 +9,7 @@ def catch_up(store: Store) -> None:
     batches.finish(store)
     people.sweep(store)
     if store.setup.per_item and store.setup.protocol.pass_mark_binds:
-        barred = [
-            [task, member.id]
-            for task in store.tasks
-            for member in passing.members(store, task)
-            if member.excluded == passing.BARRED
-        ]
+        barred = [[task, member] for task in store.tasks for member in passing.barred(store, task)]
         if barred != (store.meta("shared out", list) if store.has_meta("shared out") else []):
             with store.writing():
                 assign(store, [])

@@ -11,8 +11,6 @@ from annotator.study.import_table import Outcome
 from annotator.study.importing import Imported, steps_for
 from annotator.study.workbooks.reading import Returned
 
-_CELLS = dict[int, str | None]
-
 
 def merge_workbook(store: Store, returned: Returned) -> Imported:
     """The same file twice running changes nothing. Its owner is not waited for in the tasks that they answered."""
@@ -21,7 +19,7 @@ def merge_workbook(store: Store, returned: Returned) -> Imported:
     if events.current(store, "imported", key=last_file) == source.sha256:
         return Imported(0, Counter({Outcome("imported_before"): sum(map(len, returned.answers.values()))}))
     # A cell that is as it was last merged must not undo a correction that came since.
-    last = store.decode(events.current(store, "imported", actor=member.name, key=returned.own_id) or "{}", _CELLS)
+    last = returned.last_merged
     cells = {item: content for own in returned.answers.values() for item, (*_, content) in own.items()}
     same = {item for item, _ in cells.items() & last.items()}
     given = {
@@ -32,7 +30,6 @@ def merge_workbook(store: Store, returned: Returned) -> Imported:
 
     def record() -> None:
         events.record(store, "imported", source.sha256, key=last_file)
-        events.record(store, "imported", encode(sorted(returned.changed)), key=returned.own_id)
         events.record(store, "imported", encode(last | cells), actor=member.name, key=returned.own_id)
         events.log(store, Logged("merged_workbook", member.name, count=merged.added, file=source.file_name))
         sources.record(store, [source.path])

@@ -33,12 +33,14 @@ _ERROR = re.compile(r"#(NAME\?|N/A|(VALUE|REF|DIV/0|NUM|NULL)!)")
 class Returned:
     """`answers` and `comments` go by task, and `empty` counts the rows with no answer.
 
-    `changed` has the items whose cell has ever differed from what was packed, in any copy of this file.
+    `changed` has the items whose cell has ever differed from what was packed, in any copy of this file, and
+    `last_merged` what each held when it was last merged.
     """
 
     source: Source
     member: Member
     own_id: str
+    last_merged: dict[int, str | None]
     changed: set[int]
     consented: bool
     answers: dict[str, Own] = field(default_factory=lambda: defaultdict(dict))
@@ -72,8 +74,8 @@ def read_workbook(store: Store, source: Source) -> Returned:
     """Every cell is checked before anything is stored."""
     grids = {name: [list(row) for _, rows in sheet.rows() for row in rows] for name, sheet in sheets(source).items()}
     member, own_id = _owner(golds.require_study(store), source, grids)
-    changed = set(store.decode(events.current(store, "imported", key=own_id) or "[]", list[int]))
-    returned = Returned(source, member, own_id, changed, consented=_has_agreed(store, source, member, grids))
+    last = store.decode(events.current(store, "imported", actor=member.name, key=own_id) or "{}", dict[int, str | None])
+    returned = Returned(source, member, own_id, last, set(last), consented=_has_agreed(store, source, member, grids))
     reader = _Reader(store, returned)
     faults = [fault for name, rows in grids.items() for fault in reader.read_sheet(name, rows)]
     if not (returned.tasks or faults):

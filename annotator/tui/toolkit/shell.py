@@ -1,4 +1,4 @@
-"""What the annotator's app and the coordinator's review have in common."""
+"""What the annotator's app stands on: one queue for input, waits for the study, and a safe way out."""
 
 import asyncio
 import gc
