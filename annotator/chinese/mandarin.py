@@ -1,25 +1,13 @@
 """Word boundaries and pinyin for Mandarin, in either script."""
 
-import warnings
 from functools import cache
-from typing import Any
 
 from annotator.chinese.script import simplified
+from annotator.chinese.segmenter import segmenter
 from annotator.core.lazy import lazy_module
 
-jieba, pypinyin = lazy_module("jieba"), lazy_module("pypinyin")
-
-
-@cache
-def _tokenizer() -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        tokenizer = jieba.Tokenizer()
-    # Built by hand: `initialize` logs, and keeps a cache in a folder that other users share.
-    with tokenizer.get_dict_file() as dictionary:
-        tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(dictionary)
-    tokenizer.initialized = True
-    return tokenizer
+pypinyin = lazy_module("pypinyin")
+_segmenter = cache(segmenter)
 
 
 def _in_dictionary_script(text: str) -> str:
@@ -28,7 +16,7 @@ def _in_dictionary_script(text: str) -> str:
 
 
 def word_starts(text: str) -> list[int]:
-    return [start for _, start, _ in _tokenizer().tokenize(_in_dictionary_script(text))]
+    return [start for _, start, _ in _segmenter().tokenize(_in_dictionary_script(text))]
 
 
 def readings(text: str) -> list[str]:
