@@ -28,6 +28,7 @@ def _with_rows(table: Table, columns: list[str], rows: _Rows) -> Table:
     return replace(
         table,
         columns=columns,
+        whole_columns=None,
         batches=lambda: batched(rows()),
         records=lambda: ((line, dict(zip(columns, row, strict=True))) for line, row in rows()),
     )

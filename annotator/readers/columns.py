@@ -14,18 +14,11 @@ from annotator.core.text import cell_text, counted, fold, json_list, json_text, 
 from annotator.readers import missing
 from annotator.readers.batches import batched
 from annotator.readers.sources import Source, told_together
-from annotator.readers.table import Table
+from annotator.readers.table import Column, Table
 
 Empty = Literal["abstain", "skip", "none"]
+_Read = tuple["array[int]", dict[str, Column]]  # a part's line numbers, and its columns by role
 _ANSWERS = ("answer", "gold")
-
-
-@dataclass(frozen=True)
-class Column:
-    """Each different cell once, and for each row the index of its cell."""
-
-    cells: list[Any]
-    codes: "array[int]"
 
 
 @dataclass(frozen=True)
@@ -35,6 +28,10 @@ class Part:
     table: Table
     headers: dict[str, str]
     source: Source | None = None
+
+    @property
+    def indexes(self) -> dict[str, int]:
+        return {role: self.table.columns.index(name) for role, name in self.headers.items()}
 
     def is_of(self, source: Source, table: Table) -> bool:
         own = self.source
@@ -139,33 +136,59 @@ def columns_of_rows(roles: list[str], rows: Iterable[Sequence[Any]], *, lists: b
 
 def read_parts(parts: list[Part], *, lists: bool = False) -> Columns:
     """Where answers are `lists`, each is kept whole, as text."""
-    roles = list(dict.fromkeys(role for part in parts for role in part.headers))
-    lines, ends = array("i"), []
-    seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in roles}
-    codes = {role: array("i") for role in roles}
+    lines, ends, read = array("i"), [], []
     for part in parts:
-        table, first = part.table, len(lines)
-        indexes = {role: table.columns.index(name) for role, name in part.headers.items()}
-        for numbers, rows in table.batches():
-            lines.fromlist(list(numbers))
-            for role, index in indexes.items():
-                cells = list(map(itemgetter(index), rows))
-                if not (table.all_text or set(map(type, cells)) == {str}):
-                    try:
-                        cells = list(map(_as_text if lists and role in _ANSWERS else _hashable, cells))
-                    except UserError as error:
-                        raise error.at(f"{table.name}, column {part.headers[role]}") from None
-                codes[role].fromlist(list(map(seen[role].__getitem__, cells)))
-        if len(lines) == first:
-            raise UserError(f"{table.name} has a header and no rows.", "Check that it is the right file.")
-        for role in set(roles) - indexes.keys():
-            codes[role].extend(repeat(seen[role][None], len(lines) - first))
+        own_lines, columns = _read_whole(part) or _read_by_rows(part, lists)
+        if not own_lines:
+            raise UserError(f"{part.table.name} has a header and no rows.", "Check that it is the right file.")
+        lines += own_lines
         ends.append(len(lines))
-    by_role = {
-        role: Column(list(map(_unlisted, seen[role]) if role in _ANSWERS and not lists else seen[role]), codes[role])
-        for role in roles
-    }
+        read.append((len(own_lines), columns))
+    by_role = {}
+    for role in dict.fromkeys(role for part in parts for role in part.headers):
+        column = _joined([columns.get(role) or Column([None], array("i", [0]) * rows) for rows, columns in read])
+        unlisting = role in _ANSWERS and not lists
+        by_role[role] = Column(list(map(_unlisted, column.cells)), column.codes) if unlisting else column
     return Columns(parts, ends, lines, by_role)
+
+
+def _read_whole(part: Part) -> _Read | None:
+    whole = part.table.whole_columns and part.table.whole_columns(part.indexes.values())
+    if not whole:
+        return None
+    rows = len(whole[0].codes)
+    return array("i", range(2, 2 + rows)), {role: whole[index] for role, index in part.indexes.items()}
+
+
+def _read_by_rows(part: Part, lists: bool) -> _Read:
+    lines, indexes = array("i"), part.indexes
+    seen: dict[str, dict[Any, int]] = {role: defaultdict(count().__next__) for role in indexes}
+    codes = {role: array("i") for role in indexes}
+    for numbers, rows in part.table.batches():
+        lines.fromlist(list(numbers))
+        for role, index in indexes.items():
+            cells = _as_keys(list(map(itemgetter(index), rows)), part, role, lists)
+            codes[role].fromlist(list(map(seen[role].__getitem__, cells)))
+    return lines, {role: Column(list(seen[role]), codes[role]) for role in indexes}
+
+
+def _joined(columns: list[Column]) -> Column:
+    if len(columns) == 1:
+        return columns[0]
+    seen: dict[Any, int] = defaultdict(count().__next__)
+    codes = array("i")
+    for column in columns:
+        codes.fromlist(list(map(list(map(seen.__getitem__, column.cells)).__getitem__, column.codes)))
+    return Column(list(seen), codes)
+
+
+def _as_keys(cells: list[Any], part: Part, role: str, lists: bool) -> list[Any]:
+    if part.table.all_text or set(map(type, cells)) == {str}:
+        return cells
+    try:
+        return list(map(_as_text if lists and role in _ANSWERS else _hashable, cells))
+    except UserError as error:
+        raise error.at(f"{part.table.name}, column {part.headers[role]}") from None
 
 
 def _as_text(cell: Any) -> Any:

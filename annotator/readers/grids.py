@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import Any
@@ -11,10 +12,11 @@ from typing import Any
 from annotator.core.csv_text import is_ours, unguarded
 from annotator.core.errors import UserError, suggestion
 from annotator.core.text import cell_text, counted, fold, listed
+from annotator.readers import arrow_csv
 from annotator.readers.batches import Batch, Batches, batched, flattened
 from annotator.readers.delimited import NO_SEPARATOR
 from annotator.readers.sources import Source
-from annotator.readers.table import Needed, Table, names_in, no_rows
+from annotator.readers.table import Column, Needed, Table, names_in, no_rows
 from annotator.readers.workbooks import Sheet
 
 _HEADER_WITHIN, _MOST_TOTALS = 30, 4
@@ -55,7 +57,26 @@ def of_text(source: Source, splits: dict[str, Batches], needed: Needed) -> Table
         separator = NO_SEPARATOR
     elif len(header.columns) == 1:  # so that a comma is part of the text
         separator, header = NO_SEPARATOR, _header_of(source, splits[NO_SEPARATOR], needed) or header
-    return _table(source, "line", splits[separator], header)
+    table = _table(source, "line", splits[separator], header)
+    return replace(table, whole_columns=partial(_whole_columns, source, separator, header))
+
+
+def _whole_columns(
+    source: Source, separator: str, header: _Header, wanted: Collection[int]
+) -> dict[int, Column] | None:
+    """Only where `_table` would have nothing to skip or change."""
+    if header.line != 1 or not header.columns[-1] or _is_guarded(source, header):
+        return None
+    found = arrow_csv.columns(source, separator, len(header.columns), {0, *wanted})
+    if found is None or not _all_start_rows(found[0].cells, header.columns):
+        return None
+    last_lines = source.text().rstrip().rsplit("\n", _MOST_TOTALS)[1:]
+    has_totals = any(_is_total(cell) for line in last_lines for cell in line.split(separator))
+    return None if has_totals else found
+
+
+def _is_guarded(source: Source, header: _Header) -> bool:
+    return is_ours(header.columns) and b"'" in source.raw
 
 
 def _width(header: _Header) -> int:
@@ -130,7 +151,7 @@ def _table(source: Source, unit: str, grid: Batches, header: _Header, sheet: str
         source.note(f"skipped {counted(header.rows_above, 'row')} above the header")
     # In text, a cell past the last name is likely the rest of a sentence that held the separator.
     named = max((n for n, name in enumerate(columns, 1) if name), default=width) if unit == "line" else width
-    guarded = is_ours(columns) and b"'" in source.raw
+    guarded = _is_guarded(source, header)
 
     def tidied(lines: Sequence[int], rows: Sequence[_Row]) -> Iterator[tuple[int, _Row]]:
         for line, row in zip(lines, rows, strict=True):
@@ -178,19 +199,24 @@ def _start_of_totals(rows: Sequence[_Row]) -> int | None:
     for number in reversed(range(max(len(rows) - _MOST_TOTALS, 1), len(rows))):
         filled = {column: cell_text(cell) for column, cell in enumerate(rows[number]) if cell_text(cell)}
         numbers = {column for column, text in filled.items() if text.strip("%").replace(".", "").isdecimal()}
-        words = [fold(text).rstrip(":") for column, text in filled.items() if column not in numbers]
+        words = [text for column, text in filled.items() if column not in numbers]
         is_new = (all(cell_text(row[column]) != filled[column] for row in rows[:number]) for column in numbers)
         if len(words) != 1 or not any(is_new):
             break
-        found = number if words[0] in _TOTALS else found
+        found = number if _is_total(words[0]) else found
     return found
 
 
+def _is_total(word: str) -> bool:
+    return fold(word).rstrip(":") in _TOTALS
+
+
 def _all_plain(rows: Sequence[_Row], columns: list[str]) -> bool:
-    """Whether each row is as wide as the header, and starts with a cell that is neither empty nor the header's."""
-    if set(map(len, rows)) != {len(columns)}:
-        return False
-    firsts = list(map(itemgetter(0), rows))
+    return set(map(len, rows)) == {len(columns)} and _all_start_rows(list(map(itemgetter(0), rows)), columns)
+
+
+def _all_start_rows(firsts: Sequence[Any], columns: list[str]) -> bool:
+    """Whether none of these first cells may be that of an empty row, or of the header again."""
     return columns[0] not in firsts and all(map(str.strip, map(str, firsts)))
 
 

@@ -1,6 +1,7 @@
 """A table, whatever file it came from."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,18 @@ from annotator.readers.batches import Batches, flattened
 Records = Callable[[], Iterator[tuple[int, Any]]]
 # The columns that a caller needs. Each is a name, or several of which any will do.
 Needed = Sequence[str | Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each different cell once, and for each row the index of its cell."""
+
+    cells: list[Any]
+    codes: "array[int]"
+
+
+# The columns at some indexes, of a table whose rows are the lines from 2 on. None if it must be read by rows.
+WholeColumns = Callable[[Collection[int]], dict[int, Column] | None]
 
 
 def names_in(needed: Needed) -> list[list[str]]:
@@ -34,6 +47,7 @@ class Table:
     all_text: bool = False
     sheet: str = ""
     has_header: bool = False
+    whole_columns: WholeColumns | None = None
 
     def cells(self) -> Iterator[tuple[int, Sequence[Any]]]:
         return flattened(self.batches)

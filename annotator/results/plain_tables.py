@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from annotator.core.errors import UserError
-from annotator.core.records import Answer, Gold, is_simulated
+from annotator.core.records import Answer, is_simulated
 from annotator.core.spec import Data, Field, Label, Scale, Task
 from annotator.core.text import cell_text, counted, label_form, listed, seconds_in
 from annotator.kinds import Kind, ask_for_the_kind, empty_answer_of, kind_of, with_settings_from
@@ -25,6 +25,7 @@ from annotator.results.judged_tables import judged_task, kind_of_judged
 from annotator.results.record import Method, Result
 from annotator.results.repeats import without_repeats
 from annotator.results.table_columns import by_task, coded, each, item_ids, marked_excluded, required
+from annotator.results.table_golds import golds_of
 from annotator.results.task_scores import ScoredTask, add_scores, score_task
 from annotator.scoring.arrays import Ints, distinct
 from annotator.scoring.ballots import Ballots, Items
@@ -178,11 +179,11 @@ def _read_task(
 ) -> tuple[Kind, Ballots, list[str]]:
     """The task's kind and its answers, with remarks on what was left out."""
     ids, item = required(table, "item", rows, item_ids)
-    gold_rows = _gold_rows(gold, task if "task" in table.by_role else None) if gold else {}
+    found = golds_of(ids, gold, task if "task" in table.by_role else None) if gold else None
     column = table.by_role["answer"]
     used, cell = distinct(np.asarray(column.codes)[rows])
     cells = [column.cells[code] for code in used.tolist()]
-    gold_cells = _gold_cells(gold, [gold_rows[own] for own in ids if own in gold_rows]) if gold else {}
+    gold_cells = found.cells()[0] if found else []
     given = _counted(zip(cells, np.bincount(cell).tolist(), strict=True))
     texts = dict.fromkeys(_counted((own, 1) for own in gold_cells), 0) | given
     spec, strata = rules.task(task), _strata(table, rows, ids, item)
@@ -192,27 +193,27 @@ def _read_task(
         spec = structs.replace(spec, data=Data(stratify=table.parts[0].headers.get("stratum", "stratum")))
     kind = kind_of(spec if rules.labels else with_settings_from(spec, texts))
     answers, codes = code_answers(kind.answer, _parsed(kind, table, cells, rows, cell))
-    golds = _golds(kind, gold, gold_cells, gold_rows, ids) if gold else [()] * len(ids)
+    golds = found.read(kind) if found else [()] * len(ids)
     ballots = _ballots(
         table, rows, Items(ids, golds, np.arange(len(ids)), strata), item, answers, codes[cell], last=rules.last
     )
     remarks = kind.answer.account(texts)
     if repeats := len(rows) - len(ballots.answer):
         remarks.append(f"skipped {counted(repeats, 'row')} in which someone answers an item again")
-    if gold is None:
+    if found is None:
         return kind, ballots, remarks
     has_gold = np.fromiter(map(bool, golds), bool, len(ids))
     if not has_gold.any():
         raise UserError(
-            f"{gold.name} has a gold for none of the answered items, such as {listed(ids[:3])}.",
+            f"{found.table.name} has a gold for none of the answered items, such as {listed(ids[:3])}.",
             "Check that both files use the same ids.",
         )
     if missing := len(ids) - int(has_gold.sum()):
         remarks.append(f"left out {counted(missing, 'item')} with no gold")
     ballots = ballots.of_items(has_gold)
     remarks += _on_spelling(kind, ballots)
-    if unanswered := len(gold_rows) - len(ballots.items):
-        remarks.append(f"left out {counted(unanswered, 'gold')} with no answer")
+    if found.unanswered:
+        remarks.append(f"left out {counted(found.unanswered, 'gold')} with no answer")
     return kind, ballots, remarks
 
 
@@ -265,38 +266,6 @@ def _ballots(
         answer=answer[keep],
         seconds=seconds[keep],
     )
-
-
-def _gold_rows(table: Columns, task: str | None) -> dict[str, int]:
-    """By item, the first row that has a gold for it."""
-    items, golds = table.by_role["item"], table.by_role["gold"]
-    ids = item_ids(items.cells)
-    forms = [frozenset(map(label_form, cell if isinstance(cell, tuple) else [cell])) - {""} for cell in golds.cells]
-    found: dict[str, int] = {}
-    for name, rows in by_task(table, task or ""):
-        for row in rows.tolist() if task in (None, name) else ():
-            item, form = ids[items.codes[row]], forms[golds.codes[row]]
-            if form and (first := found.setdefault(item, row)) != row and forms[golds.codes[first]] != form:
-                raise UserError(f"{table.place(row)}: item {item} already has another gold.", "Delete one of the rows.")
-    return found
-
-
-def _gold_cells(table: Columns, rows: list[int]) -> dict[Any, int]:
-    """Each different cell of these rows, with a row that has it."""
-    column = table.by_role["gold"]
-    by_code = dict(zip(map(column.codes.__getitem__, rows), rows, strict=True))
-    return {column.cells[code]: row for code, row in by_code.items()}
-
-
-def _golds(kind: Kind, table: Columns, cells: dict[Any, int], rows: dict[str, int], ids: list[str]) -> list[Gold]:
-    column, read = table.by_role["gold"], {}
-    for cell, row in cells.items():
-        try:
-            raw = cell if kind.answer.empty_answer else list(cell) if isinstance(cell, tuple) else [cell]
-            read[column.codes[row]] = kind.answer.read_gold(raw, ())
-        except UserError as error:
-            raise error.at(table.place(row)) from None
-    return [read[column.codes[rows[item]]] if item in rows else () for item in ids]
 
 
 def _on_spelling(kind: Kind, ballots: Ballots) -> list[str]:

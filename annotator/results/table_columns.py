@@ -12,7 +12,8 @@ import numpy as np
 from annotator.core.errors import UserError
 from annotator.core.records import TRAINING_PHASES
 from annotator.core.text import cell_text, fold
-from annotator.readers.columns import Column, Columns
+from annotator.readers.columns import Columns
+from annotator.readers.table import Column
 from annotator.scoring.arrays import Ints, Mask
 
 Forms = Callable[[list[Any]], list[str]]
