@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from annotator.store import events
+from annotator.store.study_file import Store
 from tests.console.driving import console
 from tests.support import judging
 from tests.support.project import PANEL, right, write_lines, wrong
@@ -58,9 +60,14 @@ async def test_a_model_is_drawn_beside_people_and_its_unclear_reply_is_ruled_on_
         await me.press("３")
         await me.sees("第 1–50 题，共 60 题")
         await me.press("u")
-        await me.sees("都有可能")
-        assert "标准答案" not in me.text
+        await me.sees("都有可能", "已裁定 0/1")
+        assert not re.search("mei|jun|✓|✗|第1条", me.text) and me.text.count("好评") == me.text.count("差评") == 1
+        await me.press("enter")
+        await me.sees("Ctrl+S")
+        assert "标准答案" not in me.text and me.app.screen.query_one("#field-answer").value == ""
         await me.submit(answer=first["gold"])
+        await me.sees("已裁定 1/1")
+        await me.press("escape")
         await me.sees("✓ annotate unclear --name m")
         await me.press("n")
         await me.sees("第 51–60 题")
@@ -68,6 +75,23 @@ async def test_a_model_is_drawn_beside_people_and_its_unclear_reply_is_ruled_on_
         await me.sees("共 1 题", "第17条评论")
         await me.press("enter", "2")
         await me.sees(" 100.0 ")
+
+
+async def test_the_way_to_unclear_replies_passes_no_gold_and_is_no_look_at_the_results(here):
+    here.init(training=0)
+    here.give_golds()
+    here.run("compare", write_lines("m.jsonl", [{"item": each["item"], "reply": "难说"} for each in here.items()]))
+    with Store.open(Path("study.db")) as store:
+        looks = events.count(store, "results_seen")
+        async with console("study", size=(80, 24)) as me:
+            await me.sees("Unclear replies")
+            await me.press("down", "down", "enter")
+            await me.sees("难说", "0/10 ruled on")
+            await me.press("enter")
+            await me.submit(ruling="nothing")
+            await me.sees("no answer", "1/10 ruled on")
+            assert not re.search("[好中差]评", me.text)
+        assert events.count(store, "results_seen") == looks
 
 
 async def test_systems_are_drawn_and_an_item_shows_whose_outputs_it_has(here):

@@ -30,6 +30,7 @@ from annotator.tui.console.reading_app import ReadingApp
 from annotator.tui.console.records import Overview, Query
 
 dialogs, new_study = lazy_module(f"{__package__}.dialogs"), lazy_module(f"{__package__}.new_study")
+replies = lazy_module(f"{__package__}.replies")
 # Each page's module, which is loaded after the first frame.
 PAGES = {
     "progress": "progress", "results": "results", "items": "items", "panel": "menus", "study": "menus",
@@ -46,6 +47,7 @@ class Console(ReadingApp):
         *(Binding(f"{n},{chr(0xFF10 + n)}", f"go('{name}')") for n, name in enumerate(PAGES, 1)),
         Binding("ctrl+l", "language", priority=True),
         Binding("f5", "reload"),
+        Binding("u", "replies"),
         Binding("q,ctrl+c", "quit"),
     ]
 
@@ -223,8 +225,14 @@ class Console(ReadingApp):
     # Changing
 
     def open_change(self, name: str, person: str = "") -> None:
-        if shown := self.now:
+        if name == "unclear":
+            self.action_replies()
+        elif shown := self.now:
             self.open_form(changes.change_form(name, self.say, lambda: self.now or shown, person))
+
+    def action_replies(self) -> None:
+        if self._front:
+            self.push_screen(replies.RepliesScreen(self), lambda _: self._pages[self._front].opened())
 
     def open_export(self, name: str) -> None:
         if self.now:

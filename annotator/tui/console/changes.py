@@ -9,7 +9,9 @@ from annotator.tui.console.forms import Field, Form, Values, exists
 from annotator.tui.console.records import Overview
 
 PANEL = ("invite", "pack", "merge", "add", "rename", "reopen", "withdraw", "exclude", "revoke", "erase")
-STUDY = ("import", "compare", "remove_model", "advance", "guidelines", "items", "task", "describe", "backup")
+STUDY = (
+    "import", "compare", "unclear", "remove_model", "advance", "guidelines", "items", "task", "describe", "backup",
+)  # fmt: skip
 # Each format, with the file that its form suggests.
 EXPORTS = {
     "report": "report.html", "leaderboard": "leaderboard.md", "details": "details.xlsx", "dataset": "dataset.jsonl",

@@ -1,6 +1,6 @@
 """The screens that open over a page: a form, a question, and a command's output."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +10,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
-from textual.widgets import Button, Checkbox, Collapsible, Input, OptionList, Select, SelectionList, Static, TextArea
+from textual.widgets import Button, Checkbox, Collapsible, Input, Select, SelectionList, Static, TextArea
 
 from annotator.i18n.texts import Texts
 from annotator.tui.console.commands import Ran, as_typed
@@ -49,21 +49,6 @@ class Confirm(ModalScreen[bool]):
 
     def on_button_pressed(self, event: Button.Pressed) -> None:
         self.dismiss(event.button.id == "yes")
-
-
-class Pick(ModalScreen[int | None]):
-    BINDINGS = [Binding("escape", "dismiss(None)")]
-
-    def __init__(self, title: str, choices: Sequence[str]) -> None:
-        super().__init__()
-        self._title, self._choices = title, choices
-
-    def compose(self) -> ComposeResult:
-        with _dialog(self._title, "question"):
-            yield OptionList(*map(plain, self._choices), compact=True)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(event.option_index)
 
 
 class Output(ModalScreen[None]):

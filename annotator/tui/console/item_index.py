@@ -4,7 +4,6 @@ from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple, get_args
 
-from annotator.comparison.rulings import Unclear, unclear_replies
 from annotator.core.languages import Language
 from annotator.core.records import DrawnItem, Origin
 from annotator.results.item_table import ItemRow, ItemTable, pending_rows, table_of, unscored_row
@@ -37,9 +36,6 @@ class _Index(NamedTuple):
 @lru_cache(maxsize=1)
 def _index(store: Store, edition: Edition) -> _Index:
     under: dict[tuple[Show, str], list[Entry]] = defaultdict(list)
-    doubts: dict[str, list[Unclear]] = defaultdict(list)
-    for each in unclear_replies(store, (), None):
-        doubts[each.item].append(each)
     tags, models, scored = set[str](), dict[str, None](), []
     for task in store.tasks.values():
         snapshot = take_snapshot(store, task)
@@ -53,7 +49,6 @@ def _index(store: Store, edition: Edition) -> _Index:
                 table=table,
                 row=row,
                 case=cases.get(item.id),
-                replies=doubts.get(item.id, ()),
                 is_pending=0 <= number - len(table.rows) < len(pending),
                 tags=tuple(map(": ".join, row.tags.items())),
                 searched="\n".join([item.id, "" if source is None else str(source), item.text, *item.options]).lower(),
@@ -75,8 +70,6 @@ def _filters(table: ItemTable, entry: Entry) -> set[tuple[Show, str]]:
     found: set[tuple[Show, str]] = {("all", "")}
     if entry.case and entry.case.causes:
         found |= {("review", ""), *((_SHOWN_UNDER[cause], "") for cause in entry.case.causes)}
-    if entry.replies:
-        found.add(("unclear", ""))
     if table.missed(entry.row):
         found.add(("missed", ""))
     for model, given in entry.row.models.items():

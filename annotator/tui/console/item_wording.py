@@ -1,9 +1,8 @@
 """An item, with everyone's answers, in the console's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotator.comparison.rulings import Unclear
 from annotator.core.item_text import excerpt, option_line, options_text, whole_text
 from annotator.core.languages import Language
 from annotator.core.options import letter
@@ -11,11 +10,11 @@ from annotator.core.records import Decision, Item
 from annotator.core.text import json_text
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
-from annotator.kinds.inputs import PickMany, PickOne
+from annotator.kinds.inputs import PickMany, PickOne, offered
 from annotator.labelling import wording
 from annotator.results.item_table import Given, ItemRow, ItemTable, as_shown
 from annotator.study.review import Case, Cause
-from annotator.tui.console.records import Asking, Reply, Said, Shown
+from annotator.tui.console.records import Asking, Said, Shown
 
 _SHORT_OPTIONS = 42
 
@@ -24,7 +23,6 @@ class Entry(NamedTuple):
     table: ItemTable
     row: ItemRow
     case: Case | None
-    replies: Sequence[Unclear]
     is_pending: bool
     tags: tuple[str, ...]
     searched: str
@@ -34,8 +32,6 @@ def shown(language: Language, kind: Kind, entry: Entry, ruling: Decision | None)
     say, row, item = Texts(language, "console"), entry.row, entry.row.drawn.item
     causes = entry.case.causes if entry.case else []
     states = [say(f"ruled_{ruling.action}")] if ruling else [say(f"cause_{cause.name.lower()}") for cause in causes]
-    if any(not each.means for each in entry.replies):
-        states.append(say("state_unclear"))
     if entry.is_pending and not states:
         states.append(say("state_pending"))
     return Shown(
@@ -47,10 +43,7 @@ def shown(language: Language, kind: Kind, entry: Entry, ruling: Decision | None)
         panel=" / ".join(row.panel),
         state=say("comma").join(states),
         said=list(_said(say, kind, entry, ruling)),
-        asking=_asking(language, kind, row),
-        replies=[
-            Reply(each.model, "\n".join([each.text, *each.choices]), each.reply, each.means) for each in entry.replies
-        ],
+        asking=_asking_from_answers(language, kind, row),
         is_ruled=ruling is not None,
         is_disputed=Cause.AGAINST_GOLD in causes,
     )
@@ -93,19 +86,30 @@ def _answer(say: Texts, who: str, given: Given, nothing: str, graded: bool) -> S
     return Said(who, f"✓ {text}", "right") if given.score else Said(who, f"✗ {text}", "wrong")
 
 
-def _asking(language: Language, kind: Kind, row: ItemRow) -> Asking:
-    """A list where there is one. Any other answer is written, starting from one that was given."""
-    item, first = row.drawn.item, row.panel[0] if len(row.panel) == 1 else ""
+def asking(language: Language, kind: Kind, item: Item) -> Asking:
+    """A list where there is one, and otherwise a box to write in. It suggests nothing."""
     own = kind.answer.input(item.options)
     if item.options:
         choices = [(option_line(n, text), letter(n) or text) for n, text in enumerate(item.options)]
-        return Asking("choice", choices, dict(choices).get(first, ""), is_lettered=bool(letter(len(choices) - 1)))
+        return Asking("choice", choices, is_lettered=bool(letter(len(choices) - 1)))
     if isinstance(own, PickOne | PickMany):
         choices = [(Texts(language).label(label), label.value) for label in own.options]
-        if isinstance(own, PickMany):
-            chosen = kind.answer.labels_in(kind.answer.parse_for(first, item)) if first else []
-            return Asking("many", choices, json_text(chosen))
-        start = (label.value for label in own.options if label.shown(kind.task.language) == first)
-        return Asking("choice", choices, next(start, ""))
-    given = dict.fromkeys([*row.panel, *(each.text for each in row.people.values() if each.text), *row.gold])
-    return Asking("long", [(text, text) for text in given], next(iter(given), ""))
+        return Asking("many" if isinstance(own, PickMany) else "choice", choices)
+    return Asking("long", [])
+
+
+def _asking_from_answers(language: Language, kind: Kind, row: ItemRow) -> Asking:
+    """It starts with the panel's answer. One that is written can start from any that was given."""
+    item, first = row.drawn.item, row.panel[0] if len(row.panel) == 1 else ""
+    blank = asking(language, kind, item)
+    if blank.sort == "long":
+        given = dict.fromkeys([*row.panel, *(each.text for each in row.people.values() if each.text), *row.gold])
+        return blank._replace(choices=[(text, text) for text in given], start=next(iter(given), ""))
+    if blank.sort == "many":
+        return blank._replace(
+            start=json_text(kind.answer.labels_in(kind.answer.parse_for(first, item)) if first else [])
+        )
+    if item.options:
+        return blank._replace(start=dict(blank.choices).get(first, ""))
+    labels = offered(kind.answer.input(item.options))
+    return blank._replace(start=next((each.value for each in labels if each.shown(kind.task.language) == first), ""))

@@ -6,10 +6,11 @@ from annotator.server import invitations
 from annotator.store import events
 from annotator.store.study_file import Store
 from annotator.study.status import status
-from annotator.tui.console.records import Edition, ItemPage, Overview, Query, Results
+from annotator.tui.console.records import Edition, ItemPage, Overview, Query, Replies, Results
 
 _looks = lazy_module("annotator.results.looks")
 _items, _results = lazy_module(f"{__package__}.item_index"), lazy_module(f"{__package__}.result_blocks")
+_replies = lazy_module(f"{__package__}.reply_index")
 
 
 def overview(store: Store) -> Overview:
@@ -30,6 +31,11 @@ def results(store: Store, edition: Edition, language: Language) -> Results:
 
 def items(store: Store, edition: Edition, language: Language, query: Query) -> ItemPage:
     found: ItemPage = _items.item_page(store, edition, language, query)
+    return found
+
+
+def replies(store: Store, language: Language) -> Replies:
+    found: Replies = _replies.replies(store, language)
     return found
 
 

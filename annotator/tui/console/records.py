@@ -8,7 +8,7 @@ from annotator.study.status import Status
 # The state of the study file when a page was loaded. Readers keep what they worked out for one edition.
 Edition = tuple[int, int]
 PAGE_SIZE = 50
-Show = Literal["all", "review", "tied", "flagged", "disputed", "unclear", "missed", "people", "model", "ruled"]
+Show = Literal["all", "review", "tied", "flagged", "disputed", "missed", "people", "model", "ruled"]
 
 
 class Overview(NamedTuple):
@@ -74,12 +74,22 @@ class Asking(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """A model's unclear reply, with the item as that model saw it."""
+    """A model's unclear reply, with the item as that model saw it. It holds no gold, and nobody's answer."""
 
     model: str
+    item: str
     text: str
     reply: str
     means: str
+    asking: Asking
+
+
+class Replies(NamedTuple):
+    """`first` are the first of them all, which starts with those that have no ruling."""
+
+    first: list[Reply]
+    ruled: int
+    total: int
 
 
 class Shown(NamedTuple):
@@ -92,7 +102,6 @@ class Shown(NamedTuple):
     state: str
     said: list[Said]
     asking: Asking
-    replies: list[Reply]
     is_ruled: bool
     is_disputed: bool
 

@@ -8,28 +8,26 @@ from annotator.core.text import shortened
 from annotator.i18n.texts import Texts
 from annotator.tui.console.drawing import item_text, plain
 from annotator.tui.console.forms import Field, Form, Values, option
-from annotator.tui.console.records import Reply, Shown
+from annotator.tui.console.records import Asking, Reply, Shown
 
 NO_ANSWER = "no answer"
 
 
-def _answer_fields(item: Shown, applies: Callable[[Values], bool], *, is_blind: bool = False) -> list[Field]:
-    """A `blind` one suggests nothing, as people's answers would lead whoever reads a model's reply."""
-    asking = item.asking
-    answer = Field("answer", asking.sort, None, "" if is_blind else asking.start, required=True, applies=applies)
+def _takes_answer(values: Values) -> bool:
+    return values["ruling"] in ("settle", "correct", "means")
+
+
+def _answer_fields(asking: Asking) -> list[Field]:
+    answer = Field("answer", asking.sort, None, asking.start, required=True, applies=_takes_answer)
     if asking.sort != "long":
         return [answer._replace(choices=asking.choices)]
-    if is_blind or len(asking.choices) < 2:
+    if len(asking.choices) < 2:
         return [answer]
     choices = [(shortened(text, 60), typed) for text, typed in asking.choices]
     return [
-        Field("start_from", "choice", None, asking.start, choices, required=True, applies=applies),
+        Field("start_from", "choice", None, asking.start, choices, required=True, applies=_takes_answer),
         answer._replace(follows=lambda values: values["start_from"]),
     ]
-
-
-def _takes_answer(values: Values) -> bool:
-    return values["ruling"] in ("settle", "correct", "means")
 
 
 def item_form(say: Texts, item: Shown, room: int, is_ruled: Callable[[str], bool]) -> Form:
@@ -52,7 +50,7 @@ def item_form(say: Texts, item: Shown, room: int, is_ruled: Callable[[str], bool
         words=["review", *option("--item", item.id)],
         fields=[
             Field("ruling", "choice", None, "correct" if item.is_disputed else "settle", choices, required=True),
-            *_answer_fields(item, _takes_answer),
+            *_answer_fields(item.asking),
             Field("reason", required=True, hint=say("hint_ruling"), applies=lambda values: values["ruling"] != "undo"),
         ],
         warning=warning,
@@ -61,18 +59,17 @@ def item_form(say: Texts, item: Shown, room: int, is_ruled: Callable[[str], bool
     )
 
 
-def reply_form(say: Texts, item: Shown, reply: Reply) -> Form:
-    """It shows no gold."""
-    way = ["--options-as", "letter"] if item.asking.is_lettered else []
+def reply_form(say: Texts, reply: Reply) -> Form:
+    way = ["--options-as", "letter"] if reply.asking.is_lettered else []
     choices = [(say("reply_means"), "means"), (say("reply_means_nothing"), "nothing")]
     about = [plain(reply.text), plain(f"◆ {reply.model}\n", "bold") + plain(reply.reply)]
     return Form(
-        title=say("rule_on_reply", item=item.id),
+        title=say("rule_on_reply", item=reply.item),
         about=Content("\n\n").join(about),
-        words=["unclear", *option("--name", reply.model), *option("--item", item.id)],
+        words=["unclear", *option("--name", reply.model), *option("--item", reply.item)],
         fields=[
             Field("ruling", "choice", None, "means", choices, required=True),
-            *_answer_fields(item, _takes_answer, is_blind=True),
+            *_answer_fields(reply.asking),
         ],
         extra=lambda values: (
             [*option("--means", values["answer"].strip()), *way] if _takes_answer(values) else ["--means", NO_ANSWER]

@@ -13,11 +13,10 @@ from textual.widgets import DataTable, Input, Select, Static
 
 from annotator.core.errors import UserError
 from annotator.tui.console import reads
-from annotator.tui.console.dialogs import Pick
 from annotator.tui.console.drawing import BAD, DIALOG_WIDTH, GOOD, NOTICE, cell, fill, item_text, key_hints, plain
 from annotator.tui.console.pages.base import NOTHING_YET, Page
 from annotator.tui.console.records import PAGE_SIZE, Edition, ItemPage, Query, Shown
-from annotator.tui.console.rulings import item_form, reply_form
+from annotator.tui.console.rulings import item_form
 
 _FILTERS = ("show", "model", "task", "tag")
 
@@ -29,7 +28,6 @@ class ItemsPage(Page):
         Binding("f", "filter"),
         Binding("n,right_square_bracket", "turn(1)"),
         Binding("p,left_square_bracket", "turn(-1)"),
-        Binding("u", "rule_on_reply"),
     ]
     wanted = Query()
     _page: ItemPage | None = None
@@ -60,8 +58,6 @@ class ItemsPage(Page):
 
     def keys(self) -> list[tuple[str, str, str]]:
         keys = [("Enter", "key_rule", "enter"), ("/", "key_search", "slash"), ("f", "key_filter", "f")]
-        if self._item and self._item.replies:
-            keys.insert(1, ("u", "key_reply", "u"))
         return [(shown, self.say(does), f"app.press('{key}')") for shown, does, key in keys]
 
     def opened(self) -> None:
@@ -141,7 +137,6 @@ class ItemsPage(Page):
         gap = "\n\n" if self.app.size.height > 30 else "\n"
         self.query_one("#item", Static).update(item_text(item, room, gap) if item else "")
         detail.scroll_home(animate=False, immediate=True)
-        self.host.show_keys()
 
     def _want(self, wanted: Query) -> None:
         if wanted != self.wanted:
@@ -174,9 +169,7 @@ class ItemsPage(Page):
             self._want(self.wanted._replace(page=self.wanted.page + pages))
 
     def on_data_table_row_selected(self) -> None:
-        if self.wanted.show == "unclear":
-            self.action_rule_on_reply()
-        elif item := self._item:
+        if item := self._item:
             self.host.open_form(
                 item_form(self.say, item, min(self.app.size.width, DIALOG_WIDTH) - 5, self._is_ruled), self._move_on
             )
@@ -190,21 +183,3 @@ class ItemsPage(Page):
             self.action_turn(1)
         else:
             self._load(row)
-
-    def action_rule_on_reply(self) -> None:
-        if not ((item := self._item) and item.replies):
-            return
-
-        def ruled() -> None:
-            self._edition = self.host.edition()  # the model's answer has changed
-            self._move_on()
-
-        def rule(index: int | None) -> None:
-            if index is not None:
-                self.host.open_form(reply_form(self.say, item, item.replies[index]), ruled)
-
-        if len(item.replies) == 1:
-            rule(0)
-        else:
-            models = [f"{each.model}: {each.means or self.say('state_unclear')}" for each in item.replies]
-            self.app.push_screen(Pick(self.say("whose_reply"), models), rule)
