@@ -23,6 +23,7 @@ class Answering:
         self._count = work.count(phase)
         self._is_marked = phase != "validation" and not work.calibrates
         self._score = work.running_score(phase) if self._is_marked else None
+        self.is_outdated = False  # the study was amended, as of the last move to another item
         self._aids: tuple[Aid, ...] = ()
         self._marks_differences = work.marks_differences
         self.card = work.card(phase, position)
@@ -91,23 +92,29 @@ class Answering:
         work, phase, card = self._work, self._phase, self.card
         try:
             with work.at_once():
-                work.answer(phase, card.position, Response(entry, seconds, tuple(sorted(self._aids_used))), card)
-                answered = work.card(phase, card.position)
+                said = work.answer(phase, card.position, Response(entry, seconds, tuple(sorted(self._aids_used))), card)
                 following = None if self._is_marked else self._following()
+                shown = following or work.card(phase, card.position)
         except Refused as refusal:
             if refusal.reason == "answered_elsewhere":
                 self.catch_up()
             raise
         self._count = Count(self._count.done + (card.response is None), self._count.total)
         if following:
-            self._present(following, Saved(position=card.position, said=answered.said))
+            self._present(following, Saved(position=card.position, said=said))
         else:
-            self._show_answered(answered)
+            self._show_answered(shown)
         return self._is_marked or following is not None
 
     def _following(self) -> Card | None:
         position = self._work.position(self._phase)
-        return None if position is None else self._work.card(self._phase, position)
+        return None if position is None else self._card_to_move_to(position)
+
+    def _card_to_move_to(self, position: int) -> Card:
+        """Amendments are looked for here, where an answer's transaction has the study open already."""
+        card = self._work.card(self._phase, position)
+        self.is_outdated = self._work.is_outdated()
+        return card
 
     def _show_answered(self, card: Card) -> None:
         self.card, self._opening, self._saved = card, False, None
@@ -129,7 +136,7 @@ class Answering:
     def go_to(self, position: int) -> None:
         if self._phase != "validation":
             raise Refused("no_item_there")
-        card = self._work.card(self._phase, position)
+        card = self._card_to_move_to(position)
         with suppress(UserError):  # the place is only a convenience
             self._work.go_to(position)
         self._present(card)

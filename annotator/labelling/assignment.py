@@ -8,6 +8,7 @@ from functools import cached_property
 from annotator.core.errors import UserError
 from annotator.core.outputs import criterion_of
 from annotator.core.records import Answer, Item, Phase, Response
+from annotator.core.spec import Label
 from annotator.core.text import fold
 from annotator.kinds.answer_type import MAX_ANSWER
 from annotator.kinds.inputs import Entry, text_of
@@ -24,10 +25,16 @@ from annotator.store import answers, panel, slots
 
 
 class Assignment:
-    def __init__(self, role: Role) -> None:
+    def __init__(self, role: Role, changes: tuple[int, ...]) -> None:
+        """`changes` is the store's mark from before the task was read."""
         self._role, self._store, self._id = role, role.store, role.me.id
         self.spec, self.name, self.kind, self.drafts = role.task, role.task.name, role.kind, role.drafts
         self.discussion = Discussion(role)
+        self._changes = changes
+
+    def is_outdated(self) -> bool:
+        """Whether the study was amended, or someone was renamed, since this was made."""
+        return self._store.follow_changes() != self._changes
 
     def stage(self) -> Stage:
         return self._role.stage()
@@ -38,6 +45,10 @@ class Assignment:
 
     def count(self, phase: Phase) -> Count:
         return progress.count(self._store, self.name, phase, self._role.me)
+
+    def is_reopened(self) -> bool:
+        """From the coordinator's reopening until the next hand-in, which makes answers final again."""
+        return bool(self._role.said("reopened")) and not slots.any_final(self._store, self._role.own_list("validation"))
 
     def waiting(self) -> Waiting:
         """What a packet knows of the others is out of date, so it names nobody."""
@@ -149,8 +160,8 @@ class Assignment:
 
     # Answering
 
-    def answer(self, phase: Phase, position: int, response: Response, as_shown: Card | None = None) -> None:
-        """`response` holds an entry, which is read as an answer. It is on disk when this returns."""
+    def answer(self, phase: Phase, position: int, response: Response, as_shown: Card | None = None) -> Label | None:
+        """`response` holds an entry, which is read as an answer. It is on disk when this returns what was said."""
         owner = self._role.own_list(phase)
         with self._store.writing():
             self._role.require([phase])
@@ -161,19 +172,23 @@ class Assignment:
                 raise Refused("answered_elsewhere")
             if not set(response.aids) <= set(self.spec.aids):
                 raise Refused("aid_not_allowed")
-            answer = None if response.value is None else self._read(response.value, slot)
-            answers.record(self._store, self._id, slot.number, Response(answer, response.seconds, response.aids))
+            answer = None if response.value is None else self._read(response.value, slot.item)
+            stored = None if answer is None else self.kind.answer.turned(answer, slot.turn)
+            answers.record(self._store, self._id, slot.number, Response(stored, response.seconds, response.aids))
             self.drafts.keep("answer", slot.item.id, None)
             if phase == "validation":
-                self.go_to(slots.next_open(self._store, owner, position))
+                # The first open item is where they go on anyway, so the usual answer writes no place.
+                following = slots.next_open(self._store, owner, position)
+                self.go_to(None if following == slots.next_open(self._store, owner) else following)
             elif self.pass_mark is not None and self.stage() == "barred":
                 progress.open_where_ready(self._store)
+        return self._role.label(answer, slot.item)
 
-    def _read(self, entry: Entry, slot: slots.Slot) -> Answer:
+    def _read(self, entry: Entry, item: Item) -> Answer:
         if not fold(text_of(entry)):  # nothing that can be seen
             raise Refused("nothing_to_submit")
         try:
-            return self.kind.answer.turned(self.kind.answer.from_entry(entry, slot.item), slot.turn)
+            return self.kind.answer.from_entry(entry, item)
         except UserError:
             raise Refused("too_long" if len(text_of(entry)) > MAX_ANSWER else "not_an_answer") from None
 

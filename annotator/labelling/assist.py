@@ -1,7 +1,6 @@
 """Help with making an answer: finding a label, finding words in a passage, and how typed text is read."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -14,6 +13,8 @@ from annotator.kinds import Kind
 from annotator.kinds.inputs import Entity, Reading, offered
 
 Place = tuple[int, int]
+# An input method may send ｂｊ for bj, and a passage may have ３ for 3. Unlike NFKC, this keeps every offset.
+_NARROW = {ord("\u3000"): ord(" ")} | {wide: wide - ord("！") + ord("!") for wide in range(ord("！"), ord("～") + 1)}
 
 
 def _rank(query: str, keys: Sequence[str]) -> int | None:
@@ -26,9 +27,8 @@ def _rank(query: str, keys: Sequence[str]) -> int | None:
     return 3 if anywhere and any(query in key for key in keys) else None
 
 
-def _narrow(query: str) -> str:
-    """An input method may send ｂｊ for bj."""
-    return unicodedata.normalize("NFKC", query)
+def _found(query: str, text: str) -> list[Place]:
+    return [found.span() for found in re.finditer(re.escape(query), text, re.IGNORECASE)] if query else []
 
 
 class Assist:
@@ -62,8 +62,7 @@ class Assist:
         return self._item.analyses.get(field, Analysis()).words
 
     def literal(self, field: str, query: str) -> list[Place]:
-        text = field_text(self._item.fields[field])
-        return [found.span() for found in re.finditer(re.escape(query), text, re.IGNORECASE)] if query else []
+        return _found(query, field_text(self._item.fields[field]))
 
     def references(self, field: str, gold: Sequence[Label], marked: Place | None) -> list[Place]:
         """Where each gold is in the passage. Of several places, the nearest to what was marked."""
@@ -71,12 +70,17 @@ class Assist:
         return [min(own, key=lambda each: abs(each[0] - near)) for own in found]
 
     def places(self, field: str, query: str) -> list[Place]:
-        """The text itself, then runs of characters that it spells in full, then those that it gives the initials of."""
-        literal = self.literal(field, query) or self.literal(field, _narrow(query))
-        letters = _narrow(query).lower().replace(" ", "").replace("'", "")
-        if not (letters.isascii() and letters.isalpha()):
+        """The text itself, then runs of characters that it spells in full, then those that it gives the initials of.
+
+        Among sounds a digit stands for itself, so that d3yy finds 第3医院.
+        """
+        text = field_text(self._item.fields[field]).translate(_NARROW)
+        literal = self.literal(field, query) or _found(query.translate(_NARROW), text)
+        letters = query.translate(_NARROW).lower().replace(" ", "").replace("'", "")
+        if not (letters.isascii() and letters.isalnum()) or letters.isdecimal():
             return literal
-        sounds = list(map(plain_sound, self._item.analyses.get(field, Analysis()).readings))
+        readings = self._item.analyses.get(field, Analysis()).readings
+        sounds = [each if each.isdecimal() else plain_sound(sound) for each, sound in zip(text, readings, strict=False)]
         in_full, by_initials = [], []
         for start in (index for index, sound in enumerate(sounds) if sound[:1] == letters[0]):
             spelled, end = "", start
@@ -91,8 +95,8 @@ class Assist:
     def entity_places(self, field: str, query: str, marked: Sequence[Entity], *, by_word: bool) -> list[Place]:
         """One sound stands for the word that it starts. Whole words come first, and what is marked already last."""
         edges = sorted({0, *self.word_starts(field), len(field_text(self._item.fields[field]))})
-        word_ends, places = dict(pairwise(edges)), self.places(field, query)
-        if by_word and _narrow(query).isascii():
+        word_ends, places = dict(pairwise(edges)), self.places(field, query.rstrip())
+        if by_word and query.translate(_NARROW).isascii() and not query.isdecimal():
             places = [(start, word_ends.get(start, end) if end == start + 1 else end) for start, end in places]
 
         def rank(place: Place) -> tuple[bool, bool, bool]:
@@ -100,6 +104,11 @@ class Assist:
             return is_marked, place[0] not in word_ends, place[1] not in word_ends.values()
 
         return sorted(dict.fromkeys(places), key=rank)
+
+    def splits_word(self, field: str, offset: int) -> bool:
+        """Whether the offset is inside a number or a Latin word."""
+        pair = field_text(self._item.fields[field])[offset - 1 : offset + 1].translate(_NARROW)
+        return len(pair) == 2 and pair.isascii() and pair.isalnum()
 
     def readings(self, typed: str, *, finished: bool) -> list[Reading]:
         return self._answer.readings(typed, finished=finished) if typed.strip() else []

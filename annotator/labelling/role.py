@@ -54,7 +54,7 @@ class Role:
             raise Refused("withdrawn")
         if needs_consent(self.store, me):
             raise Refused("no_consent")
-        if stages is not None and self.stage() not in stages:
+        if stages is not None and progress.stage(self.store, self.task.name, me) not in stages:
             raise Refused(otherwise)
 
     def said(self, kind: events.EventKind, key: str = "") -> str:

@@ -10,10 +10,7 @@ from annotator.protocol.phases import FINISHED
 def home(worklist: Worklist, last_task: str, handed_in: str = "") -> HomeView:
     """It suggests the task that they were last on, or else the first in which there is something to do."""
     worklist.follow_changes()
-    rows = [
-        TaskRow(name=each.name, title=each.spec.title or each.name, progress=each.progress(), waiting=each.waiting())
-        for each in worklist.tasks
-    ]
+    rows = [_row(each) for each in worklist.tasks]
     open_rows = [index for index, row in enumerate(rows) if row.progress.stage not in ("waiting", *FINISHED)]
     protocol = worklist.setup.protocol
     return HomeView(
@@ -23,6 +20,17 @@ def home(worklist: Worklist, last_task: str, handed_in: str = "") -> HomeView:
         all_done=all(row.progress.stage in FINISHED for row in rows),
         send_back=worklist.file_to_send_back(),
         handed_in=handed_in,
+    )
+
+
+def _row(work: Assignment) -> TaskRow:
+    return TaskRow(
+        name=work.name,
+        title=work.spec.title or work.name,
+        progress=work.progress(),
+        waiting=work.waiting(),
+        calibrates=work.calibrates,
+        reopened=work.is_reopened(),
     )
 
 

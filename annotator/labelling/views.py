@@ -109,10 +109,14 @@ class Waiting(Part, frozen=True, kw_only=True):
 
 
 class TaskRow(Part, frozen=True, kw_only=True):
+    """`reopened` says that the coordinator has reopened their hand-in, and that they have yet to hand in again."""
+
     name: str
     title: Wording
     progress: Progress
     waiting: Waiting
+    calibrates: bool
+    reopened: bool
 
 
 class Composing(Part, frozen=True, kw_only=True):

@@ -43,21 +43,33 @@ def waiting_text(say: Texts, waiting: Waiting) -> str:
     return say("waiting_for", names=names) if names else say("waiting_for_opening")
 
 
+def stage_name(say: Texts, row: TaskRow) -> str:
+    if row.reopened:
+        return say("reopened")
+    return say("calibration" if row.calibrates and row.progress.stage == "training" else row.progress.stage)
+
+
+def phase_name(say: Texts, view: ItemView) -> str:
+    return say("calibration" if view.calibrating else view.phase)
+
+
 def what_next(say: Texts, view: HomeView) -> list[tuple[str, str]]:
     """Thanks for a task that has ended, and what to do now. Each comes with the name of its style."""
 
     def title(row: TaskRow) -> str:
         return say("quoted", text=say.wording(row.title))
 
-    done = [row for row in view.tasks if row.progress.stage == "done"]  # a hand-in can be reopened
+    done = [row for row in view.tasks if row.progress.stage == "done"]
     said = [(say("thanks", task=title(row)), "right") for row in done if row.name == view.handed_in]
+    if reopened := [title(row) for row in view.tasks if row.reopened]:
+        said.append((say("about_reopened", tasks=say("list_separator").join(reopened)), "warning"))
     if barred := [title(row) for row in view.tasks if row.progress.stage == "barred"]:
         said.append((say("about_barred", tasks=say("list_separator").join(barred)), ""))
     if view.all_done and view.handed_in:
         said.append((say("nothing_left"), ""))
     elif view.all_done and len(barred) < len(view.tasks):
         said.append((say("all_done"), "right"))
-    elif view.handed_in and not view.send_back:
+    elif view.handed_in and not (view.send_back or reopened):
         rows = [view.tasks[view.suggested], *view.tasks]
         row = next(each for each in rows if each.progress.stage not in FINISHED)
         said.append((say("next_waiting" if row.progress.stage == "waiting" else "next_task", task=title(row)), ""))

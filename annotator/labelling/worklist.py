@@ -50,7 +50,8 @@ class Worklist:
     @property
     def tasks(self) -> list[Assignment]:
         if not self._tasks:
-            self._tasks = [Assignment(Role(self._store, self._me, task)) for task in self._store.tasks.values()]
+            roles = (Role(self._store, self._me, task) for task in self._store.tasks.values())
+            self._tasks = [Assignment(role, self.changes) for role in roles]
         return self._tasks
 
     def guidelines_as_last_read(self, task: Task) -> Wording | None:

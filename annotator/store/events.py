@@ -13,7 +13,7 @@ EventKind = Literal[
     "ready", "handed_in", "note", "flag", "profile", "time",
     # by the coordinator
     "opened", "withdrawn", "excluded", "log", "imported", "decision", "detail", "invitation", "served", "source",
-    "subjects", "epsilon", "guidelines", "named", "erased", "reopened", "results_seen",
+    "subjects", "epsilon", "guidelines", "named", "erased", "reopened", "results_seen", "later_round",
 ]  # fmt: skip
 
 
@@ -75,6 +75,12 @@ def delete(store: Store, event: Event) -> None:
     store.run("DELETE FROM events WHERE (kind, task, actor, key, uid) = (?, ?, ?, ?, ?)", *event[:4], event.uid)
 
 
+def replace_all(store: Store, kind: EventKind, others: Iterable[Event]) -> None:
+    with store.writing():
+        store.run("DELETE FROM events WHERE kind = ?", kind)
+        add(store, others)
+
+
 def history(store: Store, kind: EventKind | None = None, **subject: str) -> list[Event]:
     """Oldest first. `subject` narrows by task, actor or key."""
     given = {"kind": kind} | subject
@@ -95,5 +101,7 @@ def standing(store: Store, kind: EventKind, **subject: str) -> list[Event]:
 
 
 def current(store: Store, kind: EventKind, *, task: str = "", actor: str = COORDINATOR, key: str = "") -> str:
-    found = standing(store, kind, task=task, actor=actor, key=key)
-    return found[0].value if found else ""
+    """The value of the latest event on one subject, in the order of `history`."""
+    sql = """SELECT value FROM events WHERE (kind, task, actor, key) = (?, ?, ?, ?)
+             ORDER BY revision DESC, at DESC, uid DESC LIMIT 1"""
+    return store.value(sql, kind, task, actor, key) or ""

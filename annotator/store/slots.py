@@ -89,6 +89,10 @@ def all_final(store: Store, owner: ListId) -> bool:
     return not store.value(f"SELECT 1 FROM slots WHERE {_OF_LIST} AND NOT final LIMIT 1", *owner)
 
 
+def any_final(store: Store, owner: ListId) -> bool:
+    return bool(store.value(f"SELECT 1 FROM slots WHERE {_OF_LIST} AND final LIMIT 1", *owner))
+
+
 def answers_mark(store: Store, owner: ListId) -> int:
     """Changes whenever another answer comes to count."""
     return int(store.value(f"SELECT coalesce(sum(answer), 0) FROM slots WHERE {_OF_LIST}", *owner))

@@ -29,6 +29,35 @@ async def test_a_hand_in_ends_with_thanks_and_what_comes_next(project):
         assert "handed in “two”" in seat.text and "finished every task" in seat.text
 
 
+async def test_home_says_that_a_hand_in_was_reopened_until_it_is_handed_in_again(project):
+    study(project, ["one"], "training = 0")
+    async with seated("mei", "one") as seat:
+        await seat.press("enter", "1", "enter", "enter")
+        project.run("panel", "reopen", "mei")
+        seat.app.screen.poll(seat.app.flow.refresh)
+        await seat.settle()
+        assert "Reopened" in seat.text and "has reopened “one”" in seat.text and "Thank you" not in seat.text
+        await seat.press("enter", "enter", "enter")
+        assert "Thank you" in seat.text and "eopened" not in seat.text
+        project.run("amend", "items", 1)
+        seat.app.flow.refresh()
+        assert [(row.progress.stage, row.reopened) for row in seat.app.flow.view.tasks] == [("validation", False)]
+
+
+async def test_an_amendment_comes_before_the_item_after_an_answer_or_a_step_back(project):
+    study(project, ["one"], "training = 0")
+    project.run("amend", "items", 1)
+    async with seated("mei", "one") as seat:
+        await seat.press("enter")
+        for key, text, place in (("1", "新的。", "2/2"), ("left", "更新的。", "1/2")):
+            Path("new.txt").write_text(text, encoding="utf-8")
+            project.run("amend", "guidelines", "new.txt")
+            await seat.press(key)
+            assert f"+ Added: {text}" in seat.text
+            await seat.press("enter")
+            assert place in seat.lines[0]
+
+
 async def test_under_a_binding_pass_mark_there_is_a_second_try_and_then_a_kind_end(project):
     study(project, ["one"], "training = 1\npass_mark = 60\npass_mark_binds = true")
     async with seated("mei", "one") as seat:

@@ -81,6 +81,7 @@ async def test_calibration_speaks_of_no_right_answer_and_puts_the_most_disputed_
         for key in ("enter", "enter", *"4444", "enter"):
             await seat.press(key)
             screens.append(seat.text)
+    assert "Calibration" in screens[1].partition("\n")[0] and not re.search("[Tt]raining", "".join(screens))
     assert "no set answers" in screens[0] and "no set answers" in screens[1]
     assert re.findall("2 answers|All agree", screens[-2]) == ["2 answers"] * 2 + ["All agree"] * 2
     assert re.search(r"Output \d · 流暢", screens[-1]) and "jun: 1" in screens[-1] and "mei: 4" in screens[-1]

@@ -42,6 +42,50 @@ async def test_entities_are_marked_by_search_click_and_arrows_and_may_overlap(pr
     assert stored(project) == [[(1, 3, "人名"), (4, 6, "人名"), (7, 9, "地名"), (7, 11, "机构"), (21, 23, "地名")]]
 
 
+NUMBERED = "第一天，张三1月去北京2008年建的第３医院，再到上海看歼20和T3航站楼。"
+
+
+@pytest.mark.parametrize(
+    ("keys", "marked"),
+    [
+        ([*"第3医院3"], ["第３医院·机构"]),
+        ([*"di3yiyuan3", *"sh2"], ["第３医院·机构", "上海·地名"]),
+        ([*"ｄ３ｙｙ３"], ["第３医院·机构"]),
+        ([*"2008年1", *"歼203", *"T3航站楼2"], ["2008年·人名", "歼20·机构", "T3航站楼·地名"]),
+        # In these the passage goes on with the label's digit.
+        ([*"bj2", *"sh2"], ["北京·地名", "上海·地名"]),
+        ([*"北京2", *"2008年1"], ["北京·地名", "2008年·人名"]),
+        ([*"张三1", *"1月2"], ["张三·人名", "1月·地名"]),
+        ([*"北京 2", "enter"], ["北京·地名"]),
+        ([*"北京2", "right", "escape"], ["北京·地名"]),
+        ([*"北京", "down", "2"], ["北京·地名"]),
+        ([*"sh22222", "escape"], ["上海·地名"]),
+    ],
+)
+async def test_a_digit_is_part_of_the_words_or_their_label_as_it_was_meant(project, keys, marked):
+    rows = [{"text": NUMBERED, "gold": []}]
+    project.init_task(
+        f'kind = "entities"\nfields = ["text"]\nlabels = {FEW}\n[data]\ngold = "gold"', rows, panel=["mei"]
+    )
+    async with seated("mei", "own") as seat:
+        await seat.press("enter", *keys, "enter")
+    assert [f"{NUMBERED[start:end]}·{label}" for start, end, label in stored(project)[0]] == marked
+
+
+async def test_a_search_counts_its_matches_in_the_order_of_the_passage(project):
+    rows = [{"text": "东北京城在北京，北京很大。", "gold": []}]
+    project.init_task(
+        f'kind = "entities"\nfields = ["text"]\nlabels = {FEW}\n[data]\ngold = "gold"', rows, panel=["mei"]
+    )
+    async with seated("mei", "own") as seat:
+        await seat.press("enter", "北")
+        for key, number in (("京", 2), ("down", 3), ("down", 1), ("up", 3)):  # whole words come first
+            await seat.press(key)
+            assert f"match {number} of 3" in seat.text
+        await seat.press("2", "enter")
+    assert stored(project) == [[(8, 10, "地名")]]
+
+
 async def test_no_slip_answers_none_or_removes_an_entity(project):
     study(project, "entities", FEW)
     async with seated("mei", "own") as seat:

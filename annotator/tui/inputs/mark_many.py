@@ -1,8 +1,9 @@
 """Marking entities: select words as for a span, then pick their label. Each shows in the passage, in brackets."""
 
 from functools import partial
+from typing import NamedTuple
 
-from annotator.kinds.inputs import Entity, Entry, MarkMany, Parts, text_of
+from annotator.kinds.inputs import Entity, Entry, MarkMany, Parts, PickOne, text_of
 from annotator.labelling import parts, wording
 from annotator.labelling.assist import Place
 from annotator.labelling.refusals import Refused
@@ -18,7 +19,16 @@ _LABEL_LINES = 5
 _SPACE = "space,ideographic_space"
 
 
+class _Doubt(NamedTuple):
+    """A digit that went into the search, but may have been the label of `entity`. `query` ends with it."""
+
+    query: str
+    entity: Entity
+
+
 class MarkManyInput(MarkTextInput):
+    _doubt: _Doubt | None = None
+
     def __init__(self, page: Page, submit: Submit) -> None:
         super().__init__(page, submit)
         self._picker = PickOneInput(page, self._label)
@@ -29,6 +39,8 @@ class MarkManyInput(MarkTextInput):
         super().show(question)
         assert isinstance(question.input, MarkMany)
         self._labels = {label.value: label for label in question.input.options}
+        keyed = () if self._assist.needs_search else enumerate(self._labels)
+        self._label_of_digit = {PickOne(question.input.options).digit(index): label for index, label in keyed}
         entry = question.entry if isinstance(question.entry, tuple) else ()
         self._marked = [each for each in entry if isinstance(each, Entity)]  # in the order of marking
         self._resume: int | None = None
@@ -51,8 +63,8 @@ class MarkManyInput(MarkTextInput):
     def _first_in_view(self) -> int:
         return super()._first_in_view() if self._resume is None else self._resume
 
-    def _places(self) -> list[Place]:
-        return self._assist.entity_places(self._field, self._query, self._marked, by_word=self._by_word)
+    def _places(self, query: str) -> list[Place]:
+        return self._assist.entity_places(self._field, query, self._marked, by_word=self._by_word)
 
     def pointed(self, offset: int, *, dragging: bool) -> None:
         """A click takes a word. A drag goes by character, so that it can cut a word."""
@@ -61,6 +73,58 @@ class MarkManyInput(MarkTextInput):
         if self._by_word and not self._has_dragged:
             self._select(self._unit_at(offset, True))
             self._layout.reveal = None
+
+    # A digit is a label in bj2, and part of the words in 第3医院
+
+    def _digit(self, digit: str) -> None:
+        """It goes on with the search if the passage does. The keys after it then show what it was."""
+        span, label, query = self._selected(), self._label_of_digit[digit], self._query + digit
+        is_chosen = span is not None and (self._has_chosen_match or not self._query)
+        if not is_chosen and self._places(query):
+            if span and not self._assist.splits_word(self._field, span[1]):
+                self._doubt = _Doubt(query, self._entity(span, label))
+            self._search(query)
+        elif is_chosen or not self._query or (span and self._can_end_search(digit, span)):
+            self._label(label)
+        else:
+            self.typed(digit)
+
+    def _can_end_search(self, digit: str, span: Place) -> bool:
+        """Not halfway through a number, and not by a second press of a label's key that went into the search."""
+        if self._text[span[1] - 1].isdecimal() and self._text[span[1] : span[1] + 1].isdecimal():
+            return False
+        doubt = self._fresh_doubt()
+        may_be_label = self._query == digit or (doubt is not None and doubt.entity.end != span[1])
+        return not (may_be_label and self._query.endswith(digit))
+
+    def _fresh_doubt(self) -> _Doubt | None:
+        """If nothing has been typed since."""
+        return self._doubt if self._doubt and self._doubt.query == self._query else None
+
+    def _select(self, span: Place | None, *, searching: bool = False, backwards: bool = False) -> None:
+        super()._select(span, searching=searching, backwards=backwards)
+        self._has_chosen_match = False
+        if self._doubt and not self._query.startswith(self._doubt.query):
+            self._doubt = None
+
+    def _move_line(self, step: int) -> None:
+        super()._move_line(step)
+        self._has_chosen_match, self._doubt = True, None
+
+    def _start_at(self, offset: int, by_word: bool) -> None:
+        """Whoever turns to other words has finished with these."""
+        if doubt := self._fresh_doubt():
+            self._mark(doubt.entity)
+        super()._start_at(offset, by_word)
+
+    def typed(self, text: str) -> bool:
+        if self._is_picking:
+            return self._picker.typed(text)
+        super().typed(text)
+        if self._doubt and not self._matches and self._places(rest := self._query.removeprefix(self._doubt.query)):
+            self._mark(self._doubt.entity)
+            self._search(rest)
+        return True
 
     # Marking
 
@@ -71,13 +135,19 @@ class MarkManyInput(MarkTextInput):
             return None
         return self._span[0] + len(text) - len(text.lstrip()), self._span[0] + len(text.rstrip())
 
+    def _entity(self, span: Place, label: str) -> Entity:
+        return Entity(*span, label, self._text[slice(*span)])
+
     def _label(self, label: Entry) -> None:
-        """Words that have a label already get this one in its place."""
-        if not (span := self._selected()):
+        if span := self._selected():
+            self._mark(self._entity(span, text_of(label)))
+        else:
             self.page.not_taken("select_first")
-            return
-        others = [each for each in self._marked if (each.start, each.end) != span]
-        self._change([*others, Entity(*span, text_of(label), self._text[slice(*span)])], span[1])
+
+    def _mark(self, entity: Entity) -> None:
+        """Words that have a label already get this one in its place."""
+        others = [each for each in self._marked if (each.start, each.end) != (entity.start, entity.end)]
+        self._change([*others, entity], entity.end)
 
     def _remove(self) -> None:
         """The entity that is selected, or else the shortest that the selection touches, or else the last one marked."""
@@ -108,9 +178,6 @@ class MarkManyInput(MarkTextInput):
         self._is_picking = False
         self._picker.show(self.question._replace(said=None, entry=None))
 
-    def typed(self, text: str) -> bool:
-        return self._picker.typed(text) if self._is_picking else super().typed(text)
-
     def current(self) -> Parts:
         return tuple(sorted(self._marked))
 
@@ -122,9 +189,11 @@ class MarkManyInput(MarkTextInput):
     def keys(self) -> list[Key]:
         if self._is_picking:
             return [*self._picker.keys(), Key("escape", "close", self._close_picker)]
+        digits = [Key(digit, "give_label", partial(self._digit, digit)) for digit in self._label_of_digit]
+        doubt = self._fresh_doubt()
         return [
-            *([Key(_SPACE, "give_label", self._open_picker)] if self._assist.needs_search else self._picker.keys()),
-            Key("enter", "submit", self.send),
+            *(digits or [Key(_SPACE, "give_label", self._open_picker)]),
+            Key("enter", "", partial(self._mark, doubt.entity)) if doubt else Key("enter", "submit", self.send),
             Key(",".join(wording.keys_for_none(self.question.input)), "none_apply", partial(self.send, as_none=True)),
             Key("delete" if self._query else "backspace,delete", "remove", self._remove),
             *self._selecting_keys(),
@@ -148,7 +217,10 @@ class MarkManyInput(MarkTextInput):
             self._picker.spare_lines = self.spare_lines
             return [*marked, *self._picker.lines(width, height - len(marked))]
         hint = "not_found" if self._query else "entity_hint_many" if is_long else "entity_hint"
-        search = clipped(self._search_line(say(hint)), width)
+        search = self._search_line(say(hint))
+        if doubt := self._fresh_doubt():
+            search.append(Piece(f"  {say('digit_in_doubt', part=self._listed(doubt.entity))}", "warning"))
+        search = clipped(search, width)
         labels = [] if is_long else self._picker.lines(width, min(height - 1 - len(marked), _LABEL_LINES))
         return [*marked, search] if is_long else [search, *labels, *marked]
 

@@ -122,11 +122,11 @@ class MarkTextInput(AnswerInput):
 
     def _search(self, query: str) -> None:
         self._query = query.lstrip()[:_LONGEST_QUERY]
-        self._matches = [] if self._as_typed else self._places()
+        self._matches = [] if self._as_typed else self._places(self._query)
         self._show_match(self._matches[0] if self._matches else None)
 
-    def _places(self) -> list[Place]:
-        return self._assist.places(self._field, self._query)
+    def _places(self, query: str) -> list[Place]:
+        return self._assist.places(self._field, query)
 
     def _show_match(self, span: Place | None) -> None:
         self._anchor = span

@@ -26,7 +26,7 @@ class FlowPage(Page, Generic[Shown]):
 
 
 def titled(say: Texts, task: Task, part: str) -> Line:
-    return [Piece(say.wording(task.title) or task.name, "strong"), Piece(f"  {say(part)}")]
+    return [Piece(say.wording(task.title) or task.name, "strong"), Piece(f"  {part}")]
 
 
 def note_lines(notes: list[Note], width: int, indent: str = "") -> list[Line]:

@@ -41,7 +41,7 @@ class Discussion(FlowPage[DiscussionView]):
         super().follow(view)
 
     def heading(self) -> tuple[Line, Line]:
-        return titled(self.say, self.view.task, "discussion"), []
+        return titled(self.say, self.view.task, self.say("discussion")), []
 
     def own_keys(self) -> list[Key]:
         keys = self.menu.keys()
@@ -143,7 +143,7 @@ class TopicPage(Reading):
     def heading(self) -> tuple[Line, Line]:
         view = self._discussion.view
         place = f"{self._menu.current - _FIRST_TOPIC_ROW + 1}/{len(view.topics)}"
-        return titled(self.say, view.task, "discussion"), [Piece(place, "strong")]
+        return titled(self.say, view.task, self.say("discussion")), [Piece(place, "strong")]
 
     def _write(self) -> None:
         compose(self, self._flow, self._flow.begin_text("note", self._topic.item.id))

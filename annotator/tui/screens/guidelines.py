@@ -58,7 +58,7 @@ class Guidelines(FlowPage[GuidelinesView], Reading):
     """The way into a task."""
 
     def heading(self) -> tuple[Line, Line]:
-        return titled(self.say, self.view.task, "guidelines"), []
+        return titled(self.say, self.view.task, self.say("guidelines")), []
 
     def own_keys(self) -> list[Key]:
         return [

@@ -4,7 +4,7 @@ from functools import partial
 
 from annotator.labelling.flow import Flow
 from annotator.labelling.views import HomeView
-from annotator.labelling.wording import STAGE_STYLES, waiting_text, what_next
+from annotator.labelling.wording import STAGE_STYLES, stage_name, waiting_text, what_next
 from annotator.tui.screens.base import POLL_SECONDS, FlowPage
 from annotator.tui.screens.guidelines import guidelines_key
 from annotator.tui.toolkit.keys import Key
@@ -49,7 +49,7 @@ class Home(FlowPage[HomeView]):
         say, row = self.say, self.view.tasks[index]
         stage, titles = row.progress.stage, [[Piece(say.wording(each.title))] for each in self.view.tasks]
         line = padded(titles[index], min(max(map(width_of, titles)) + 2, width * 2 // 5))
-        line += padded([Piece(f" {say(stage)}", STAGE_STYLES.get(stage, "accent"))], 13)
+        line += padded([Piece(f" {stage_name(say, row)}", STAGE_STYLES.get(stage, "accent"))], 13)
         if stage == "barred":
             return [line]
         if stage in ("discussion", "waiting"):

@@ -216,7 +216,7 @@ class ItemPage(FlowPage[ItemView]):
                 status.append(Piece(f"{wording.score_text(say, view.running_score, view.count.done)}  "))
             status += bar(view.count.done, view.count.total, 10)
         place = Piece(f" {view.card.position + 1}/{view.count.total}", "strong")
-        return titled(say, view.task, view.phase), [*status, place]
+        return titled(say, view.task, wording.phase_name(say, view)), [*status, place]
 
     def side_width(self, width: int) -> int:
         """Outputs that stand side by side have first claim on the width."""

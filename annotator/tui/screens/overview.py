@@ -25,7 +25,7 @@ class Overview(FlowPage[OverviewView]):
 
     def heading(self) -> tuple[Line, Line]:
         count = self.view.count
-        return titled(self.say, self.view.task, "overview"), [Piece(f"{count.done}/{count.total}", "strong")]
+        return titled(self.say, self.view.task, self.say("overview")), [Piece(f"{count.done}/{count.total}", "strong")]
 
     def own_keys(self) -> list[Key]:
         flow, view, keys = self.flow, self.view, self._menu.keys()

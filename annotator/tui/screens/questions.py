@@ -15,7 +15,7 @@ class Unsent(FlowPage[UnsentView], Reading):
     least_footer_lines = 3
 
     def heading(self) -> tuple[Line, Line]:
-        return titled(self.say, self.view.task, "unsent_title"), []
+        return titled(self.say, self.view.task, self.say("unsent_title")), []
 
     def text(self, width: int) -> list[Line]:
         lines = prose(self.say("unsent_about", count=len(self.view.drafts)), width, "warning")
