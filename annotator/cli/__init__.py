@@ -41,6 +41,7 @@ STAGES = {
         "panel": "See or change the panel, or reopen a hand-in.",
         "amend": "Change the guidelines, or add items or a task.",
         "backup": "Make a consistent copy, even while people work.",
+        "restore": "Go back to a backup, and keep the file that it replaces.",
     },
     "Score and publish": {
         "aggregate": "Give the human baseline of a study, or of plain tables.",
@@ -91,7 +92,8 @@ def run(arguments: list[str]) -> int:
         tell(f"Error: {error}")
     except typer.TyperException as error:
         command = f"{arguments[0]} " if arguments[0] in COMMANDS else ""
-        tell(f"Error: {' '.join(error.format_message().split())}\nSee `annotate {command}--help`.")
+        problem = " ".join(error.format_message().split()).replace("Value error, ", "")  # pydantic's words
+        tell(f"Error: {problem}\nSee `annotate {command}--help`.")
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

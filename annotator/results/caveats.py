@@ -41,7 +41,17 @@ def on_the_panel(result: Result, store: Store) -> list[str]:
         notes.append(f"From workbooks, which enforce no training, discussion or order: {counted(filled, 'answer')}.")
     if aided := [task.task for task in result.tasks if task.aids]:
         notes.append(f"Reading aids were used in {listed(aided, 3)}.")
-    return notes + _on_changes(result, store)
+    return notes + _on_abstentions(result) + _on_changes(result, store)
+
+
+def _on_abstentions(result: Result) -> list[str]:
+    notes = []
+    for task in result.tasks:
+        if task.answers and task.abstentions == task.answers:
+            notes.append(f"{task.task}: every answer is an abstention.")
+        elif task.judging and (prompts := task.judging.abstained_prompts):
+            notes.append(f"{task.task}: left out {counted(prompts, 'prompt')} on which everyone abstained.")
+    return notes
 
 
 def _on_changes(result: Result, store: Store) -> list[str]:

@@ -134,8 +134,11 @@ def add_judging(result: TaskResult, store: Store, snapshot: TaskSnapshot, seed: 
     if any(member.excluded for member in snapshot.members):
         everyones = judgements(store, snapshot, with_excluded=True)
         add_scores_with_excluded(result, kind.ranker, _as_arrays(everyones, kind.ranker, names, criteria), seed)
-    if result.judging and drawn.checks:
-        result.judging = structs.replace(result.judging, checks=checked(store, kind.task))
+    if result.judging:
+        abstained = {prompt_id(each.origin.passage) for each in compress(snapshot.drawn, snapshot.has_quorum)}
+        abstained -= {each.prompt for each in given}
+        checks = checked(store, kind.task) if drawn.checks else []
+        result.judging = structs.replace(result.judging, checks=checks, abstained_prompts=len(abstained))
 
 
 def checked(store: Store, task: Task) -> list[Checked]:

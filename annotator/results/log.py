@@ -44,5 +44,7 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "renamed": f"{person} was renamed{f' from {reason}' if reason else ''}.",
         "reopened": f"{person} had their hand-in of {entry.task} reopened{when}.",
         "erased": f"Erased an annotator, with {answers}{when}.",
+        "restored": f"Went back to a backup, which lacked {answers}{when}.",
+        "recovered": "Went back to a backup, as the study's file was lost or damaged.",
         "other": f"The study was changed{because}",
     }[entry.action]

@@ -215,6 +215,7 @@ class Judging(Struct, frozen=True, kw_only=True):
     one_sided: bool
     identical: int
     checks: list[Checked] = []
+    abstained_prompts: int = 0
 
 
 class JudgeResult(Struct, frozen=True, kw_only=True):

@@ -238,7 +238,11 @@ class Connection:
 
     def back_up(self, path: Path) -> None:
         """A consistent copy, while others write."""
-        with files.drafting(path, overwrite=False) as draft, closing(sqlite3.connect(draft)) as copy:
+        with files.drafting(path, overwrite=False) as draft:
+            self.write_to(draft)
+
+    def write_to(self, draft: Path) -> None:
+        with closing(sqlite3.connect(draft)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
             copy.execute("PRAGMA synchronous = OFF")  # synced once the study's lock is let go
             with self.reading():

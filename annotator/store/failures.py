@@ -44,14 +44,21 @@ class Replaced(StorageError):
         )
 
 
-def damaged(path: Path) -> StorageError:
-    return StorageError(
-        f"{path} is damaged.", "Use a backup, or ask for the file to be sent again.", "the study is damaged"
-    )
+class Damaged(StorageError):
+    """The file is not a sound study, and trying again will not help."""
 
 
-def not_a_study(path: Path) -> UserError:
-    return UserError(f"{path} is not a study.", "Name a file that `annotate init` or `annotate pack` made.")
+def damaged(path: Path) -> Damaged:
+    fix = "Go back to a backup with `annotate restore`, or ask for the file to be sent again."
+    return Damaged(f"{path} is damaged.", fix, "the study is damaged")
+
+
+class NotAStudy(UserError):
+    """It may be another kind of file, or a study whose first bytes were lost."""
+
+
+def not_a_study(path: Path) -> NotAStudy:
+    return NotAStudy(f"{path} is not a study.", "Name a file that `annotate init` or `annotate pack` made.")
 
 
 def _code(error: Exception) -> int:

@@ -16,7 +16,7 @@ from annotator.store.study_file import Store, encode
 ERASED = "[erased]"
 # The kinds of event whose key is a person's name, and those whose value is free text.
 _ABOUT_SOMEONE = ("withdrawn", "excluded", "subjects", "invitation")
-_FREE_TEXT = ("note", "flag", "excluded", "imported", "profile")
+_FREE_TEXT = ("note", "flag", "excluded", "imported", "profile", "later_round")
 _OWN_TEXTS = {
     "the items": "SELECT shown FROM items",
     "the data's tags or ids": "SELECT origin FROM origins",

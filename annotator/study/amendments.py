@@ -23,10 +23,9 @@ from annotator.sampling.ranking import Earlier, Order, Size
 from annotator.sampling.task_files import MissingData, Recipe, draw_task
 from annotator.store import events, golds, slots
 from annotator.store.study_file import Store, encode
-from annotator.study import sources
+from annotator.study import rounds, sources
 from annotator.study.assignment import assign
 from annotator.study.create import DrawnStudy, Plan, draw_all, store_task
-from annotator.study.rounds import Past
 
 MAX_GUIDELINES = 200_000
 
@@ -69,11 +68,11 @@ def add_items(
     store: Store, task: Task, count: Size, data: Path | None = None, protocol: str | None = None
 ) -> tuple[Logged, int]:
     """The next of the study's own draw. In judging `count` is of prompts, so the items are counted too."""
-    _require_latest_round(store)
+    rounds.require_latest(store)
     provenance = golds.provenance(store)
     held = [each for phase in PHASES for each in golds.drawn_items(store, task.name, phase).values()]
     earlier = Earlier(held, provenance.draws[task.name])
-    past = Past(shown=set(provenance.shown_earlier))
+    past = rounds.Past(shown=set(provenance.shown_earlier))
     order = Order(
         seed=provenance.seed,
         training=sum(pool.training for pool in earlier.report.pools),
@@ -102,15 +101,6 @@ def add_items(
         events.log(store, entry)
         assign(store, [], topping_up=True)
     return entry, len(items)
-
-
-def _require_latest_round(store: Store) -> None:
-    for other in sources.studies_beside(store):
-        if other.setup.owner is None and store.setup.id in (each.id for each in golds.provenance(other).rounds):
-            raise UserError(
-                f"{other.path.name} is a later round, which may have the next items of this draw.",
-                "Add items to that study.",
-            )
 
 
 def _record_draws(store: Store, draws: dict[str, DrawReport], texts: dict[str, str]) -> None:
@@ -147,24 +137,32 @@ def _found_again(store: Store, recipe: Recipe, split: str, data: Path | None) ->
     """The files may have moved: with the study, or to where --data says. Their hashes are checked in the draw."""
     if data and not data.exists():
         raise UserError(f"{data} does not exist.", "Check the path after --data.")
-    is_one_file = data is not None and data.is_file() and data.suffix.lower() != ".zip"
-    folder = data and (data.parent if is_one_file else data).resolve()
+    data = data and data.resolve()
+    one_file = data if data and data.is_file() and data.suffix.lower() != ".zip" else None
+    folder = one_file.parent if one_file else data
+    own = recipe.task.data
+    own = structs.replace(
+        own,
+        splits={split: [str(one_file)] if one_file else _moved(store, own.splits.get(split, []), folder)},
+        training=_moved(store, own.training, folder),
+        checks=_moved(store, own.checks, folder),
+    )
+    if folder is None or (one_file and Path(recipe.root).exists()):
+        folder = sources.now_at(store, recipe.root)
+    return replace(recipe, task=structs.replace(recipe.task, data=own), root=str(folder))
 
-    def moved(name: str) -> str:
+
+def _moved(store: Store, choices: Sequence[FileSet], folder: Path | None) -> list[FileSet]:
+    """A name that is not a whole path follows the recipe's root by itself."""
+
+    def place(name: str) -> str:
         if not Path(name).is_absolute():
             return name
-        return str(there if folder and (there := folder / Path(name).name).exists() else sources.now_at(store, name))
+        if folder and (there := folder / Path(name).name).exists():
+            return str(there)
+        return str(sources.now_at(store, name))
 
-    def each_moved(choices: Sequence[FileSet]) -> list[FileSet]:
-        return [list(map(moved, file_names(choice))) for choice in choices]
-
-    own = recipe.task.data
-    main = [str(data.resolve())] if data and is_one_file else each_moved(own.splits.get(split, []))
-    own = structs.replace(
-        own, splits={split: [*main]}, training=each_moved(own.training), checks=each_moved(own.checks)
-    )
-    root = folder if folder and not (is_one_file and Path(recipe.root).exists()) else sources.now_at(store, recipe.root)
-    return replace(recipe, task=structs.replace(recipe.task, data=own), root=str(root))
+    return [list(map(place, file_names(choice))) for choice in choices]
 
 
 def add_tasks(store: Store, plan: Plan) -> DrawnStudy:
@@ -182,7 +180,7 @@ def add_tasks(store: Store, plan: Plan) -> DrawnStudy:
     data = plan.data or _root_of_others(store, loaded)
     with files.noting_reads() as read:
         plan = replace(plan, loaded=loaded, data=data, tasks=asked, seed=provenance.seed)
-        made = draw_all(plan, Past(shown=set(provenance.shown_earlier)))
+        made = draw_all(plan, rounds.Past(shown=set(provenance.shown_earlier)))
     made.per_item = store.setup.per_item
     with store.writing():
         when = timing(store, store.tasks)

@@ -33,7 +33,7 @@ from annotator.store.study_file import Store, now
 from annotator.study import sources
 from annotator.study.assignment import assign
 from annotator.study.panel_changes import checked_names
-from annotator.study.rounds import Past, read_past
+from annotator.study.rounds import Past, read_past, tell_earlier_rounds
 from annotator.study.subjects import give_subjects, require_all_given
 
 
@@ -109,6 +109,7 @@ def create(path: Path, plan: Plan, annotators: Sequence[str]) -> DrawnStudy:
         if plan.subjects:
             require_all_given(store)
         assign(store, panel.members(store))
+    tell_earlier_rounds(plan.after, path)
     return made
 
 

@@ -70,6 +70,6 @@ def _studies_with(store: Store, names: list[str]) -> dict[Path, str | None]:
     """The backups and packets that have them on the panel, with each one's owner."""
     return {
         copy.path: copy.setup.owner
-        for copy in sources.studies_beside(store)
+        for copy in sources.studies_beside(store.path)
         if copy.setup.id == store.setup.id and any(each.name in names for each in panel.members(copy))
     }

@@ -65,7 +65,7 @@ def read_table(store: Store, source: Source, how: HowToRead, outcomes: Counter[O
 def _answers_counted(table: Columns) -> str:
     column = table.by_role["answer"]
     counts = ((cell_text(column.cells[code]), count) for code, count in Counter(column.codes).most_common())
-    return f"Answers: {listed(f'{shortened(cell, 12)} ({count:,})' for cell, count in counts if cell)}."
+    return f"Answers: {listed(f'{shortened(cell, 12)} ({count:,})' for cell, count in counts if cell) or 'all empty'}."
 
 
 def _missing_marks(store: Store, table: Columns) -> set[str]:

@@ -2,11 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 
 from annotator.chinese.script import skeleton
+from annotator.core.errors import UserError
 from annotator.core.languages import Wording
 from annotator.core.records import PHASES, Item, Round, field_text
 from annotator.core.spec import Task
@@ -15,6 +18,7 @@ from annotator.results.baseline import analyse
 from annotator.results.rounds import open_round, round_of
 from annotator.store import events, golds, panel
 from annotator.store.study_file import Store
+from annotator.study import sources
 
 _skeleton = lru_cache(maxsize=256)(skeleton)
 # Where a task names no passage, its longest field is one from this many letters on.
@@ -94,3 +98,21 @@ def read_past(paths: Sequence[Path]) -> Past:
                 past.notes[name] = list(dict.fromkeys(notes))
     past.rounds = sorted(rounds.values(), key=lambda each: each.created)
     return past
+
+
+def tell_earlier_rounds(paths: Sequence[Path], later: Path) -> None:
+    """Where the later one is. A release stays as it was published, and a study of format 1 is not upgraded."""
+    for copy in sources.studies_at(paths):
+        if any(copy.has_meta(golds.recipe_key(task)) for task in copy.tasks):
+            with suppress(UserError), Store.open(copy.path) as earlier:
+                events.record(earlier, "later_round", sources.path_from(earlier, later))
+
+
+def require_latest(store: Store) -> None:
+    noted = (store.path.resolve().parent / each.value for each in events.history(store, "later_round"))
+    for other in chain(sources.studies_at(noted), sources.studies_beside(store.path)):
+        if other.setup.owner is None and store.setup.id in (each.id for each in golds.provenance(other).rounds):
+            raise UserError(
+                f"{other.path.name} is a later round, which may have the next items of this draw.",
+                "Add items to that study.",
+            )

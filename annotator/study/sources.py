@@ -31,17 +31,28 @@ def _sha256(path: Path) -> str:
 
 def record(store: Store, paths: Iterable[Path]) -> None:
     for path in sorted({each.resolve() for each in paths}):
-        relative = str(path)
-        with suppress(ValueError):  # on another drive
-            relative = os.path.relpath(path, store.path.resolve().parent)
-        known = _SourceFile(_storable(relative), path.stat().st_size, _sha256(path))
+        known = _SourceFile(path_from(store, path), path.stat().st_size, _sha256(path))
         events.record(store, "source", encode(known), key=_storable(str(path)))
 
 
-def studies_beside(store: Store) -> Iterator[Store]:
-    """A copy in memory of each other study or packet in the study's folder that can be read."""
-    for path in sorted(store.path.resolve().parent.iterdir()):
-        if path.suffix.lower() in files.STUDY_ENDINGS and path.is_file() and not path.samefile(store.path):
+def path_from(store: Store, path: Path) -> str:
+    """From the study's folder."""
+    try:
+        return _storable(os.path.relpath(path.resolve(), store.path.resolve().parent))
+    except ValueError:  # on another drive
+        return _storable(str(path.resolve()))
+
+
+def studies_beside(study: Path) -> Iterator[Store]:
+    """Each other study or packet in the study's folder that can be read."""
+    own = study.resolve()
+    return studies_at(each for each in sorted(own.parent.iterdir()) if each.resolve() != own)
+
+
+def studies_at(paths: Iterable[Path]) -> Iterator[Store]:
+    """A copy in memory of each that can be read, one at a time."""
+    for path in paths:
+        if path.suffix.lower() in files.STUDY_ENDINGS and path.is_file():
             try:
                 copy = Store.copy_of(path)
             except (UserError, OSError):

@@ -18,7 +18,7 @@ from tests.support.project import PANEL, answer_all, reviews, right, write_csv, 
 RAN = "We ran 1 task of reviews."
 THREE = "3 annotators took part."
 DREW = "We drew 10 items at random (seed 0)."
-TRAINED = "Everyone answered 3 training items, and saw each gold at once."
+TRAINED = "Everyone whose answers count did 3 training items, and saw each gold at once."
 UNTRAINED = ["No training was recorded.", "No discussion notes were recorded."]
 NO_TRAINING = "The study had no training items."
 IN_APP = (

@@ -3,6 +3,7 @@
 import pytest
 
 from annotator.sampling.outputs.blinding import HIDDEN_NAME, Hider
+from tests.support import judging
 from tests.support.project import PANEL, write_csv
 
 
@@ -66,3 +67,12 @@ def test_abstentions_on_one_pair_of_three_give_its_ties_no_more_weight(project):
         given += [{"item": item["item"], "annotator": n, "answer": "" if n in abstaining else answer} for n in PANEL]
     project.run("import", write_csv("given.csv", given), "--empty", "abstain")
     assert [each["score"] for each in project.json("aggregate")["tasks"][0]["systems"]] == pytest.approx([85, 65, 0])
+
+
+def test_prompts_that_nobody_judged_are_said_to_be_left_out(project):
+    judging.make(project, rows=judging.outputs(6, judging.SYSTEMS[:2]))
+    given = [{"item": item["item"], "annotator": name, "answer": ""} for item in project.items() for name in PANEL]
+    project.run("import", write_csv("given.csv", given), "--empty", "abstain")
+    assert "table: every answer is an abstention." in project.json("aggregate")["notes"]
+    project.run("import", write_csv("given.csv", [row | {"answer": "first"} for row in given[6:]]))
+    assert "table: left out 2 prompts on which everyone abstained." in project.json("aggregate")["notes"]

@@ -132,7 +132,10 @@ def test_a_study_that_kept_no_recipe_needs_the_protocol_that_made_it(project):
 
 def test_only_the_latest_round_takes_more_items(project):
     project.init()
-    project.init("--after", "study.db", "--study", "second.db")
+    Path("spring").mkdir()
+    project.init("--after", "study.db", "--study", "spring/second.db")
+    assert "second.db is a later round" in project.refusal("amend", "items", 2)
+    Path("spring/second.db").rename("second.db")
     assert "second.db is a later round" in project.refusal("amend", "items", 2)
     project.run("amend", "items", "all", "--study", "second.db")
     assert ids(project, phase=None).isdisjoint(ids(project, "--study", "second.db"))

@@ -124,7 +124,7 @@ class Methods:
         for (action, task, timing), counts in alike.items():
             is_of_prompts = action == "added_items" and self._facts.tasks[task].outputs
             name = "added_prompts" if is_of_prompts else "exclusions" if action == "excluded" else action
-            count = sum(counts) if action == "added_items" else len(counts)
+            count = sum(counts) if action in ("added_items", "restored") else len(counts)
             yield self._say(name, count=count, number=f"{count:,}", task=task, when=self._say(f"when_{timing}"))
 
     def discussion(self) -> Iterator[str]:
@@ -156,12 +156,11 @@ class Methods:
         if in_app:
             yield self._say("in_app")
         if filled:
-            yield self._say("from_workbooks", filled=f"{filled:,}", total=total)
+            yield self._say("from_workbooks", count=filled, filled=f"{filled:,}", total=total)
             yield self._say("not_enforced")
         if imported:
-            yield self._say(
-                "some_imported" if in_app or filled else "all_imported", imported=f"{imported:,}", total=total
-            )
+            name = "some_imported" if in_app or filled else "all_imported"
+            yield self._say(name, count=imported, imported=f"{imported:,}", total=total)
         if aided := sum(task.aided for task in tasks):
             yield self._count("aids", "answers", aided)
 
