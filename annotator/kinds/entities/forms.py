@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from annotator.chinese.script import simplified
 from annotator.core.errors import UserError
 from annotator.core.text import cell_text, shortened
 from annotator.kinds.sets import WORDS_FOR_NONE
@@ -26,13 +27,15 @@ _LIST_MARK = re.compile("[,，、;；]")
 _BETWEEN = " \n\t,，、;；"
 _NUMBERED = re.compile(r"(.+?)\s*[#＃](\d{1,3})", re.S)
 
+Span = tuple[int, int]
+
 
 class Written(NamedTuple):
-    """One with no offsets stands for its text's `nth` place, or with 0 for every place."""
+    """One with no offsets is placed by its text, and by `nth` where that is not 0."""
 
     label: str
     text: str = ""
-    at: tuple[int, int] | None = None
+    at: Span | None = None
     nth: int = 0
 
 
@@ -69,7 +72,17 @@ def read(value: Any, is_label: Callable[[str], object]) -> list[Written]:
         ) from None
 
 
-def _offsets(start: object, end: object) -> tuple[int, int]:
+def meant_as_labels(cell: object, passage: str) -> list[str]:
+    """What stands where a label would, in brackets or before a colon, and was not copied from the passage."""
+    if not isinstance(text := decoded(cell), str):
+        return []
+    if brackets := _BRACKETED.findall(text):
+        copied = set(map(simplified, _BRACKETED.findall(passage)))
+        return [each for each in brackets if not (copied and simplified(each) in copied)]
+    return [found[1] for line in text.split("\n") if (found := _LABELLED_LINE.fullmatch(line.strip()))]
+
+
+def _offsets(start: object, end: object) -> Span:
     return int(cell_text(start)), int(cell_text(end))
 
 
@@ -118,13 +131,18 @@ def _of_tags(tags: list[str]) -> Iterator[Written]:
             yield Written(tags[start][2:], at=(start, end))
 
 
+def _by_words(label: str, words: str) -> Written:
+    numbered = _NUMBERED.fullmatch(words)
+    return Written(label, numbered[1], nth=int(numbered[2])) if numbered else Written(label, words)
+
+
 def _of_lines(text: str, is_label: Callable[[str], object]) -> list[Written]:
     """A line for each label, as in 地点：北京、上海. Nothing if the text has any other line."""
     lines = [_LABELLED_LINE.fullmatch(line.strip()) for line in text.split("\n") if line.strip()]
     if not all(line and is_label(line[1]) and not _BRACKETED.search(line[2]) for line in lines):
         return []
     listed = ((line[1], each.strip()) for line in lines if line for each in _LIST_MARK.split(line[2].rstrip("。")))
-    return [Written(label, words) for label, words in listed if words and words.lower() not in WORDS_FOR_NONE]
+    return [_by_words(label, words) for label, words in listed if words and words.lower() not in WORDS_FOR_NONE]
 
 
 def _of_words(text: str, is_label: Callable[[str], object]) -> list[Written]:
@@ -132,11 +150,7 @@ def _of_words(text: str, is_label: Callable[[str], object]) -> list[Written]:
     found, start = [], 0
     for bracket in _BRACKETED.finditer(text):
         if is_label(bracket[1]):
-            words = text[start : bracket.start()].lstrip(_BETWEEN).strip()
-            numbered = _NUMBERED.fullmatch(words)
-            found.append(
-                Written(bracket[1], numbered[1], nth=int(numbered[2])) if numbered else Written(bracket[1], words)
-            )
+            found.append(_by_words(bracket[1], text[start : bracket.start()].lstrip(_BETWEEN).strip()))
             start = bracket.end()
     if not found or text[start:].strip(_BETWEEN + ".。") or not all(each.text for each in found):
         raise ValueError(text)
