@@ -17,15 +17,17 @@ from annotator.store.study_file import Store
 from annotator.study import workbooks
 from annotator.study.merging import Merged
 from annotator.study.merging import merge as merge_packets
-from annotator.study.workbooks.merging import merge_workbook
+from annotator.study.workbooks.merging import MergedWorkbook, merge_workbook
 from annotator.study.workbooks.reading import Returned, read_workbook
+
+_MOST_ITEMS = 10
 
 
 def command(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Packets and workbooks.")],
     study: Study = DEFAULT_STUDY,
 ) -> None:
-    with for_an_annotator() as say:
+    with for_an_annotator():
         store = Store.open(study, tell_of_wait(study))
     is_packet = store.setup.owner is not None
     books = [each for each in files if each.suffix.lower() in workbooks.ENDINGS]
@@ -34,12 +36,13 @@ def command(
             returned = [read_workbook(store, Source(each)) for each in books]
             merged = merge_packets(store, [each for each in files if each not in books])
         for each in returned:
-            _merge_workbook(store, each)
+            for line in _workbook_report(store, each, merge_workbook(store, each)):
+                print(printable(line))
     if len(books) == len(files):
         next_step(study, "status")
         return
     print(say("merged", answers=merged.answers, changes=merged.events, file=study))
-    for line in _merge_report(merged, say):
+    for line in _packet_report(merged, say):
         print(printable(f"  {line}"))
     if merged.opened and say.language == "en":
         print(f"Validation has opened in {listed(merged.opened, 12)}.")
@@ -51,22 +54,39 @@ def command(
         next_step(study, "status")
 
 
-def _merge_workbook(store: Store, returned: Returned) -> None:
-    merged, file = merge_workbook(store, returned), told_together([returned.source])
-    print(printable(f"Merged {counted(merged.added, 'answer')} of {returned.member.name} from {file}."))
-    for line in fates(merged, of_workbook=True):
-        print(line)
-    if returned.empty:
-        print(f"  {counted(returned.empty, 'row')} empty, which changes nothing")
+def _workbook_report(store: Store, returned: Returned, merged: MergedWorkbook) -> Iterator[str]:
+    member = returned.member
+    yield f"Merged {counted(merged.imported.added, 'answer')} of {member.name} from {told_together([returned.source])}."
+    yield from fates(merged.imported, of_workbook=True)
+    if merged.replaced:
+        yield f"  Replaced: {listed(merged.replaced, _MOST_ITEMS)}"
+    if returned.empty_rows:
+        yield f"  {counted(returned.empty_rows, 'row')} empty, which changes nothing"
     if comments := sum(map(len, returned.comments.values())):
-        print(f"  {counted(comments, 'comment')}, kept as flags")
-    if not returned.member.active:
-        print("  They are excluded." if returned.member.excluded else "  They have withdrawn, but these count.")
+        yield f"  {counted(comments, 'comment')}, kept as flags"
+    if not member.active:
+        yield "  They are excluded." if member.excluded else "  They have withdrawn, but these count."
     if missing := [task for task in store.tasks if task not in returned.tasks]:
-        print(f"  No row for {listed(missing)}")
+        yield f"  No row for {listed(missing)}"
+    yield from _on_guidelines(member.name, "workbook", merged.by_earlier_guidelines)
+    check = f"Ask {member.name} to check that each answer is beside its item. A corrected file replaces these answers."
+    for task in returned.maybe_sorted:
+        yield f"  Warning: the answers to {task} look as if they were sorted without their rows. {check}"
+    for task, rows in returned.slid.items():
+        how, way = ("inserted", "down") if rows > 0 else ("deleted", "up")
+        moved = f"which moved those below {way} by {counted(abs(rows), 'row')}"
+        yield f"  Warning: cells were {how} in the answer column of {task}, {moved}. {check}"
 
 
-def _merge_report(merged: Merged, say: Texts) -> Iterator[str]:
+def _on_guidelines(name: str, file: str, counts: dict[str, int]) -> Iterator[str]:
+    for task, count in counts.items():
+        yield (
+            f"  {counted(count, 'answer')} to {task} came under the earlier guidelines, as the {file} was written "
+            f"before they were amended. To show {name} the new ones, pack another."
+        )
+
+
+def _packet_report(merged: Merged, say: Texts) -> Iterator[str]:
     for name in merged.rejoined:
         yield f"{name} was not on the panel, as happens after a backup is restored, and has been added."
     for each in merged.outcomes:
@@ -84,8 +104,9 @@ def _merge_report(merged: Merged, say: Texts) -> Iterator[str]:
             ("merged_superseded", each.superseded),
         ):
             if items:
-                yield f"  {say(key, items=listed(items, 5))}"
+                yield f"  {say(key, items=listed(items, _MOST_ITEMS))}"
         if each.handed_in:
             yield f"  {say('merged_handed_in', count=each.handed_in)}"
+        yield from _on_guidelines(each.name, "packet", each.by_earlier_guidelines)
     for name, count in merged.left_out.items():
         yield f"{name}: {counted(count, 'answer')} left out, which only {name}'s own packet can bring."

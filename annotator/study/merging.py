@@ -1,5 +1,6 @@
 """Merging packets into the study, or a newer packet into one's own."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from annotator.core.errors import UserError
 from annotator.core.records import Item, Logged
 from annotator.core.text import fold
 from annotator.labelling import progress
-from annotator.store import answers, batches, copying, events, panel, people, slots
+from annotator.store import answers, batches, copying, events, golds, panel, people, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store
 from annotator.study.packets import bring_up_to_date, open_packet, refusal
@@ -31,6 +32,7 @@ class Outcome:
     superseded: list[str] = field(default_factory=list)
     handed_in: int = 0
     strays: int = 0  # answers to items that the study lacks
+    by_earlier_guidelines: Counter[str] = field(default_factory=Counter)  # new validation answers, by task
 
 
 @dataclass
@@ -84,10 +86,14 @@ def _merge(store: Store, paths: Sequence[Path]) -> Merged:
                 progress.open_where_ready(store)
 
         batches.apply(store, chain.from_iterable(each.steps() for each in transfers), record)
+        outcomes = {member: _outcome(store, member, own) for member, own in shares.items()}
+        for transfer in transfers if is_study else ():
+            for share in transfer.shares:
+                outcomes[share.member].by_earlier_guidelines |= _by_earlier_guidelines(transfer, share)
         return Merged(
             answers=sum(new.values()),
             events=len({event for each in transfers for event in each.new_events}),
-            outcomes=[_outcome(store, member, own) for member, own in shares.items()],
+            outcomes=list(outcomes.values()),
             rejoined=[member.name for member in newcomers] if is_study else [],
             left_out=_left_out(store, transfers) if is_study else {},
             opened=[task for task in closed if progress.is_open(store, task)],
@@ -148,6 +154,15 @@ def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
     for item in sorted(set_aside):
         (outcome.after_hand_in if after[item].final else outcome.superseded).append(ids[item - 1])
     return outcome
+
+
+def _by_earlier_guidelines(transfer: Transfer, share: Share) -> Counter[str]:
+    study, items = transfer.target, {each.item for each in share.new_answers}
+    counts: Counter[str] = Counter()
+    for name, task in transfer.source.tasks.items():
+        if name in study.tasks and task.guidelines != study.tasks[name].guidelines:
+            counts[name] = len(items.intersection(golds.item_numbers(study, name, "validation")))
+    return +counts
 
 
 def _left_out(store: Store, transfers: list[Transfer]) -> dict[str, int]:

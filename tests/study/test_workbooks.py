@@ -8,7 +8,10 @@ import openpyxl
 import pytest
 
 from annotator.core.records import Response
-from tests.support.project import LABELS, PANEL, reviews, right
+from annotator.readers.sources import Source
+from annotator.readers.workbooks import sheets
+from annotator.study.workbooks import sorting
+from tests.support.project import LABELS, PANEL, answer_all, reviews, right
 
 
 def column(sheet, ending):
@@ -54,7 +57,7 @@ def test_it_has_the_guidelines_the_examples_and_their_own_order_and_no_validatio
     project.run("pack", "--as", "mei", "--out", "mei.xlsx")
     with zipfile.ZipFile("mei.xlsx") as archive:
         content = html.unescape(b"".join(map(archive.read, archive.namelist())).decode())
-    assert "看清再答" in content and "COLLEAGUE" not in content and "<f>" not in content
+    assert "看清再答" in content and "COLLEAGUE" not in content and "<f>第" not in content
     assert [right(item) in content for item in project.items(phase=None)] == [True] * 2 + [False] * 7
     project.run("advance")
     with project.work("mei") as work:
@@ -101,6 +104,81 @@ def test_each_bad_cell_is_named_and_nothing_is_merged(project, golds):
         assert "reviews!E3: it is empty, but '好评' is in another column" in project.refusal("merge", misplaced)
     project.init("--study", "other.db")
     assert "another study" in project.refusal("merge", "mei.xlsx", "--study", "other.db")
+
+
+def test_a_sheet_is_protected_against_sorting_and_shifting_but_can_be_filled_in(project, golds):
+    book = openpyxl.load_workbook("mei.xlsx")
+    sheet, forbidden = book["reviews"], book["reviews"].protection
+    assert forbidden.sheet and forbidden.sort and forbidden.insertRows and forbidden.deleteRows
+    assert not (forbidden.password or forbidden.autoFilter or forbidden.formatColumns or forbidden.formatRows)
+    assert [cell.protection.locked for cell in sheet[2]] == [True] * 3 + [False] * 3
+    assert book.active.title == "说明"
+
+
+def test_answers_that_were_sorted_without_their_rows_are_refused_and_with_them_are_merged(project):
+    project.init(validation=50)
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx")
+    golds = {item["item"]: right(item) for item in project.items()}
+
+    def sort(sheet, first, last):
+        rows = list(sheet.iter_rows(2, sheet.max_row, first, last))
+        values = sorted(([cell.value for cell in row] for row in rows), key=lambda row: row[-1])
+        for row, own in zip(rows, values, strict=True):
+            for cell, value in zip(row, own, strict=True):
+                cell.value = value
+
+    alone = filled(lambda item, row: golds[item], change=lambda sheet: sort(sheet, 5, 5))
+    assert "the answers to reviews were sorted without their rows" in project.refusal("merge", alone)
+    whole = filled(lambda item, row: golds[item], change=lambda sheet: sort(sheet, 1, 5))
+    assert "Warning" not in project.run("merge", whole) and given(project) == golds
+
+
+def test_a_few_answers_in_order_or_a_shifted_column_may_be_honest_and_get_a_warning(project, golds):
+    said = project.run("merge", filled(lambda item, row: sorted(LABELS * 4)[row - 1]))
+    assert "Merged 10 answers" in said and "look as if they were sorted" in said
+
+    def as_after_deleting_a_cell(sheet):
+        formula = sheet.parent["annotate"]["D2"]
+        assert formula.value == "=ROW('reviews'!$E$1010)-ROW('reviews'!$B$1010)"
+        formula.value = -1
+
+    said = project.run("merge", filled(lambda item, row: "好评", change=as_after_deleting_a_cell))
+    assert "deleted in the answer column of reviews, which moved those below up by 1 row" in said
+    assert "sorted" not in said
+
+
+@pytest.mark.parametrize(
+    ("answers", "is_sorted"),
+    [
+        ("A" * 20 + "B" * 20 + "C" * 20 + "ABCCBA", True),
+        ("啊吧才的饿发个好就看了吗你哦怕去人是他我想要在", True),
+        (range(120, 0, -7), True),
+        ("A" * 200, False),
+        ("B" + "A" * 99, False),
+        ("ABC" * 50, False),
+        ("", False),
+    ],
+)
+def test_sorting_shows_in_labels_typed_words_and_numbers(answers, is_sorted):
+    chance = sorting.chance_of_order(list(map(str, answers)))
+    assert chance < sorting.CERTAIN if is_sorted else chance > sorting.DOUBTFUL
+
+
+def test_merge_names_replaced_items_and_answers_under_earlier_guidelines(project):
+    project.init(training=0, validation=4)
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx")
+    project.run("pack", "--as", "jun", "--out", "jun.db")
+    assert "guidelines" not in project.run("merge", filled(lambda item, row: "好评" if row < 4 else None))
+    with project.work("jun", "jun.db") as work:
+        answer_all(work, "validation")
+    Path("new.txt").write_text("反讽算差评。", encoding="utf-8")
+    project.run("amend", "guidelines", "new.txt")
+    said = project.run("merge", filled(lambda item, row: {2: "好评", 3: "差评", 4: "好评"}.get(row)))
+    assert f"Replaced: {openpyxl.load_workbook('mei.xlsx')['reviews']['B3'].value}\n" in said
+    assert "2 answers to reviews came under the earlier guidelines" in said
+    assert "4 answers to reviews came under the earlier guidelines" in project.run("merge", "jun.db")
+    project.run("pack", "--as", "mei", "--out", "new.xlsx")
+    assert "guidelines" not in project.run("merge", filled(lambda item, row: "中评", source="new.xlsx"))
 
 
 def test_a_later_workbook_has_the_answers_so_far_and_changes_only_what_was_changed(project, golds):
@@ -156,16 +234,37 @@ def test_every_sort_of_answer_scores_and_the_report_says_what_was_not_enforced(p
     assert "27 were given in a spreadsheet" in report and "were not enforced" in report and "In the app" not in report
 
 
+def write_table_with_formats(path):
+    """Gives its cells as they are shown. OpenDocument stores the like rows and cells once."""
+    book = openpyxl.Workbook()
+    for row in (["q", "a", "b"], *[["一", 0.18, 0.18]] * 2, ["二", "=1/0", "合"], ["三", 18], ["四", 0.5, "=NA()"]):
+        book.active.append(row)
+    for cell in ("B2", "C2", "B3", "C3", "B6"):
+        book.active[cell].number_format = "0.0%"
+    book.active.merge_cells("C4:C5")
+    book.save(path)
+    return [
+        ["q", "a", "b"],
+        *[["一", "18%", "18%"]] * 2,
+        ["二", "#DIV/0!", "合"],
+        ["三", 18, "合"],
+        ["四", "50%", "#N/A"],
+    ]
+
+
 @pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
-def test_it_merges_after_libreoffice_has_saved_it(project):
+def test_a_workbook_and_a_table_read_the_same_however_libreoffice_has_saved_them(project):
     project.init(rows=reviews(60, ("001", "1/2", "TRUE")))
     project.run("pack", "--as", "mei", "--out", "mei.xlsx")
     golds = {item["item"]: right(item) for item in project.items()}
     shutil.copy("study.db", "before.db")
+    shown = write_table_with_formats("table.xlsx")
     for ending in ("xlsx", "ods", "xls"):
         profile = f"-env:UserInstallation={Path('profile').resolve().as_uri()}"
         command = ["soffice", profile, "--headless", "--convert-to", ending, "--outdir", "saved"]
-        subprocess.run([*command, filled(lambda item, row: golds[item])], check=True, capture_output=True)
+        subprocess.run([*command, filled(lambda item, row: golds[item]), "table.xlsx"], check=True, capture_output=True)
+        [sheet] = sheets(Source(Path(f"saved/table.{ending}"))).values()
+        assert [row for _, rows in sheet.rows() for row in rows] == shown, ending
         shutil.copy("before.db", "study.db")
-        project.run("merge", f"saved/back.{ending}")
+        assert "Warning: cells" not in project.run("merge", f"saved/back.{ending}")
         assert given(project) == golds, ending

@@ -1,20 +1,26 @@
 """What the writing and the reading of a workbook agree on."""
 
 from contextlib import suppress
+from typing import Any
 
 from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES, Language
 from annotator.core.records import Item
-from annotator.core.spec import Label
-from annotator.core.text import fold
+from annotator.core.spec import Label, Task
+from annotator.core.text import digest, fold
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
+from annotator.readers.workbooks import Grid
+from annotator.store.study_file import encode
 
-# The first cell of the hidden sheet. Beside it are the study's id, the owner, their token and the file's own id.
+# These start rows of the hidden sheet. After the first come the study's id, the owner, their token and the file's id.
 SIGNATURE = "annotate workbook 1"
+# After this come a task's name, `guidelines_mark`, and a formula for how many rows its answer column has slid down.
+TASK = "annotate task"
 # A header ends in one of these, whatever its language. `packed` holds each answer as it was when the file was written.
 ITEM, ANSWER, COMMENT, PACKED = "item", "answer", "comment", "packed"
+NUMBER = "#"
 
 
 def texts(language: Language) -> Texts:
@@ -25,6 +31,22 @@ def in_any_language(name: str) -> set[str]:
     """Also without the brackets, which someone who types it may leave out."""
     forms = {fold(texts(language)(name)) for language in LANGUAGES}
     return forms | {each.strip("()") for each in forms}
+
+
+def cell_name(sheet: str, row: int, column: int) -> str:
+    """The row and the column count from 0."""
+    first = options.letter(column // 26 - 1) if column >= 26 else ""
+    return f"{sheet}!{first}{options.letter(column % 26)}{row + 1}"
+
+
+def hidden_rows(grids: dict[str, Grid], start: str, width: int) -> list[list[Any]]:
+    """The `width` cells after `start`. The hidden sheet is known by its first cell, as it may have been renamed."""
+    rows = (row for grid in grids.values() if grid and grid[0][:1] == [SIGNATURE] for row in grid)
+    return [row[1 : width + 1] for row in rows if row[0] == start and len(row) > width]
+
+
+def guidelines_mark(task: Task) -> str:
+    return digest(encode(task.guidelines)).hex()
 
 
 def choices(kind: Kind, item: Item, language: Language) -> dict[str, str]:

@@ -1,6 +1,5 @@
-"""Reading a workbook that has come back, however it was sorted, filtered or saved."""
+"""Reading a workbook that has come back, however its rows were sorted or filtered, and however it was saved."""
 
-import hmac
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,45 +12,44 @@ from annotator.core.errors import UserError
 from annotator.core.item_text import marked_text, options_text
 from annotator.core.outputs import id_and_turn
 from annotator.core.records import Answer, Item
-from annotator.core.text import cell_text, counted, fold, label_form, letters_in, listed, shortened
+from annotator.core.text import cell_text, counted, fold, letters_in, listed, shortened
 from annotator.kinds.inputs import offered
-from annotator.labelling.role import MAX_TEXT, needs_consent
+from annotator.labelling import progress
+from annotator.labelling.role import MAX_TEXT
 from annotator.readers.sources import Source
-from annotator.readers.workbooks import sheets
-from annotator.store import events, golds, panel
+from annotator.readers.workbooks import Grid, sheets
+from annotator.store import events, golds, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store, encode
-from annotator.study import packets
 from annotator.study.import_table import Own
-from annotator.study.workbooks import layout
+from annotator.study.workbooks import layout, sorting
+from annotator.study.workbooks.owner import has_agreed, owner_of
 
-Rows = list[list[Any]]
 _ERROR = re.compile(r"#(NAME\?|N/A|(VALUE|REF|DIV/0|NUM|NULL)!)")
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Returned:
-    """`answers` and `comments` go by task, and `empty` counts the rows with no answer.
-
-    `changed` has the items whose cell has ever differed from what was packed, in any copy of this file, and
-    `last_merged` what each held when it was last merged.
-    """
+    """What a workbook holds. `answers` and `comments` go by task."""
 
     source: Source
     member: Member
-    own_id: str
-    last_merged: dict[int, str | None]
-    changed: set[int]
+    key: str  # under which the study keeps `last_merged`, for every copy of this file
+    last_merged: dict[int, str | None]  # by item, for each cell that has ever differed from what was packed
     consented: bool
     answers: dict[str, Own] = field(default_factory=lambda: defaultdict(dict))
     comments: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
-    empty: int = 0
-    tasks: set[str] = field(default_factory=set)
+    empty_rows: int = 0
+    tasks: set[str] = field(default_factory=set)  # that have a row
+    amended: set[str] = field(default_factory=set)  # tasks whose guidelines have changed since it was written
+    maybe_sorted: list[str] = field(default_factory=list)  # tasks
+    slid: dict[str, int] = field(default_factory=dict)  # by task, how far down the answer column has moved
 
 
 class _Known(NamedTuple):
     task: str
     number: int
+    passage: int
     item: Item
     texts: tuple[str, ...]
 
@@ -65,17 +63,24 @@ def _letters(cell: object) -> str:
     return letters_in(fold(cell))
 
 
-def _cell_name(sheet: str, row: int, column: int) -> str:
-    letters = options.letter(column // 26 - 1) if column >= 26 else ""
-    return f"{sheet}!{letters}{options.letter(column % 26)}{row + 1}"
-
-
 def read_workbook(store: Store, source: Source) -> Returned:
     """Every cell is checked before anything is stored."""
     grids = {name: [list(row) for _, rows in sheet.rows() for row in rows] for name, sheet in sheets(source).items()}
-    member, own_id = _owner(golds.require_study(store), source, grids)
-    last = store.decode(events.current(store, "imported", actor=member.name, key=own_id) or "{}", dict[int, str | None])
-    returned = Returned(source, member, own_id, last, set(last), consented=_has_agreed(store, source, member, grids))
+    member, file_id = owner_of(golds.require_study(store), source, grids)
+    key = f"workbook {file_id}"
+    last_merged = events.current(store, "imported", actor=member.name, key=key) or "{}"
+    returned = Returned(
+        source=source,
+        member=member,
+        key=key,
+        last_merged=store.decode(last_merged, dict[int, str | None]),
+        consented=has_agreed(store, source, member, grids),
+    )
+    for task, mark, slid in layout.hidden_rows(grids, layout.TASK, 3):
+        if task in store.tasks and mark != layout.guidelines_mark(store.tasks[task]):
+            returned.amended.add(task)
+        if isinstance(slid, int) and slid:
+            returned.slid[task] = slid
     reader = _Reader(store, returned)
     faults = [fault for name, rows in grids.items() for fault in reader.read_sheet(name, rows)]
     if not (returned.tasks or faults):
@@ -85,65 +90,24 @@ def read_workbook(store: Store, source: Source) -> Returned:
             f"{source.name} has {counted(len(faults), 'fault')}. {listed(faults, 10, longest=160)}.",
             "Nothing was merged. Fix those cells, or ask its owner to, and merge again.",
         )
+    reader.check_order()
     return returned
-
-
-def _has_agreed(store: Store, source: Source, member: Member, grids: dict[str, Rows]) -> bool:
-    """Anything else in that cell may be a refusal, even from someone who agreed before."""
-    asking = tuple(layout.in_any_language("agree_here"))
-    said = [
-        (_cell_name(name, number, 1), label_form(row[1]))
-        for name, rows in grids.items()
-        for number, row in enumerate(rows[:10])
-        if len(row) > 1 and fold(row[0]).endswith(asking)
-    ]
-    place, words = said[0] if said else (_cell_name(next(iter(grids)), 1, 1), "")
-    if words in {*layout.in_any_language("agree"), "同意", "agree", "yes"}:
-        return True
-    if words or needs_consent(store, member):
-        instead = f", but wrote '{shortened(words)}'" if words else ""
-        raise UserError(
-            f"{source.name}, {place}: {member.name} has not agreed to take part{instead}.",
-            "Nothing was merged. Ask them what they wish; only they can agree.",
-        )
-    return False
-
-
-def _owner(store: Store, source: Source, grids: dict[str, Rows]) -> tuple[Member, str]:
-    """With the file's own id."""
-    marks = [
-        list(map(cell_text, rows[0][1:5])) for rows in grids.values() if rows and rows[0][:1] == [layout.SIGNATURE]
-    ]
-    if len(marks) != 1 or len(marks[0]) != 4:
-        raise UserError(
-            f"{source.name} is not a workbook from `annotate pack`, or has lost its hidden sheet.",
-            "Ask for the whole file, or add its answers with `annotate import`.",
-        )
-    [(study, owner, token, own_id)] = marks
-    if study != store.setup.id:
-        raise UserError(f"{source.name} belongs to another study.", "Check the file, and --study.")
-    if not hmac.compare_digest(token.encode(), packets.token(store, owner).encode()):
-        raise UserError(f"{source.name} was not made for {owner}.", "Ask for the file that they were sent.")
-    panel.refuse_erased(store, owner)
-    try:
-        return panel.member(store, owner), f"workbook {own_id}"
-    except UserError as error:
-        raise UserError(error.problem, f"Add them with `annotate panel add {owner}`, and merge again.") from None
 
 
 class _Reader:
     def __init__(self, store: Store, returned: Returned) -> None:
         self._store, self._returned = store, returned
         self._items = {
-            fold(each.item.id): _Known(task, number, each.item, _texts_of(each.item))
+            fold(each.item.id): _Known(task, number, each.passage, each.item, _texts_of(each.item))
             for task in store.tasks
             for number, each in golds.drawn_items(store, task, "validation").items()
         }
         self._texts = {text for each in self._items.values() for text in each.texts} - {""}
         self._abstaining = layout.in_any_language("abstain")
         self._first_cell: dict[int, str] = {}
+        self._as_written: dict[str, list[tuple[_Known, str]]] = defaultdict(list)  # by task, top down
 
-    def read_sheet(self, name: str, rows: Rows) -> Iterator[str]:
+    def read_sheet(self, name: str, rows: Grid) -> Iterator[str]:
         """Yields the faults. A sheet is known by its header or its ids, as it may have been renamed."""
         ends = ([fold(cell).rpartition(" ")[2] for cell in row] for row in rows)
         top, header = next(
@@ -158,10 +122,31 @@ class _Reader:
         column[layout.ITEM], column[layout.PACKED] = header.index(layout.ITEM), header.index(layout.PACKED)
         for number, row in enumerate(rows):
             if number != top:
+                place = layout.cell_name(name, number, column[layout.ANSWER])
                 try:
-                    self._read_row(row, column, _cell_name(name, number, column[layout.ANSWER]))
+                    self._read_row(row, column, place)
                 except UserError as error:
-                    yield f"{_cell_name(name, number, column[layout.ANSWER])}: {error.problem.removesuffix('.')}"
+                    yield f"{place}: {error.problem.removesuffix('.')}"
+
+    def check_order(self) -> None:
+        """Once all sheets are read. Rows that were sorted whole are no longer in their owner's random order."""
+        store, returned = self._store, self._returned
+        for task, rows in self._as_written.items():
+            own = slots.items_of(store, progress.list_id(store, task, "validation", returned.member))
+            position = {number: index for index, (number, _) in enumerate(own)}
+            positions = [position[known.number] for known, _ in rows if known.number in position]
+            if positions != sorted(positions):
+                continue
+            # One for each passage, as its items may come in a row and have like answers.
+            chance = sorting.chance_of_order(list({known.passage: cell for known, cell in rows}.values()))
+            if chance < sorting.CERTAIN:
+                raise UserError(
+                    f"{returned.source.name}: the answers to {task} were sorted without their rows, "
+                    "so they are beside the wrong items.",
+                    "Nothing was merged. Ask its owner to undo that, or to send a copy from before it.",
+                )
+            if chance < sorting.DOUBTFUL:
+                returned.maybe_sorted.append(task)
 
     def _read_row(self, row: list[Any], column: dict[str, int], place: str) -> None:
         returned, given = self._returned, row[column[layout.ANSWER]]
@@ -179,13 +164,15 @@ class _Reader:
             returned.comments[known.task][known.item.id] = comment
         if not cell_text(given):
             self._check_for_strays(row, column, known)
-            returned.empty += 1
+            returned.empty_rows += 1
             return
         self._check_text(row, column, known)
         answer = self._parsed(known, given)
-        if cell_text(given) == cell_text(row[column[layout.PACKED]]) and known.number not in returned.changed:
+        was_changed = known.number in returned.last_merged or known.number in self._first_cell
+        if cell_text(given) == cell_text(row[column[layout.PACKED]]) and not was_changed:
             return  # it is as it was packed, and the study may have a later one
-        returned.changed.add(known.number)
+        if answer is not None:  # someone may well abstain on all that is left
+            self._as_written[known.task].append((known, cell_text(given)))
         answer_type = self._store.kinds[known.task].answer
         answer = None if answer is None else answer_type.turned(answer, turn)
         entry = (None, None, None) if answer is None else (answer_type.cell(answer), None, encode(answer))
@@ -203,7 +190,9 @@ class _Reader:
     def _check_for_strays(self, row: list[Any], column: dict[str, int], known: _Known) -> None:
         """In a row with no answer. Where answers are typed, a comment cannot be told from one."""
         is_picked = bool(offered(self._store.kinds[known.task].answer.input(known.item.options)))
-        ours = ["#", layout.ITEM, layout.PACKED, *([] if is_picked else [layout.COMMENT])]
+        ours = [layout.NUMBER, layout.ITEM, layout.PACKED]
+        if not is_picked:
+            ours.append(layout.COMMENT)
         for index, cell in enumerate(row):
             if cell_text(cell) and index not in map(column.get, ours) and _letters(cell) not in {"", *self._texts}:
                 try:
@@ -218,9 +207,8 @@ class _Reader:
             raise UserError("the spreadsheet has made the answer a date")
         if _ERROR.fullmatch(cell_text(cell)):
             raise UserError("it shows a formula's error. Text that starts with = needs an apostrophe first")
-        if fold(cell) in self._abstaining and fold(cell) not in (
-            fold(each.shown("zh-Hans")) for each in answer_type.choices(own)
-        ):
+        names = (fold(each.shown("zh-Hans")) for each in answer_type.choices(own))
+        if fold(cell) in self._abstaining and fold(cell) not in names:
             return None
         if not own:
             return answer_type.parse_for(cell, known.item)

@@ -2,15 +2,16 @@
 
 import re
 import secrets
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from openpyxl import Workbook
-from openpyxl.styles import Border, PatternFill, Side
+from openpyxl.styles import Border, PatternFill, Protection, Side
 from openpyxl.utils import get_column_letter, quote_sheetname
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.protection import SheetProtection
 from rich.cells import cell_len
 
 from annotator.core import files
@@ -19,7 +20,7 @@ from annotator.core.errors import UserError
 from annotator.core.item_text import field_titles, marked_text, option_line, options_text
 from annotator.core.languages import Language
 from annotator.core.outputs import id_with_turn, what_is_judged
-from annotator.core.records import Answer, Item, Phase
+from annotator.core.records import Item, Phase
 from annotator.core.spec import Task
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
@@ -33,7 +34,9 @@ from annotator.study.workbooks import layout
 
 _TO_FILL, _HEADER = PatternFill("solid", fgColor="FFF8DC"), PatternFill("solid", fgColor="DCE6F1")
 _RULED = Border(bottom=Side("thin", color="BBBBBB"))
+_UNLOCKED = Protection(locked=False)
 _HIDDEN = "annotate"
+_WELL_BELOW = 1000  # rows under the table, where nobody cuts or deletes a cell
 _LONGEST_INLINE_LIST, _TALLEST_ROW = 255, 409  # Excel's own limits
 _LINE_POINTS, _WIDER_THAN_A_DIGIT = 17, 1.1
 
@@ -56,23 +59,27 @@ class _Writer:
         self._say, self._say_as_the_app = layout.texts(language), Texts(language)
         self._book = Workbook(write_only=True)
         self._rows: Counter[str] = Counter()
-        self._long_lists: list[tuple[str, ...]] = []
+        self._hidden = self._book.create_sheet(_HIDDEN)
+        self._hidden.sheet_state = "hidden"
 
     def book(self) -> Workbook:
+        name = panel.first_name(self._store, self._member.name)
+        self._hide(
+            [layout.SIGNATURE, self._store.setup.id, name, packets.token(self._store, name), secrets.token_hex(8)]
+        )
         self._write_guide()
         for task in self._store.tasks.values():
             if passing.standing(self._store, task.name, self._member.id) != "barred":
                 self._write_training(task)
                 self._write_items(task)
-        hidden = self._book.create_sheet(_HIDDEN)
-        hidden.sheet_state = "hidden"
-        name = panel.first_name(self._store, self._member.name)
-        for row in [
-            (layout.SIGNATURE, self._store.setup.id, name, packets.token(self._store, name), secrets.token_hex(8)),
-            *self._long_lists,
-        ]:
-            hidden.append([text_cell(hidden, each, wrapped=False) for each in row])
+        self._book.move_sheet(_HIDDEN, len(self._book.sheetnames))  # a program opens at the first sheet
         return self._book
+
+    def _hide(self, texts: Sequence[str], *formulas: str) -> int:
+        """Adds a row to the hidden sheet, and gives its number."""
+        self._hidden.append([*(text_cell(self._hidden, each, wrapped=False) for each in texts), *formulas])
+        self._rows[_HIDDEN] += 1
+        return self._rows[_HIDDEN]
 
     def _sheet(self, title: str, widths: Sequence[int]) -> Any:
         """A width of 0 hides the column."""
@@ -108,8 +115,7 @@ class _Writer:
     def _drop_down(self, sheet: Any, entries: tuple[str, ...]) -> DataValidation:
         source = f'"{",".join(entries)}"'
         if len(source) > _LONGEST_INLINE_LIST or any(re.search('[,;"\n]|^[=+@-]', each) for each in entries):
-            self._long_lists.append(entries)
-            row = len(self._long_lists) + 1
+            row = self._hide(entries)
             source = f"{quote_sheetname(_HIDDEN)}!$A${row}:${get_column_letter(len(entries))}${row}"
         rule = DataValidation(type="list", formula1=source, allow_blank=True, showErrorMessage=True)
         rule.error = self._say("pick_from_list")
@@ -139,11 +145,11 @@ class _Writer:
             yield f"⚠ {say('notice')}: {say.wording(task.notice)}"
         yield from (say.wording(task.question), say.wording(task.guidelines))
         written = [each.value for each in events.standing(self._store, "note", task=task.name, key="")]
-        for title, notes in (
-            ("earlier_notes", self._store.setup.earlier_notes.get(task.name)),
-            ("group_notes", written),
-        ):
-            yield from [say(title), *(f"- {note}" for note in notes)] if notes else ()
+        earlier = self._store.setup.earlier_notes.get(task.name)
+        for title, notes in (("earlier_notes", earlier), ("group_notes", written)):
+            if notes:
+                yield say(title)
+                yield from (f"- {note}" for note in notes)
         if any(label.hint for label in task.labels):
             yield from (f"{say.label(label)}: {say.wording(label.hint)}" for label in task.labels)
         elif task.labels:
@@ -165,13 +171,17 @@ class _Writer:
             headers, widths = [self._say("subject"), *headers], [16, *widths]
         if task.criteria or task.side_by_side:
             headers, widths = [*headers, self._say("judged")], [*widths, 20]
-        return ([*headers, self._say("options")], [*widths, 36]) if task.data.options else (headers, widths)
+        if task.data.options:
+            headers, widths = [*headers, self._say("options")], [*widths, 36]
+        return headers, widths
 
     def _item_cells(self, sheet: Any, task: Task, item: Item) -> list[Any]:
         shown = [*filter(None, [item.subject]), *(marked_text(item, field.name) for field in task.fields)]
         if task.criteria or task.side_by_side:
             shown.append(what_is_judged(task, item, self._language))
-        return [self._cell(sheet, text) for text in ([*shown, options_text(item)] if task.data.options else shown)]
+        if task.data.options:
+            shown.append(options_text(item))
+        return [self._cell(sheet, text) for text in shown]
 
     def _write_training(self, task: Task) -> None:
         own, kind = self._own(task, "training"), self._store.kinds[task.name]
@@ -187,46 +197,62 @@ class _Writer:
             gold = [option_line(int(each), options[int(each)]) for each in right[slot.number]] if options else names
             self._add(sheet, [*self._item_cells(sheet, task, slot.item), self._cell(sheet, " / ".join(gold))])
 
-    def _written(self, kind: Kind, value: Answer, item: Item, names: dict[str, str]) -> str:
-        return names.get(kind.answer.cell(value)) or kind.answer.written(value, item, self._language)
+    def _answer_so_far(self, kind: Kind, slot: slots.Slot, names: dict[str, str]) -> str:
+        if slot.response is None:
+            return ""
+        if (value := slot.response.value) is None:
+            return self._say("abstain")
+        return names.get(kind.answer.cell(value)) or kind.answer.written(value, slot.item, self._language)
+
+    def _answer_header(self, kind: Kind, item: Item, *, is_picked: bool) -> str:
+        say, answer = self._say_as_the_app, kind.answer
+        if is_picked:
+            lines = [wording.question(say, kind.task, answer.input(item.options))]
+        else:
+            lines = [say.wording(kind.task.question), say(answer.prompt, **answer.prompt_values)]
+        return "\n".join([*filter(None, lines), self._say("answer")])
 
     def _write_items(self, task: Task) -> None:
         if not (own := self._own(task, "validation")):
             return
-        say, kind = self._say, self._store.kinds[task.name]
-        headers, widths = self._item_columns(task, [slot.item for slot in own])
+        kind = self._store.kinds[task.name]
         labels = layout.choices(kind, own[0].item, self._language)
-        is_picked, app = bool(labels), self._say_as_the_app
-        sheet = self._sheet(task.name, [6, 0, 0, *widths, 24 if is_picked else 40, 20])
-        how = "" if is_picked else app(kind.answer.prompt, **kind.answer.prompt_values)
-        question = (
-            wording.question(app, task, kind.answer.input(own[0].item.options))
-            if is_picked
-            else app.wording(task.question)
-        )
-        asking = "\n".join(filter(None, [question, how, say("answer")]))
-        headers = ["#", layout.ITEM, layout.PACKED, *headers, asking, say("comment")]
+        headers, widths = self._item_columns(task, [slot.item for slot in own])
+        asking = self._answer_header(kind, own[0].item, is_picked=bool(labels))
+        headers = [layout.NUMBER, layout.ITEM, layout.PACKED, *headers, asking, self._say("comment")]
+        answer_column = get_column_letter(len(headers) - 1)
+        sheet = self._sheet(task.name, [6, 0, 0, *widths, 24 if labels else 40, 20])
         sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(headers))}{len(own) + 1}"
+        self._guard(sheet, task, answer_column, len(own))
         self._add(sheet, [self._cell(sheet, each, _HEADER) for each in headers])
-        flags = {
-            each.key: each.value
-            for each in events.standing(self._store, "flag", task=task.name, actor=self._member.name)
-        }
-        rows: dict[tuple[str, ...], list[str]] = {}
-        for row, slot in enumerate(own, 2):
-            names, given = layout.choices(kind, slot.item, self._language) if task.data.options else labels, ""
-            if slot.response:
-                given = (
-                    say("abstain")
-                    if (value := slot.response.value) is None
-                    else self._written(kind, value, slot.item, names)
-                )
-            ours = [self._cell(sheet, id_with_turn(slot.item.id, slot.turn)), self._cell(sheet, given)]
-            theirs = [self._cell(sheet, given, _TO_FILL), self._cell(sheet, flags.get(slot.item.id, ""))]
-            self._add(sheet, [row - 1, *ours, *self._item_cells(sheet, task, slot.item), *theirs])
+        flagged = events.standing(self._store, "flag", task=task.name, actor=self._member.name)
+        flags = {each.key: each.value for each in flagged}
+        lists: dict[tuple[str, ...], list[str]] = defaultdict(list)  # the cells that each drop-down is for
+        for number, slot in enumerate(own, 1):
+            names = layout.choices(kind, slot.item, self._language) if task.data.options else labels
+            given = self._answer_so_far(kind, slot, names)
+            ours = [number, self._cell(sheet, id_with_turn(slot.item.id, slot.turn)), self._cell(sheet, given)]
+            theirs = [
+                *self._item_cells(sheet, task, slot.item),  # unlocked too, so that words can be copied out of them
+                self._cell(sheet, given, _TO_FILL),
+                self._cell(sheet, flags.get(slot.item.id, "")),
+            ]
+            for cell in theirs:
+                cell.protection = _UNLOCKED
+            self._add(sheet, [*ours, *theirs])
             if names:
-                rows.setdefault((*names.values(), say("abstain")), []).append(
-                    f"{get_column_letter(len(headers) - 1)}{row}"
-                )
-        for entries, cells in rows.items():
-            self._drop_down(sheet, entries).sqref = f"{cells[0]}:{cells[-1]}" if len(rows) == 1 else " ".join(cells)
+                lists[*names.values(), self._say("abstain")].append(f"{answer_column}{number + 1}")
+        for entries, cells in lists.items():
+            self._drop_down(sheet, entries).sqref = f"{cells[0]}:{cells[-1]}" if len(lists) == 1 else " ".join(cells)
+
+    def _guard(self, sheet: Any, task: Task, answer_column: str, rows: int) -> None:
+        """Against sorting, and inserting or deleting cells. What is set to False here stays allowed.
+
+        There is no password. If someone lifts it and shifts the answer column, the formula's reference moves too.
+        """
+        sheet.protection = SheetProtection(
+            sheet=True, autoFilter=False, formatCells=False, formatColumns=False, formatRows=False
+        )
+        name, row = quote_sheetname(sheet.title), rows + _WELL_BELOW
+        slid = f"=ROW({name}!${answer_column}${row})-ROW({name}!$B${row})"
+        self._hide([layout.TASK, task.name, layout.guidelines_mark(task)], slid)
