@@ -8,12 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-import msgspec
-
 from annotator.cli.options import DEFAULT_STUDY
 from annotator.core.errors import UserError
 from annotator.core.lazy import lazy_module
-from annotator.core.text import printable
+from annotator.core.text import indented_json, printable
 
 rich_console, rich_progress = lazy_module("rich.console"), lazy_module("rich.progress")
 _PATIENCE_SECONDS = 0.6
@@ -57,8 +55,7 @@ def show(renderables: Iterable[object]) -> None:
 
 def show_json(record: object) -> None:
     # JSON leaves C1 controls unescaped, and a terminal would act on them.
-    text = msgspec.json.format(msgspec.json.encode(record)).decode()
-    print(re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", text))
+    print(re.sub("[\x7f-\x9f]", lambda found: f"\\u{ord(found[0]):04x}", indented_json(record)), end="")
 
 
 def require_terminal(instead: str) -> None:

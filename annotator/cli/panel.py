@@ -121,6 +121,8 @@ def erase(
     ]
     if done.still_named_in:
         lines.append(f"Their name is also in {listed(done.still_named_in, 6, longest=60)}, which are left as they are.")
+    if done.rulings:
+        lines.append(f"Your rulings stand, and may rest on their answers. Look again at {listed(done.rulings)}.")
     _report_leaving(study, "\n".join(lines), done.opened, left)
 
 

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from annotator.core.spec import Aid, Data, Protocol
+from annotator.core.text import label_form
 
 # A retry is the second try at training, for those who miss a pass mark that binds.
 Phase = Literal["training", "retry", "validation"]
@@ -125,6 +126,13 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     @property
     def source_id(self) -> str | int | None:
         return self.rows[0][1]
+
+    @property
+    def source_id_text(self) -> str | None:
+        return None if self.source_id is None else str(self.source_id)
+
+    def stratum(self, data: Data) -> str:
+        return label_form(self.tags.get(data.stratify))
 
 
 class DrawnItem(Struct, frozen=True):

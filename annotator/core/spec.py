@@ -137,6 +137,11 @@ class Task(Spec, frozen=True):
         return [field.name for field in self.fields if field.output]
 
     @property
+    def criterion_values(self) -> list[str]:
+        """A task with no criteria has one, which has no name."""
+        return [each.value for each in self.criteria] or [""]
+
+    @property
     def language(self) -> Language:
         """The Chinese that its annotators most likely read."""
         return "zh-Hant" if self.variety == "cantonese" else "zh-Hans"

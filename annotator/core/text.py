@@ -65,6 +65,10 @@ def json_text(value: object) -> str:
     return msgspec.json.encode(value, enc_hook=str).decode()
 
 
+def indented_json(record: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(record)).decode() + "\n"
+
+
 def seconds_in(cell: object) -> float | None:
     """None if the cell holds no length of time. A decimal comma is read as a point."""
     try:

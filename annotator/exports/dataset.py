@@ -12,11 +12,11 @@ from annotator.store import panel
 
 
 def _row(kind: Kind, settled: SettledItem, simulated: bool, tags: list[str]) -> dict[str, Any]:
-    item, source_id, cell = settled.drawn.item, settled.drawn.origin.source_id, kind.answer.exported
+    item, cell = settled.drawn.item, kind.answer.exported
     ours: dict[str, Any] = {
         "task": kind.task.name,
         "item": item.id,
-        "source_id": None if source_id is None else str(source_id),
+        "source_id": settled.drawn.origin.source_id_text,
         "source_rows": [number + 1 for number, _ in settled.drawn.origin.rows],
         "answer": cell(settled.answer),
         "answer_text": kind.answer.label(settled.answer, item.options).shown("zh-Hans"),

@@ -31,7 +31,7 @@ def _record(table: ItemTable, row: ItemRow) -> dict[str, Any]:
     return {
         "task": table.task.name,
         "item": item.id,
-        "source_id": None if origin.source_id is None else str(origin.source_id),
+        "source_id": origin.source_id_text,
         "text": fields_text(table.task, item),
         "question": worded(table.task.question, table.task.language),
         "options": options_text(item),

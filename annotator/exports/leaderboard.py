@@ -8,7 +8,7 @@ import msgspec
 
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
-from annotator.core.text import counted, listed, printable
+from annotator.core.text import counted, indented_json, listed, printable
 from annotator.exports.format import Export, Format, Request
 from annotator.exports.model_sections import against_person
 from annotator.exports.ranking import Entry, Leaderboard, leaderboard, overall_columns, task_columns
@@ -38,16 +38,15 @@ class _Printed(NamedTuple):
 
 def _printed(table: Leaderboard) -> _Printed:
     score, *tests = overall_columns(table.rows)
-    columns = [
+    columns: list[tuple[str, list[str]]] = [
         ("Model", [row.name for row in table.rows]),
         score,
         *task_columns(table.rows, table.tasks),
         *tests,
         ("Items", [row.items for row in table.rows]),
     ]
-    rows = list(map(list, zip(*(cells for _, cells in columns), strict=True)))
     return _Printed(
-        Section("", [name for name, _ in columns], rows, notes=tuple(table.notes)),
+        Section.of_columns("", columns, table.notes),
         [number for number, row in enumerate(table.rows) if row.ours],
         sum(row.items != "other" for row in table.rows),
     )
@@ -122,22 +121,17 @@ def csv(table: Leaderboard) -> str:
     return write_csv([*header, "gap", "gap_low", "gap_high", "verdict"], map(cells, table.rows))
 
 
-def _json(record: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(record)).decode() + "\n"
-
-
 def _of_systems(result: Result, ending: str) -> str:
     """A table for each task, and for each of its criteria."""
     notes = [f"{task.task}: judged by {counted(task.annotators, 'annotator')}." for task in result.tasks] + result.notes
     rows = [
         {"task": task.task, "criterion": criterion} | msgspec.structs.asdict(each)
         for task in result.tasks
-        if task.judging
-        for criterion, own in [("", task.systems), *((c.criterion, c.systems) for c in task.judging.criteria)]
+        for criterion, own in task.standings.items()
         for each in own
     ]
     if ending == ".json":
-        return _json({"complete": result.complete, "simulated": result.simulated, "rows": rows, "notes": notes})
+        return indented_json({"complete": result.complete, "simulated": result.simulated, "rows": rows, "notes": notes})
     if ending == ".csv":
         plain = ["task", "criterion", "system", "score", "strength", "mean", "answers", "lack"]
         cells = (
@@ -151,7 +145,7 @@ def _of_systems(result: Result, ending: str) -> str:
 
 def _of_models(table: Leaderboard, ending: str) -> str:
     if ending in (".csv", ".json"):
-        return csv(table) if ending == ".csv" else _json(table)
+        return csv(table) if ending == ".csv" else indented_json(table)
     return (latex if ending == ".tex" else markdown)(_printed(table))
 
 

@@ -3,12 +3,13 @@
 import tempfile
 from pathlib import Path
 
-import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from msgspec import structs
 
+from annotator.core import files
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
+from annotator.core.text import indented_json
 from annotator.exports import answers, details, items, judgements, leaderboard, report
 from annotator.exports.format import Export, Format, Request
 from annotator.exports.report.finding import finding
@@ -23,8 +24,7 @@ def write(request: Request) -> Export:
     folder = request.destination("FOLDER").resolve()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{request.out} is not empty, and is never overwritten.", "Name a new folder.")
-    if not folder.parent.is_dir():
-        raise UserError(f"The folder {folder.parent} does not exist.", "Make it first, or choose another path.")
+    files.check_destination(folder, overwrite=True)
     leaderboard.require_complete(analyse(request.store, tasks=request.task_names), request)
     own_report = report.write(request)  # it alone has the counts of backgrounds, and can look for people's names
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}.") as temporary:
@@ -52,7 +52,7 @@ def write(request: Request) -> Export:
 def _files(request: Request) -> dict[str, Export]:
     store, facts = request.store, report.facts_for(request)
     made = {
-        "result.json": Export(msgspec.json.format(msgspec.json.encode(analyse(store, detail=True))) + b"\n"),
+        "result.json": Export(indented_json(analyse(store, detail=True))),
         "items.jsonl": items.write(request),
         "answers.csv": answers.write(structs.replace(request, with_excluded=False)),
         "details.csv": details.write(request),

@@ -1,6 +1,6 @@
 """The result as titled tables of text, for the terminal and the HTML report alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from annotator.core.text import listed
@@ -22,6 +22,11 @@ class Section(NamedTuple):
     rows: list[list[str]]
     footer: list[str] | None = None
     notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of_columns(cls, title: str, columns: Iterable[tuple[str, list[str]]], notes: Iterable[str] = ()) -> "Section":
+        headers, cells = zip(*columns, strict=True)
+        return cls(title, list(headers), list(map(list, zip(*cells, strict=True))), notes=tuple(notes))
 
 
 def panel_name(result: Result) -> str:
@@ -82,21 +87,18 @@ def summary(result: Result) -> Section:
     if not (published and scored):
         hidden.append(">Publ.")
     shown = {header: column for header, column in columns.items() if header not in hidden}
-    kind = (
-        f"{panel_name(result).lower()} baseline"
-        if scored
-        else "judged outputs"
-        if result.has_leaderboard
-        else "agreement"
-    )
-    method = ", by Dawid-Skene" if result.method == "dawid-skene" else ""
-    return Section(
-        f"{result.title}: {kind}{method}{'' if result.complete else ' (provisional)'}",
-        list(shown),
-        [list(row) for row in zip(*(cells for cells, _ in shown.values()), strict=True)],
-        [total for _, total in shown.values()] if scored else None,
-        (*_legend(result, scored, ">Publ." in shown), *on_population(result), *_task_notes(result), *result.notes),
-    )
+    title = f"{result.title}: {_what_it_shows(result, scored)}"
+    title += ", by Dawid-Skene" if result.method == "dawid-skene" else ""
+    title += "" if result.complete else " (provisional)"
+    notes = *_legend(result, scored, ">Publ." in shown), *on_population(result), *_task_notes(result), *result.notes
+    section = Section.of_columns(title, ((header, cells) for header, (cells, _) in shown.items()), notes)
+    return section._replace(footer=[total for _, total in shown.values()] if scored else None)
+
+
+def _what_it_shows(result: Result, scored: bool) -> str:
+    if scored:
+        return f"{panel_name(result).lower()} baseline"
+    return "judged outputs" if result.has_leaderboard else "agreement"
 
 
 def _ties(task: TaskResult) -> str:

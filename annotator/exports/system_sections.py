@@ -53,8 +53,7 @@ def _table(title: str, systems: Sequence[SystemResult], judging: Judging) -> Sec
     for each in systems:
         if each.lack:
             lacking[_LACKS[each.lack]].append(each.system)
-    notes = tuple(f"{why}: {listed(names)}." for why, names in lacking.items())
-    return Section(title, list(columns), list(map(list, zip(*columns.values(), strict=True))), notes=notes)
+    return Section.of_columns(title, columns.items(), (f"{why}: {listed(names)}." for why, names in lacking.items()))
 
 
 def _leaning(way: str, own: Leaning | None) -> Iterator[str]:
@@ -91,7 +90,8 @@ def standings(task: TaskResult) -> list[Section]:
 
 def _pairs(task: TaskResult, pairs: Sequence[SystemPair]) -> Section:
     """Of many systems, only neighbours."""
-    place, apart = {each.system: n for n, each in enumerate(task.systems)}, [p for p in pairs if p.p_holm < 0.05]
+    place = {each.system: n for n, each in enumerate(task.systems)}
+    apart = [each for each in pairs if each.verdict == "first ahead"]
     shown = [each for each in pairs if len(pairs) <= _MOST_PAIRS or place[each.second] == place[each.first] + 1]
     digits = digits_for(task.systems)
     rows = [

@@ -13,7 +13,7 @@ from msgspec import structs
 from annotator.core.outputs import prompt_id, shown_outputs
 from annotator.core.records import Answer, DrawnItem, Identical
 from annotator.core.spec import Task
-from annotator.core.text import digest, label_form
+from annotator.core.text import digest
 from annotator.results.record import Checked, TaskResult
 from annotator.results.snapshot import TaskSnapshot, take_snapshot
 from annotator.results.systems import add_scores_with_excluded, add_systems
@@ -49,7 +49,7 @@ def judgements(store: Store, snapshot: TaskSnapshot, *, with_excluded: bool = Fa
     drawn, numbers = list(compress(snapshot.drawn, counts)), list(compress(snapshot.numbers, counts))
     showings, found = golds.showings(store, task.name), []
     prompts = [prompt_id(each.origin.passage) for each in drawn]
-    strata = [label_form(each.origin.tags.get(task.data.stratify)) for each in drawn]
+    strata = [each.origin.stratum(task.data) for each in drawn]
     lengths = [_lengths(task, each) for each in drawn]
     for item, person, code in zip(votes.item.tolist(), votes.annotator.tolist(), votes.answer.tolist(), strict=True):
         position, turn = showings.get((snapshot.members[person].id, numbers[item]), (None, 0))
@@ -101,7 +101,7 @@ def _ties(task: Task, ties: Iterable[Identical], drawn: list[DrawnItem], cast: l
         pair = frozenset(each.systems)
         mean, before = votes_each.get(pair, usual), so_far[pair]
         so_far[pair] += 1
-        for criterion in [own.value for own in task.criteria] or [""]:
+        for criterion in task.criterion_values:
             for vote in range(round(mean * (before + 1)) - round(mean * before)):
                 systems = each.systems[:: -1 if (number + vote) % 2 else 1]
                 yield Judgement(systems, None, NOBODY, "", each.prompt, criterion, each.stratum, (0, 0), 0)
@@ -127,7 +127,7 @@ def add_judging(result: TaskResult, store: Store, snapshot: TaskSnapshot, seed: 
     kind, drawn = snapshot.kind, golds.provenance(store).draws[result.task].outputs
     if not (drawn and kind.ranker and (given := judgements(store, snapshot))):
         return
-    names, criteria = sorted(drawn.systems), [each.value for each in kind.task.criteria] or [""]
+    names, criteria = sorted(drawn.systems), kind.task.criterion_values
     of_items = np.array([each.item.criterion for each in snapshot.counted_items])
     alphas = {each: alpha_of(kind, snapshot.votes.of_items(of_items == each)) for each in criteria}
     add_systems(result, kind.ranker, _as_arrays(given, kind.ranker, names, criteria), alphas, seed)

@@ -289,6 +289,13 @@ class TaskResult(Struct, kw_only=True):
     judges: list[JudgeResult] = []
     detail: Detail | None = None
 
+    @property
+    def standings(self) -> dict[str, list[SystemResult]]:
+        """Over all criteria, under "", and then by each."""
+        if not self.judging:
+            return {}
+        return {"": self.systems} | {each.criterion: each.systems for each in self.judging.criteria}
+
 
 class OtherRow(Struct, frozen=True):
     """A published or a compared row. Its score is the mean over our scored tasks, if it has them all."""

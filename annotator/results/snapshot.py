@@ -10,7 +10,6 @@ import numpy as np
 from annotator.core.outputs import OTHER_ORDER
 from annotator.core.records import Answer, DrawnItem, ModelAnswer, Phase
 from annotator.core.spec import Task
-from annotator.core.text import label_form
 from annotator.kinds import Kind
 from annotator.results.coding import code_answers
 from annotator.results.judges import in_both_orders
@@ -130,8 +129,8 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation", *, chec
     order = np.argsort(item * len(members) + annotator)
     passages = np.unique(np.array([each.passage for each in drawn.values()], np.intp), return_inverse=True)[1]
     ids, strata = [each.item.id for each in drawn.values()], None
-    if tag := task.data.stratify:
-        strata = np.unique([label_form(each.origin.tags.get(tag)) for each in drawn.values()], return_inverse=True)[1]
+    if task.data.stratify:
+        strata = np.unique([each.origin.stratum(task.data) for each in drawn.values()], return_inverse=True)[1]
     everyone = Ballots(
         items=Items(ids, [each.gold for each in drawn.values()], passages, strata),
         names=[member.name for member in members],

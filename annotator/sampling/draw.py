@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from annotator.core.errors import UserError
-from annotator.core.records import DrawnItem, DrawReport, Gold, Origin, Phase, Pool
+from annotator.core.records import DrawnItem, DrawReport, Gold, Origin, Phase
 from annotator.core.spec import Task
 from annotator.core.text import counted, listed
 from annotator.sampling.dropped import in_words
@@ -49,7 +49,8 @@ def draw(
             f"and {order.training} were asked for{', half of them for a second try' if order.tries > 1 else ''}.",
             f"Pass --training {trained // order.tries}, or a smaller --validation.",
         )
-    return _items(reader, taken), DrawReport(order.split, order.labelled, list(map(_pool, taken)))
+    pools = [each.source.pool(len(each.training), len(each.validation)) for each in taken]
+    return _items(reader, taken), DrawReport(order.split, order.labelled, pools)
 
 
 def _continued(
@@ -165,17 +166,3 @@ def _items(reader: RowReader, taken: list[_Taken]) -> list[DrawnItem]:
 
     training = [drawn(each, "training") for own in taken for each in own.training]
     return training + [drawn(each, "validation") for own in taken for each in own.validation]
-
-
-def _pool(taken: _Taken) -> Pool:
-    source = taken.source
-    dropped = {reason: count for reason, count in source.dropped.items() if count}
-    return Pool(
-        files=source.supply.hashes(),
-        rows=source.rows,
-        usable=source.usable,
-        dropped=dropped,
-        training=len(taken.training),
-        validation=len(taken.validation),
-        strata=source.strata,
-    )

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 from msgspec import Struct
 
 from annotator.core.errors import UserError
-from annotator.core.records import DrawnItem, DrawReport, Dropped, Gold, Item, Phase, Row
+from annotator.core.records import DrawnItem, DrawReport, Dropped, Gold, Item, Phase, Pool, Row
 from annotator.core.spec import Filters
 from annotator.core.text import digest, listed
 from annotator.sampling.items import RowReader, Unusable, content_key, likeness
@@ -96,6 +96,17 @@ class Survey:
     strata: int = 0
     ranked: list[Candidate] = field(default_factory=list)
     dropped: Counter[Dropped] = field(default_factory=Counter)
+
+    def pool(self, training: int, validation: int) -> Pool:
+        return Pool(
+            files=self.supply.hashes(),
+            rows=self.rows,
+            usable=self.usable,
+            dropped={reason: count for reason, count in self.dropped.items() if count},
+            training=training,
+            validation=validation,
+            strata=self.strata,
+        )
 
 
 class _Entry(Struct, gc=False):

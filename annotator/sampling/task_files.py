@@ -73,9 +73,10 @@ def draw_task(task: Task, order: Order, folder: DataFolder, *, check_tags: bool)
         if not any(has_column(row, tag) for row in read_rows(main, task)):
             raise UserError(f"Task {task.name} has the tag '{tag}', which is no column of its data.", "Fix its name.")
     if task.data.outputs:
-        if task.data.checks and not (checks := folder.find(task.data.checks)):
+        checks = folder.find(task.data.checks)
+        if task.data.checks and not checks:
             raise MissingData(f"Task {task.name} needs {file_names(task.data.checks[0])[0]}, which is not there.", "")
-        items, report = draw_outputs(task, order, _supply(task, main), training, checks if task.data.checks else ())
+        items, report = draw_outputs(task, order, _supply(task, main), training, checks)
         return Drawn(task, items, report, told_together(main), recipe)
     items, report = draw(
         task,

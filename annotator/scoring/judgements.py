@@ -106,7 +106,8 @@ class Uncertainty(NamedTuple):
         """Half of each 95% interval."""
         freedom = np.maximum(self.prompts - 1, 1)
         variance = np.diag(self.covariance) * (freedom + 1) / freedom + self.grain**2
-        return np.where(self.prompts >= 2, student.for_95_percent(freedom) * np.sqrt(variance), np.nan)
+        t = np.array(list(map(student.for_95_percent, freedom)))
+        return np.where(self.prompts >= 2, t * np.sqrt(variance), np.nan)
 
     def p_values(self, scores: Floats) -> Floats:
         """For each two systems being equal. The grain keeps a few alike answers from passing for certainty."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from annotator.scoring import student
 from annotator.scoring.arrays import Floats, np
 from annotator.scoring.intervals import Estimate, Z
 from annotator.scoring.sheets import Sheet
@@ -57,12 +58,6 @@ def interval(on_items: Estimate, tasks: Sequence[Spread], *, people: int = 1, it
     noise = min(math.fsum(task.noise for task in tasks) / len(tasks) ** 2, variance)
     skill = max(math.fsum(pull**2 for pull in pulls.values()) - noise, 0)
     panel = people / math.fsum(share**2 for share in shares.values())
-    widened = (variance - noise) / items + (t_quantile(panel - 1) / Z) ** 2 * (skill + noise / items) / people
+    t = student.for_95_percent(max(panel - 1, 1))
+    widened = (variance - noise) / items + (t / Z) ** 2 * (skill + noise / items) / people
     return on_items._replace(effective_items=on_items.effective_items * variance / widened).interval
-
-
-def t_quantile(freedom: float) -> float:
-    """Student's 97.5th percentile. With t = √freedom · tan(angle), the density is a power of the cosine."""
-    freedom, edges = min(max(freedom, 1), 1000), np.linspace(0, math.pi / 2, 4001)
-    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
-    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges[1:]))

@@ -1,5 +1,6 @@
 """Student's t, for any degrees of freedom from 1. SciPy would take longer to load than a command takes to run."""
 
+import math
 from functools import cache
 
 from annotator.scoring.arrays import Floats, np
@@ -34,10 +35,8 @@ def below(t: Floats, freedom: Floats) -> Floats:
     return np.where(t < 0, half, 1 - half)
 
 
-def for_95_percent(freedom: Floats) -> Floats:
-    low, high = np.full(len(freedom), 1.9), np.full(len(freedom), 13.0)
-    for _ in range(24):
-        middle = (low + high) / 2
-        is_short = two_sided(middle, freedom) > 0.05
-        low, high = np.where(is_short, middle, low), np.where(is_short, high, middle)
-    return high
+def for_95_percent(freedom: float) -> float:
+    """The t that has 95% between itself and its negative."""
+    edges = np.linspace(0, min(math.pi / 2, _REACH / math.sqrt(freedom)), 4001)
+    mass = np.cumsum(np.cos((edges[1:] + edges[:-1]) / 2) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges[1:]))

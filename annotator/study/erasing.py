@@ -10,7 +10,7 @@ from annotator.core.text import fold
 from annotator.readers.sources import Source
 from annotator.readers.workbooks import sheets
 from annotator.results.looks import timing
-from annotator.store import answers, batches, events, golds, panel, people
+from annotator.store import answers, batches, events, golds, panel, people, slots
 from annotator.store.study_file import Store
 from annotator.study import panel_changes, sources, workbooks
 
@@ -25,6 +25,7 @@ class Erased:
     copies: list[Path]
     packets: dict[Path, str]
     still_named_in: list[str]
+    rulings: list[str]  # the items that they answered, and on which a ruling stands
 
 
 def erase(store: Store, name: str) -> Erased:
@@ -44,7 +45,16 @@ def erase(store: Store, name: str) -> Erased:
     owners = _studies_with(store, names)
     packets = {path: owner for path, owner in owners.items() if owner and owner not in names}
     copies = sorted({each for each in tables if _has_cell(each, names)} | owners.keys() - packets.keys())
-    return Erased(member.name, len(answered), opened, copies, packets, list(people.places_naming(store, names)))
+    ids, ruled = slots.item_ids(store), {event.key for event in events.standing(store, "decision")}
+    return Erased(
+        name=member.name,
+        answers=len(answered),
+        opened=opened,
+        copies=copies,
+        packets=packets,
+        still_named_in=list(people.places_naming(store, names)),
+        rulings=sorted(ruled.intersection(ids[item - 1] for item in answered)),
+    )
 
 
 def _tables_brought_in(store: Store) -> set[Path]:

@@ -94,105 +94,138 @@ def _ask_about_empty(store: Store, table: Columns, how: HowToRead) -> None:
             ask_about_empty(table.name, cells, kind.answer.means_none, "abstain or skip")
 
 
+class _Row(NamedTuple):
+    """Of validation. `options` are its item's own, and `turn` is that of the outputs when it was answered."""
+
+    number: int
+    task: str
+    owner: slots.ListId
+    item: int
+    options: tuple[str, ...]
+    typed: object
+    seconds: float | None
+    turn: int
+
+
+class _Rows:
+    """A table's rows, with their task, person and item found in the study."""
+
+    def __init__(self, store: Store, table: Columns, task: str | None) -> None:
+        self._store, self._table, self._task = store, table, task
+        self._list_of, self._items_of = cache(self._find_list), cache(self._find_items)
+        self.passages: dict[int, Item] = {}  # the items that answers point into
+
+    def _find_list(self, task: object, annotator: object) -> tuple[str, slots.ListId]:
+        name = self._store.task(cell_text(task)).name
+        member = panel.member(self._store, cell_text(annotator))
+        passing.require_passed(self._store, name, member)
+        return name, slots.ListId(self._store.task_ids[name], "validation", member.id)
+
+    def _find_items(self, task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
+        drawn = golds.drawn_items(self._store, task, "validation")
+        if self._store.kinds[task].answer.verbatim_fields():
+            self.passages.update({number: each.item for number, each in drawn.items()})
+        return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
+
+    def __iter__(self) -> Iterator[_Row]:
+        table = self._table
+        columns = (
+            _tasks(self._store, table, self._task),
+            table.values("item", lambda cell: id_and_turn(fold(cell))),
+            table.values("annotator"),
+            table.values("answer"),
+            table.values("phase", fold),
+            table.values("seconds", seconds_in),
+        )
+        for number, (task, (item, turn), annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
+            if phase in TRAINING_PHASES:
+                continue
+            try:
+                name, owner = self._list_of(task, annotator)
+                if not (found := self._items_of(name).get(item)):
+                    raise UserError(
+                        f"'{shortened(item)}' is not a validation item of {name}.",
+                        "Use the ids that `annotate export --format items` gives.",
+                    )
+            except UserError as error:
+                raise error.at(table.place(number)) from None
+            yield _Row(number, name, owner, *found, typed, seconds, turn)
+
+
+@cache
+def _words_for_abstaining() -> set[str]:
+    return {fold(Texts(language, "workbook")("abstain")) for language in LANGUAGES}
+
+
+def _is_abstention(typed: object) -> bool:
+    return fold(typed) in _words_for_abstaining()
+
+
+def _way_of(store: Store, table: Columns, rows: _Rows, asked: options.Way | None) -> options.Way | None:
+    if not any(task.data.options for task in store.tasks.values()):
+        return None
+    named: dict[options.Named, str] = {}
+    for row in rows:
+        cell = row.typed, row.options
+        if row.options and cell_text(row.typed) and cell not in named and not _is_abstention(row.typed):
+            named[cell] = table.place(row.number)
+    return options.one_way(named, asked or _our_own_way(table, named)) if named else None
+
+
+def _misleading_names(store: Store, task: str) -> set[str]:
+    """The systems' names, where an answer chooses between outputs and could be taken for one."""
+    drawn, kind = golds.provenance(store).draws[task].outputs, store.kinds[task]
+    if not (drawn and kind.ranker and kind.ranker.outputs > 1):
+        return set()
+    return set(map(fold, drawn.systems)) - {each.value for each in kind.answer.choices(())}
+
+
 def _checked(
     store: Store, table: Columns, how: HowToRead, outcomes: Counter[Outcome]
 ) -> tuple[Given, options.Way | None]:
     """With the way in which options are given, if any are."""
     if not (how.empty or is_our_export(table)):
         _ask_about_empty(store, table, how)
-    empty = empty_means(table, how.empty)
-    abstaining = {fold(Texts(language, "workbook")("abstain")) for language in LANGUAGES}
-    passages: dict[int, Item] = {}  # the items that answers point into
-
-    @cache
-    def items_of(task: str) -> dict[str, tuple[int, tuple[str, ...]]]:
-        drawn = golds.drawn_items(store, task, "validation")
-        if store.kinds[task].answer.verbatim_fields():
-            passages.update({number: each.item for number, each in drawn.items()})
-        return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
-
-    @cache
-    def systems_of(task: str) -> set[str]:
-        """Where an answer could be taken for one of them."""
-        drawn, kind = golds.provenance(store).draws[task].outputs, store.kinds[task]
-        is_a_choice = drawn and kind.ranker and kind.ranker.outputs > 1
-        names = set(map(fold, drawn.systems)) if drawn and is_a_choice else set()
-        return names - {each.value for each in kind.answer.choices(())}
-
-    @cache
-    def list_of(task: object, annotator: object) -> tuple[str, slots.ListId]:
-        name = store.task(cell_text(task)).name
-        member = panel.member(store, cell_text(annotator))
-        passing.require_passed(store, name, member)
-        return name, slots.ListId(store.task_ids[name], "validation", member.id)
+    empty, rows = empty_means(table, how.empty), _Rows(store, table, how.task)
+    way, systems = _way_of(store, table, rows, how.way), {task: _misleading_names(store, task) for task in store.tasks}
 
     @cache
     def value_of(
-        task: str, typed: object, own: tuple[str, ...], item: int | None, turn: int
+        task: str, typed: object, own: tuple[str, ...], passage: int | None, turn: int
     ) -> tuple[str | None, str | None]:
         answer_type = store.kinds[task].answer
-        if fold(typed) in abstaining:
-            return None, None
-        if not cell_text(typed) and not (typed := answer_type.empty_answer if empty == "none" else None):
+        if not cell_text(typed) and empty == "none":
+            typed = answer_type.empty_answer
+        if not cell_text(typed) or _is_abstention(typed):
             return None, None
         if isinstance(typed, tuple):
             raise UserError("the answer is a list.", "Give one answer on each row.")
-        if fold(typed) in systems_of(task):
+        if fold(typed) in systems[task]:
             raise UserError(
                 f"'{cell_text(typed)}' is a system's name.", "Write left, right or tie, as the item shows them."
             )
         cell = options.index_of(typed, own, way) if own and way else typed
-        answer = answer_type.parse(cell, own) if item is None else answer_type.parse_for(cell, passages[item])
+        answer = (
+            answer_type.parse(cell, own) if passage is None else answer_type.parse_for(cell, rows.passages[passage])
+        )
         answer = answer_type.turned(answer, turn)
         return answer_type.cell(answer), encode(answer)
 
-    def rows() -> Iterator[tuple[int, str, slots.ListId, int, tuple[str, ...], object, float | None, int]]:
-        roles = (
-            table.values("item", lambda cell: id_and_turn(fold(cell))),
-            table.values("annotator"),
-            table.values("answer"),
-        )
-        columns = (
-            _tasks(store, table, how.task),
-            *roles,
-            table.values("phase", fold),
-            table.values("seconds", seconds_in),
-        )
-        for row, (task, (item, turn), annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
-            if phase in TRAINING_PHASES:
-                continue
-            try:
-                name, owner = list_of(task, annotator)
-                if item not in items_of(name):
-                    raise UserError(
-                        f"'{shortened(item)}' is not a validation item of {name}.",
-                        "Use the ids that `annotate export --format items` gives.",
-                    )
-            except UserError as error:
-                raise error.at(table.place(row)) from None
-            number, own = items_of(name)[item]
-            yield row, name, owner, number, own, typed, seconds, turn
-
-    named: dict[options.Named, str] = {}
-    for row, _, _, _, own, typed, *_ in rows() if any(task.data.options for task in store.tasks.values()) else ():
-        if own and cell_text(typed) and (typed, own) not in named and fold(typed) not in abstaining:
-            named[typed, own] = table.place(row)
-    way = options.one_way(named, how.way or _our_own_way(table, named)) if named else None
     if "phase" in table.by_role:
         outcomes[Outcome("training")] += sum(phase in TRAINING_PHASES for phase in table.values("phase", fold))
     given: Given = defaultdict(dict)
-    for row, name, owner, number, own, typed, seconds, turn in rows():
+    for number, task, owner, item, own, typed, seconds, turn in rows:
         try:
-            value, content = value_of(name, typed, own, number if number in passages else None, turn)
+            value, content = value_of(task, typed, own, item if item in rows.passages else None, turn)
         except UserError as error:
-            raise error.at(table.place(row)) from None
-        if value is None and empty == "skip" and fold(typed) not in abstaining:
+            raise error.at(table.place(number)) from None
+        if value is None and empty == "skip" and not _is_abstention(typed):
             outcomes[Outcome("empty_skipped")] += 1
             continue
-        if number in given[owner]:
+        if item in given[owner]:
             outcomes[Outcome("repeated")] += 1
-        if value is not None or number not in given[owner]:
-            given[owner][number] = value, seconds, content
+        if value is not None or item not in given[owner]:
+            given[owner][item] = value, seconds, content
     return given, way
 
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from annotator.core.records import DrawnItem, field_text
 from annotator.core.spec import Task
-from annotator.core.text import label_form
 from annotator.kinds import kind_of
 from annotator.sampling.task_files import Drawn
 from annotator.scoring.intervals import wilson
@@ -67,7 +66,7 @@ class ReadingTime(NamedTuple):
 
 def stratum_sizes(drawn: Drawn) -> list[int]:
     validation = (each for each in drawn.items if _is_scored(each))
-    return list(Counter(label_form(each.origin.tags.get(drawn.task.data.stratify)) for each in validation).values())
+    return list(Counter(each.origin.stratum(drawn.task.data) for each in validation).values())
 
 
 def outlook(made: DrawnStudy, gap: float = 5, models: int = 1) -> Outlook | None:

@@ -7,12 +7,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
 
 from annotator import api
 from annotator.exports.numbers import signed_interval
 from annotator.scoring import intervals, planning
-from annotator.scoring.population import t_quantile
 from annotator.scoring.verdicts import Side, judge
 from tests.support.claims import false_alarms, population_coverage
 
@@ -30,11 +28,6 @@ def test_the_interval_for_people_like_these_covers_at_least_90_times_in_100(peop
     covered, over_items_alone, _ = population_coverage(250, people, spread, tasks=2)
     assert covered >= 90
     assert over_items_alone < 90 or not spread
-
-
-@pytest.mark.parametrize("freedom", [1, 1.5, 2, 9, 300])
-def test_students_t(freedom):
-    assert t_quantile(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-3)
 
 
 def panel(skills, items):

@@ -49,7 +49,7 @@ def votes(left, right, wins, losses=0):
 def test_students_t_is_scipys(freedom):
     t = np.array([-9, -2, 0, 0.3, 2, 5, 30.0])
     assert student.below(t, np.full(7, freedom)) == pytest.approx(stats.t.cdf(t, freedom), rel=1e-4)
-    assert student.for_95_percent(np.array([freedom])) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-4)
+    assert student.for_95_percent(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-4)
 
 
 def test_judges_discoveries_are_benjamini_and_yekutielis():

@@ -213,3 +213,12 @@ def test_an_exclusion_after_a_look_at_the_results_is_said_to_be_one(project):
     project.run("panel", "exclude", "lan", "--reason", "careless")
     assert "An annotator was excluded, after results were seen." in project.json("aggregate")["notes"]
     assert "One exclusion was decided after results had been seen" in project.run("export", "--format", "report")
+
+
+def test_erasing_names_the_rulings_that_may_rest_on_their_answers(project):
+    project.init(training=0)
+    first, second = (item["item"] for item in project.items()[:2])
+    project.give(lambda item, number, name: None if number and name == "lan" else "好评")
+    for item in (first, second):
+        project.run("review", "--item", item, "--settle", "好评", "--reason", "agreed")
+    assert f"Look again at {first}.\n" in project.run("panel", "erase", "lan", "--yes")

@@ -88,7 +88,7 @@ def _on_outputs(drawn: Drawn) -> Iterator[str]:
         runs = Counter((e.origin.check, e.passage) for e in drawn.items if e.phase == "validation")
         checks, usual = (median(size for key, size in runs.items() if key[0] == sort) for sort in (True, False))
         if checks < usual - 1:
-            rows = round(usual / max(len(drawn.task.criteria), 1))
+            rows = round(usual / len(drawn.task.criterion_values))
             yield f"They stand out, as other prompts have about {rows} {what}. Give each of theirs so many rows too."
 
 

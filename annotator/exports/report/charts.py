@@ -99,7 +99,7 @@ def _systems(result: Result) -> Iterator[Plot]:
         (task, task.judging.score, criterion, systems)
         for task in result.tasks
         if task.judging
-        for criterion, systems in [("", task.systems), *((c.criterion, c.systems) for c in task.judging.criteria)]
+        for criterion, systems in task.standings.items()
     ]
     for number, (task, score, criterion, systems) in enumerate(tables, 1):
         digits = digits_for(systems)

@@ -24,11 +24,11 @@ def item_data(tables: Sequence[ItemTable], models: Sequence[str]) -> list[dict[s
 
 
 def _item(table: ItemTable, row: ItemRow, models: Sequence[str]) -> dict[str, Any]:
-    item, source_id = row.drawn.item, row.drawn.origin.source_id
+    item = row.drawn.item
     judged = what_is_judged(table.task, item, table.task.language)
     return {
         "id": item.id,
-        "source": "" if source_id is None else str(source_id),
+        "source": row.drawn.origin.source_id_text or "",
         "fields": [[(each.bracketed, each.role) for each in segments(item, field.name)] for field in table.task.fields],
         "options": [
             *(option_line(n, text) for n, text in enumerate(item.options)),

@@ -22,8 +22,7 @@ def leaderboard(facts: ReportFacts) -> list[Section]:
     ours, published = ([row for row in board.rows if (row.items == "other") == other] for other in (False, True))
 
     def section(title: str, rows: list[ranking.Entry], columns: list[tuple[str, list[str]]]) -> Section:
-        cells = zip((row.name for row in rows), *(cells for _, cells in columns), strict=True)
-        return Section(title, ["Model", *(header for header, _ in columns)], list(map(list, cells)))
+        return Section.of_columns(title, [("Model", [row.name for row in rows]), *columns])
 
     notes = tuple(note for note in board.notes if note not in facts.result.notes)
     found = [section("On this study's items", ours, ranking.overall_columns(ours))._replace(notes=notes)]

@@ -7,9 +7,9 @@ from msgspec import structs
 
 from annotator.core.errors import UserError
 from annotator.core.outputs import prompt_id
-from annotator.core.records import DrawnItem, DrawReport, Identical, Origin, OutputsDrawn, Phase, Pool, field_text
+from annotator.core.records import DrawnItem, DrawReport, Identical, Origin, OutputsDrawn, Phase, field_text
 from annotator.core.spec import Field, Task
-from annotator.core.text import counted, label_form, listed
+from annotator.core.text import counted, listed
 from annotator.kinds import kind_of
 from annotator.readers.sources import Source
 from annotator.replies.trimming import after_reasoning
@@ -55,22 +55,14 @@ def draw_outputs(
     else:
         _add_each(maker, validation, "validation")
         _add_each(maker, calibration, "training", _MOST_IN_CALIBRATION)
-    different = sum(each.phase == "validation" for each in maker.made.values()) // max(len(task.criteria), 1)
+    different = sum(each.phase == "validation" for each in maker.made.values()) // len(task.criterion_values)
     if not different:
         raise UserError("The systems' outputs are all the same.", "Check --outputs.")
 
     used = {each.origin.passage for each in maker.made.values()}
     add_known(maker, kind, examples if order.training else (), "training", used)
     check_items = add_known(maker, kind, checks, "validation", {each.origin.passage for each in maker.made.values()})
-    pool = Pool(
-        files=supply.hashes(),
-        rows=found.rows,
-        usable=found.usable,
-        dropped={reason: count for reason, count in found.dropped.items() if count},
-        training=len(calibration),
-        validation=len(validation),
-        strata=found.strata,
-    )
+    pool = found.pool(len(calibration), len(validation))
     outputs = OutputsDrawn(
         systems=systems,
         possible=possible,
@@ -113,7 +105,7 @@ def _continued(task: Task, order: Order, earlier: Earlier, ranked: list[Prompt])
         before,
         possible=before.possible + possible,
         taken=before.taken + taken,
-        different=before.different + len(items) // max(len(task.criteria), 1),
+        different=before.different + len(items) // len(task.criterion_values),
         identical=before.identical + identical,
         hidden_names=sorted({*before.hidden_names, *hidden}),
     )
@@ -194,7 +186,7 @@ def _add_pairs(
     for prompt, own in zip(prompts, spread, strict=True):
         for pair in own:
             if prompt.outputs[pair[0]] == prompt.outputs[pair[1]]:
-                stratum = label_form(prompt.origin.tags.get(task.data.stratify))
+                stratum = prompt.origin.stratum(task.data)
                 identical.append(Identical(prompt_id(prompt.origin.passage), pair, stratum, prompt.origin.added_after))
             else:
                 maker.add(prompt, maker.of_pair(prompt, pair), "validation")

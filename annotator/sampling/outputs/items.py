@@ -62,7 +62,7 @@ class ItemMaker:
         texts = [*(each or NO_OUTPUT for each in question.outputs), *[""] * (self._width - len(question.outputs))]
         fields = prompt.fields | {output_field(number): text for number, text in enumerate(texts, 1)}
         passage = self._passages.setdefault(prompt.origin.passage, len(self._passages))
-        for criterion in golds or [each.value for each in self._task.criteria] or [""]:
+        for criterion in golds or self._task.criterion_values:
             key = f"{self._task.name}-{digest(list(fields.values()), criterion, question.rated).hex()[:12]}"
             earlier = self.made[key].origin.systems if key in self.made else []
             origin = structs.replace(

@@ -23,7 +23,7 @@ def add_known(maker: ItemMaker, kind: Kind, sources: Sequence[Source], phase: Ph
     columns = _OF_PAIR if kind.ranker.outputs == 2 else _OF_ONE
     names = [field.name for field in task.fields]
     reader = RowReader(structs.replace(task, fields=[*task.fields, *map(Field, columns)], data=Data()))
-    criteria = [each.value for each in task.criteria] or [""]
+    criteria = task.criterion_values
     # By prompt, each output with its golds.
     rated: dict[str, tuple[Prompt, dict[str, dict[str, Gold]]]] = {}
     for source in sources:

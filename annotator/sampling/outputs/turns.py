@@ -18,7 +18,7 @@ class _Showing(NamedTuple):
 
 
 def _showings(task: Task, run: Sequence[int], drawn: Mapping[int, DrawnItem]) -> list[_Showing]:
-    order, one_by_one = [each.value for each in task.criteria] or [""], len(task.outputs) == 1
+    order, one_by_one = task.criterion_values, len(task.outputs) == 1
     groups: dict[object, dict[object, list[int]]] = defaultdict(lambda: defaultdict(list))
     for number in sorted(run, key=lambda n: (drawn[n].item.rated, order.index(drawn[n].item.criterion), n)):
         item = drawn[number].item
