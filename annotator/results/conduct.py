@@ -94,6 +94,6 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
         changes=[
             Logged(entry.action, task=entry.task, count=entry.count, timing=entry.timing)
             for entry in log
-            if entry.timing and entry.task in ("", *tasks)
+            if (entry.timing or entry.action == "earlier_guidelines") and entry.task in ("", *tasks)
         ],
     )

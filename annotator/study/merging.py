@@ -90,6 +90,9 @@ def _merge(store: Store, paths: Sequence[Path]) -> Merged:
         for transfer in transfers if is_study else ():
             for share in transfer.shares:
                 outcomes[share.member].by_earlier_guidelines |= _by_earlier_guidelines(transfer, share)
+        for outcome in outcomes.values():
+            for task, count in outcome.by_earlier_guidelines.items():
+                events.log(store, Logged("earlier_guidelines", outcome.name, task, count))
         return Merged(
             answers=sum(new.values()),
             events=len({event for each in transfers for event in each.new_events}),

@@ -179,6 +179,7 @@ def test_merge_names_replaced_items_and_answers_under_earlier_guidelines(project
     assert "4 answers to reviews came under the earlier guidelines" in project.run("merge", "jun.db")
     project.run("pack", "--as", "mei", "--out", "new.xlsx")
     assert "guidelines" not in project.run("merge", filled(lambda item, row: "中评", source="new.xlsx"))
+    assert "6 answers to reviews that arrived later" in project.run("export", "--format", "report")
 
 
 def test_a_later_workbook_has_the_answers_so_far_and_changes_only_what_was_changed(project, golds):

@@ -53,6 +53,8 @@ def merge_workbook(store: Store, returned: Returned) -> MergedWorkbook:
     stored = [item for item in cells if item in after and after[item].uid not in (None, answered.get(item))]
     ids = slots.item_ids(store)
     earlier = {task: len(own.keys() & stored) for task, own in returned.answers.items() if task in returned.amended}
+    for task, count in (+Counter(earlier)).items():
+        events.log(store, Logged("earlier_guidelines", member.name, task, count))
     return MergedWorkbook(imported, [ids[item - 1] for item in stored if item in answered], +Counter(earlier))
 
 
