@@ -26,7 +26,10 @@ def places_of(text: str, passage: str) -> list[Span]:
     """As it is written, or else in the other script."""
     if text not in passage and len(folded := simplified(passage)) == len(passage):
         text, passage = simplified(text), folded
-    return [found.span() for found in re.finditer(re.escape(text), passage)]
+    places, end = [], 0
+    while text and (start := passage.find(text, end)) >= 0:
+        places.append((start, end := start + len(text)))
+    return places
 
 
 def without_joiner(entity: Written, passage: str) -> Written:
