@@ -161,7 +161,7 @@ class Assignment:
     # Answering
 
     def answer(self, phase: Phase, position: int, response: Response, as_shown: Card | None = None) -> Label | None:
-        """`response` holds an entry, which is read as an answer. It is on disk when this returns what was said."""
+        """`response` holds an entry, which is read as an answer. Returns what was said, once it is on disk."""
         owner = self._role.own_list(phase)
         with self._store.writing():
             self._role.require([phase])

@@ -143,12 +143,16 @@ class ItemLayout:
                 chosen = f"（{self._filled[start]}）" if start in self._filled else BLANK if current else OTHER_BLANK
                 pieces += glyphs([Piece(chosen, "blank" if current else "filled", target)])
                 continue
+            above = readings[start] if readings else ""
+            if not (marks or entities):
+                pieces.append(Piece(glyph, "", target, above))
+                continue
             inside = [mark for mark in marks if mark[0] < offset and start < mark[1]]
             pieces += [Piece(BRACKETS[kind][0], f"mark-{kind}") for first, _, kind in inside if first >= start]
             style = f"mark-{inside[-1][2]}" if inside else ""
             around = [each for each in entities if each[0] < offset and start < each[1]]
             pieces += [Piece(opening, "accent") for first, _, opening, _ in around if first >= start]
-            pieces.append(Piece(glyph, "filled" if around else style, target, readings[start] if readings else ""))
+            pieces.append(Piece(glyph, "filled" if around else style, target, above))
             pieces += [Piece(closing, "accent") for _, last, _, closing in around[::-1] if last <= offset]
             pieces += [Piece(BRACKETS[kind][1], f"mark-{kind}") for _, last, kind in inside[::-1] if last <= offset]
         return pieces

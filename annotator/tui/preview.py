@@ -13,7 +13,7 @@ from annotator.kinds import kind_of
 from annotator.kinds.inputs import PickOne, offered
 from annotator.labelling.wording import question
 from annotator.tui.outputs_layout import layout_for, question_lines
-from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose
+from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose, rule
 
 _WIDTH, _HEIGHT, _MOST_OPTION_LINES = 78, 40, 5
 _GOLD = "Gold, which annotators do not see: "
@@ -53,7 +53,7 @@ def previews(
         lines: list[Line] = [
             *prose(f"{worded(task.title, language) or task.name} ({each.item.id})", width, "strong"),
             *layout_for(task, each.item).lines(width, _HEIGHT, say),
-            [Piece("─" * width, "faint")],
+            rule(width),
             *question_lines(say, task, each.item, asked, width),
             *(flowed(options, width)[:_MOST_OPTION_LINES] if options else []),
             *(prose(f"{gold_title}{gold or no_gold}", width, "faint") if each.gold or not task.outputs else []),

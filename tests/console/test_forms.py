@@ -25,7 +25,8 @@ def test_every_form_has_its_texts_and_makes_a_command_that_parses(project):
     known = dict(commands())
     assert set(changes.EXPORTS) == set(FORMATS)
     for say in (Texts(language, "console") for language in LANGUAGES):
-        forms = [changes.change_form(name, say, lambda: now) for name in (*changes.PANEL, *changes.STUDY)]
+        names = [name for name in (*changes.PANEL, *changes.STUDY) if name != changes.UNCLEAR]
+        forms = [changes.change_form(name, say, lambda: now) for name in names]
         for form in forms + [changes.export_form(name, say, now) for name in FORMATS]:
             assert all(say(f"field_{field.name}") for field in form.fields)
             numbers = ("epsilon", "rate", "training")

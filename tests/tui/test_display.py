@@ -80,3 +80,12 @@ def test_the_clock_leaves_out_pauses_and_long_idling():
     assert clock.active == 9
     clock.touch()
     assert clock.active == 9 + IDLE_SECONDS
+
+
+async def test_a_click_on_the_footer_acts_on_the_item_that_is_showing(project):
+    project.init(training=0)
+    async with seated("mei", "reviews") as seat:
+        await seat.press("enter", "1", "1", "1")
+        for place in ("3/10", "2/10", "1/10"):
+            await seat.click("Back")
+            assert place in seat.lines[0]

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -111,6 +112,8 @@ class Console(ReadingApp):
         if name := next((name for name in PAGES if name not in self._pages), None):
             await self._page(name)
             self.set_timer(0.1, self._prepare)
+        else:
+            import_module(f"{__package__}.dialogs")  # or the first form would wait for its widgets to load
 
     async def _show(self, name: str) -> None:
         page, self._front = await self._page(name), name
@@ -225,7 +228,7 @@ class Console(ReadingApp):
     # Changing
 
     def open_change(self, name: str, person: str = "") -> None:
-        if name == "unclear":
+        if name == changes.UNCLEAR:
             self.action_replies()
         elif shown := self.now:
             self.open_form(changes.change_form(name, self.say, lambda: self.now or shown, person))
@@ -249,10 +252,7 @@ class Console(ReadingApp):
         self.push_screen(dialogs.FormScreen(self.say, form, self.study, self._run), closed)
 
     async def _run(self, arguments: list[str]) -> Ran:
-        try:
-            ran = await asyncio.to_thread(commands.run_command, arguments, min(self.size.width, DIALOG_WIDTH) - 6)
-        except (OSError, ValueError) as error:  # such as an argument that is too long
-            ran = Ran(commands.as_typed(arguments), False, "", str(error))
+        ran = await asyncio.to_thread(commands.run_command, arguments, min(self.size.width, DIALOG_WIDTH) - 6)
         self.history.append(ran)
         await self._look()
         return ran

@@ -9,8 +9,9 @@ from annotator.tui.console.forms import Field, Form, Values, exists
 from annotator.tui.console.records import Overview
 
 PANEL = ("invite", "pack", "merge", "add", "rename", "reopen", "withdraw", "exclude", "revoke", "erase")
+UNCLEAR = "unclear"  # it opens a list, not a form
 STUDY = (
-    "import", "compare", "unclear", "remove_model", "advance", "guidelines", "items", "task", "describe", "backup",
+    "import", "compare", UNCLEAR, "remove_model", "advance", "guidelines", "items", "task", "describe", "backup",
 )  # fmt: skip
 # Each format, with the file that its form suggests.
 EXPORTS = {
@@ -32,6 +33,10 @@ def _language() -> Field:
     return Field("lang", "choice", choices=[(_LANGUAGE_NAMES.get(each, each), each) for each in LANGUAGES])
 
 
+def _any_task(say: Texts, now: Overview) -> Field:
+    return _choice("task", now.guidelines)._replace(hint=say("all_tasks"), applies=lambda _: len(now.guidelines) > 1)
+
+
 def _rare(*names: str) -> list[Field]:
     return [Field(name, is_rare=True) for name in names]
 
@@ -42,7 +47,7 @@ def _overwrites(values: Values) -> str:
 
 def _commands(say: Texts, now: Overview, person: str) -> dict[str, tuple[str, list[Field]]]:
     tasks = list(now.guidelines)
-    task = _choice("task", tasks)._replace(hint=say("all_tasks"), applies=lambda _: len(tasks) > 1)
+    task = _any_task(say, now)
     one_task = _choice("task", tasks)._replace(start=tasks[0], required=True)
     people = [(member.name, member.name) for member in now.status.panel]
     who = Field("who", "choice", "", person, people, required=True)
@@ -169,7 +174,7 @@ def export_form(name: str, say: Texts, now: Overview) -> Form:
         "prompts": [Field("model"), *switches("with_training"), _language()],
         "submission": [_choice("clue_version", ("1.0", "1.1")), *switches("allow_incomplete")],
     }
-    task = _choice("task", now.guidelines)._replace(hint=say("all_tasks"), applies=lambda _: len(now.guidelines) > 1)
+    task = _any_task(say, now)
     return Form(
         title=say(f"export_{name}"),
         about=say(f"about_export_{name}"),

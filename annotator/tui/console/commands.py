@@ -24,11 +24,14 @@ def as_typed(arguments: Sequence[str]) -> str:
 
 def run_command(arguments: Sequence[str], width: int = 80) -> Ran:
     """It waits for the command, so call it from a worker."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "annotator", *arguments],
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        env=os.environ | {"COLUMNS": str(width)},
-    )
-    return Ran(as_typed(arguments), done.returncode == 0, done.stdout, done.stderr)
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "annotator", *arguments],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            env=os.environ | {"COLUMNS": str(width)},
+        )
+    except (OSError, ValueError) as error:  # such as an argument that is too long
+        return Ran(as_typed(arguments), worked=False, out="", err=str(error))
+    return Ran(as_typed(arguments), worked=done.returncode == 0, out=done.stdout, err=done.stderr)

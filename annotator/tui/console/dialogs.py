@@ -75,6 +75,7 @@ class FormScreen(ModalScreen[Ran | None]):
     """It stays, with all that was typed, until its command has worked or it is closed."""
 
     AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS = []  # it has no use for the app's, which would style and lay it out a second time
     BINDINGS = [
         Binding("escape", "cancel"),
         Binding("ctrl+s", "submit"),
@@ -84,7 +85,7 @@ class FormScreen(ModalScreen[Ran | None]):
     ]
 
     def __init__(self, say: Texts, form: Form, study: Path, run: Callable[[list[str]], Awaitable[Ran]]) -> None:
-        super().__init__(classes="blind" if isinstance(form.about, Content) else "")
+        super().__init__(classes="on-item" if isinstance(form.about, Content) else "")
         self._say, self._form, self._study, self._run = say, form, study, run
         self._rows = [FieldRow(field, say) for field in form.fields]
         self._command, self._message = Static(classes="command"), Static()

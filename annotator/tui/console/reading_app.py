@@ -24,7 +24,7 @@ class ReadingApp(OrderedKeys):
 
     def run_to_the_end(self) -> None:
         gc.freeze()
-        gc.set_threshold(10_000, 5, 10)
+        gc.set_threshold(5000, 1, 100)  # small steps, as a large one would hold up the opening of a form
         try:
             self.run()
         finally:

@@ -58,7 +58,9 @@ def results(store: Store, edition: Edition, language: Language) -> Results:
 
 def _whole_study(say: Texts, result: Result) -> Iterator[Block]:
     models = [
-        _Score((row.name,), row.score, row.overall.ci, False, row.at_least) for row in result.models if row.overall
+        _Score((row.name,), row.score, row.overall.ci, is_human=False, at_least=row.at_least)
+        for row in result.models
+        if row.overall
     ]
     yield from _bars(say, say("overall"), [""], [*_people(say, result, result), *models])
     by_task = [_Score((task.task,), task.score, task.ci) for task in result.tasks]
@@ -88,7 +90,7 @@ def _agreement(say: Texts, tasks: Sequence[TaskResult]) -> Iterator[Block]:
 def _task_views(say: Texts, result: Result, task: TaskResult) -> dict[str, list[Block]]:
     alone = Result(protocol=result.protocol, tasks=[task])
     ranked = sorted(task.models, key=lambda model: -model.score)
-    models = [_Score((each.name,), each.score, each.ci, False, each.unclear > 0) for each in ranked]
+    models = [_Score((each.name,), each.score, each.ci, is_human=False, at_least=each.unclear > 0) for each in ranked]
     title = say("people_and_models" if models else "people", count=task.items, metric=task.metric)
     scores = [*_bars(say, title, [""], [*_people(say, result, task), *models]), *_judging(say, task)]
     tests = [*model_sections.on_task(task), *system_sections.systems(alone), *system_sections.judges(alone)]
@@ -109,7 +111,7 @@ def _judging(say: Texts, task: TaskResult) -> Iterator[Block]:
             system_sections.digits_for(task.systems),
         )
         for name, systems in [("", task.systems), *((each.criterion, each.systems) for each in judging.criteria)]:
-            scores = [_Score((each.system,), each.score, each.ci, False) for each in systems]
+            scores = [_Score((each.system,), each.score, each.ci, is_human=False) for each in systems]
             top = 100 if judging.score == "win rate" else 0
             yield from _bars(say, " · ".join(filter(None, [title, name])), [""], scores, digits=digits, top=top)
     if task.judges:
@@ -117,7 +119,7 @@ def _judging(say: Texts, task: TaskResult) -> Iterator[Block]:
             (_term(say, "Another person"),), task.judges[0].human_agreement, task.judges[0].human_agreement_ci
         )
         judges = [
-            _Score((f"{each.name} ({_term(say, each.verdict)})",), each.agreement, each.agreement_ci, False)
+            _Score((f"{each.name} ({_term(say, each.verdict)})",), each.agreement, each.agreement_ci, is_human=False)
             for each in task.judges
         ]
         yield from _bars(say, say("judges"), [""], [person, *judges])
@@ -129,7 +131,7 @@ def _by_tag(say: Texts, task: TaskResult) -> Iterator[Block]:
         scores = []
         for each in (each for each in tags if each.tag == tag):
             scores.append(_Score((each.value, f"{each.items:,}"), each.score, each.ci))
-            scores += [_Score((f"  {name}", ""), *own, False) for name, own in each.models.items()]
+            scores += [_Score((f"  {name}", ""), *own, is_human=False) for name, own in each.models.items()]
         yield from _bars(say, tag, ["", ">" + _term(say, "Items")], scores)
 
 

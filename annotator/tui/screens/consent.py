@@ -12,6 +12,8 @@ from annotator.tui.toolkit.typeset import Line, Piece, prose
 
 
 class Consent(FlowPage[ConsentView], Reading):
+    also_in_footer = ("language", "quit")
+
     def heading(self) -> tuple[Line, Line]:
         return [Piece(self.say("consent_title"), "strong")], []
 
@@ -24,8 +26,6 @@ class Consent(FlowPage[ConsentView], Reading):
     def own_keys(self) -> list[Key]:
         return [
             Key("enter", "agree", self._agree),
-            Key("ctrl+l,f10", "language", self.shell.switch_language),
-            Key("ctrl+q,ctrl+c", "quit", self.shell.leave),
             *self.window.keys(),
         ]
 

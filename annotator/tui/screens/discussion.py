@@ -13,7 +13,7 @@ from annotator.tui.screens.guidelines import guidelines_key, show_guidelines
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.reading import Reading
 from annotator.tui.toolkit.scrolling import Menu
-from annotator.tui.toolkit.typeset import Line, Piece, cut_short, padded, prose, width_of, wrapped
+from annotator.tui.toolkit.typeset import Line, Piece, cut_short, padded, prose, rule, width_of, wrapped
 
 _STEP_ROW, _TASK_ROW, _FIRST_TOPIC_ROW = 0, 1, 2
 _MOST_NOTE_LINES = 4
@@ -173,7 +173,7 @@ class TopicPage(Reading):
         notes = note_lines(view.notes.get(topic.item.id, []), width)
         if view.task.outputs:  # which can be long, so they come last
             return [*question_lines(say, view.task, topic.item, "", width), *answers, *notes, [], *item]
-        return [*item, [Piece("─" * width, "faint")], *answers, [], *notes]
+        return [*item, rule(width), *answers, [], *notes]
 
     def _among_colleagues(self, width: int) -> list[Line]:
         said = wording.who_said_what(self.say, self._topic)

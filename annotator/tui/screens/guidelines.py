@@ -14,6 +14,7 @@ from annotator.tui.toolkit.page import Page
 from annotator.tui.toolkit.reading import Reading
 from annotator.tui.toolkit.typeset import Line, Piece, flowed, prose, wrapped
 
+GUIDELINES_KEYS = "ctrl+g,f2"
 # The name of a title, and the lines under it.
 Section = tuple[str, list[Line]]
 
@@ -23,7 +24,7 @@ def show_guidelines(page: Page, flow: Flow, task: str = "") -> None:
 
 
 def guidelines_key(page: Page, flow: Flow, task: str = "") -> Key:
-    return Key("ctrl+g,f2", "guidelines", partial(show_guidelines, page, flow, task))
+    return Key(GUIDELINES_KEYS, "guidelines", partial(show_guidelines, page, flow, task))
 
 
 def stacked(say: Texts, sections: list[Section]) -> list[Line]:
@@ -111,7 +112,7 @@ class GuidelinesAside(Guidelines):
     """Opened from another screen, to which it returns."""
 
     def own_keys(self) -> list[Key]:
-        return [Key("escape,enter", "close", self.close), Key("ctrl+g,f2", "", self.close), *self.window.keys()]
+        return [Key("escape,enter", "close", self.close), Key(GUIDELINES_KEYS, "", self.close), *self.window.keys()]
 
     def _what_comes(self) -> str:
         return ""

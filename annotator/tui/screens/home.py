@@ -13,6 +13,8 @@ from annotator.tui.toolkit.typeset import Line, Piece, bar, cut_short, padded, p
 
 
 class Home(FlowPage[HomeView]):
+    also_in_footer = ("language", "theme", "quit")
+
     def __init__(self, flow: Flow, view: HomeView) -> None:
         super().__init__(flow, view)
         self._menu = Menu(len(view.tasks), lambda index: flow.open_task(self.view.tasks[index].name), view.suggested)
@@ -33,9 +35,6 @@ class Home(FlowPage[HomeView]):
         return [
             *self._menu.keys(),
             guidelines_key(self, self.flow, self.view.tasks[self._menu.current].name),
-            Key("ctrl+l,f10", "language", self.shell.switch_language),
-            Key("ctrl+t,f9", "theme", self.shell.switch_theme),
-            Key("ctrl+q,ctrl+c", "quit", self.shell.leave),
         ]
 
     def wheeled(self, lines: int) -> None:

@@ -14,10 +14,7 @@ from annotator.labelling import wording
 from annotator.labelling.drafts import is_change
 from annotator.labelling.flow import Flow
 from annotator.labelling.outputs import can_compare
-from annotator.labelling.views import (
-    Feedback,
-    ItemView,
-)
+from annotator.labelling.views import Feedback, ItemView
 from annotator.tui.inputs import input_for
 from annotator.tui.inputs.base import Question
 from annotator.tui.item_layout import ItemLayout
@@ -26,11 +23,11 @@ from annotator.tui.screens.base import FlowPage, titled
 from annotator.tui.screens.beside import Beside
 from annotator.tui.screens.composing import compose
 from annotator.tui.screens.discussion import DiscussionAside
-from annotator.tui.screens.guidelines import show_guidelines
+from annotator.tui.screens.guidelines import GUIDELINES_KEYS, show_guidelines
 from annotator.tui.screens.pause import Pause
 from annotator.tui.toolkit.keys import Key
 from annotator.tui.toolkit.scrolling import Window
-from annotator.tui.toolkit.typeset import Line, Piece, bar, clipped, cut_short, prose, width_of, wrapped
+from annotator.tui.toolkit.typeset import Line, Piece, bar, clipped, cut_short, prose, rule, width_of, wrapped
 
 _LEAST_ITEM_HEIGHT = 4
 # Under this many lines of body, the item gets two lines for sure and there is no rule under it.
@@ -51,7 +48,7 @@ class ItemPage(FlowPage[ItemView]):
         self._width, self._item_height = self.widest, _LEAST_ITEM_HEIGHT
         self._presented = False
         self.widest = widest_page(view.task, self.widest)
-        self._guidelines_key = Key("ctrl+g,f2", "guidelines", self._leaving(partial(show_guidelines, self, flow)))
+        self._guidelines_key = Key(GUIDELINES_KEYS, "guidelines", self._leaving(partial(show_guidelines, self, flow)))
         self._beside: Beside | None = None
         self._examples: dict[str, list[Item]] = {}
         with suppress(UserError):  # the item can be answered without them
@@ -228,7 +225,7 @@ class ItemPage(FlowPage[ItemView]):
 
     def body(self, width: int, height: int) -> list[Line]:
         cramped, say, self._width = height < _CRAMPED, self.say, width
-        rule = [] if cramped or self.view.outputs else [[Piece("─" * width, "faint")]]
+        divider = [] if cramped or self.view.outputs else [rule(width)]
         least_item = 2 if cramped else _LEAST_ITEM_HEIGHT
         if self.view.feedback:
             verdict = question_lines(say, self.view.task, self.view.card.item, "", width)[:1]
@@ -236,9 +233,9 @@ class ItemPage(FlowPage[ItemView]):
             prompt = self._feedback_window.show(verdict, width, height // 2, say)
         else:
             prompt = self._prompt(width, max(min(height - least_item - 5, _MOST_PROMPT_LINES), 1))
-        most, self._input.spare_lines = height - len(rule) - len(prompt) - least_item, 0
+        most, self._input.spare_lines = height - len(divider) - len(prompt) - least_item, 0
         answering = self._input.lines(width, most)
-        room = max(height - len(rule) - len(prompt) - len(answering), 1)
+        room = max(height - len(divider) - len(prompt) - len(answering), 1)
         item = self._item_layout.lines(width, room, say)[:room]
         # The options stay where they are from item to item, yet close to the text in a tall window.
         self._item_height = max(self._item_height, len(item))
@@ -246,7 +243,7 @@ class ItemPage(FlowPage[ItemView]):
         if room > len(item):
             self._input.spare_lines = room - len(item)
             answering = self._input.lines(width, most)
-        above = [*item, *rule, *prompt]
+        above = [*item, *divider, *prompt]
         self._input.placed(len(above), width)
         return above + answering
 

@@ -9,6 +9,8 @@ from annotator.tui.toolkit.typeset import Line, Piece
 
 
 class Who(Page):
+    also_in_footer = ("language", "quit")
+
     def __init__(self, names: list[str], choose: Callable[[str], object]) -> None:
         super().__init__()
         self._names = names
@@ -21,8 +23,4 @@ class Who(Page):
         return self._menu.show(lambda index, _: [[Piece(self._names[index])]], width, height)
 
     def own_keys(self) -> list[Key]:
-        return [
-            *self._menu.keys(),
-            Key("ctrl+l,f10", "language", self.shell.switch_language),
-            Key("ctrl+q,ctrl+c", "quit", self.shell.leave),
-        ]
+        return self._menu.keys()

@@ -1,17 +1,28 @@
 """The widget that shows a screen's lines. One widget, redrawn in place, keeps a key press to a few milliseconds."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 
 from rich.cells import cached_cell_len
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Offset
+from textual.geometry import Offset, Region
 from textual.strip import Strip
 from textual.widget import Widget
 
 from annotator.core.text import printable
 from annotator.tui.toolkit.typeset import CARET, Line, width_of
+
+_KEPT_STRIPS = 256
+_TEXT, _STYLE = attrgetter("text"), attrgetter("style")
+_Runs = tuple[tuple[str, str], ...]
+
+
+def _runs(line: Line) -> _Runs:
+    """Each stretch of one style, with its text."""
+    return tuple([(style, "".join(map(_TEXT, run))) for style, run in groupby(line, _STYLE)])
 
 
 class Canvas(Widget):
@@ -25,8 +36,11 @@ class Canvas(Widget):
         super().__init__()
         self._draw = draw
         self._lines: list[Line] = []
+        self._runs: list[_Runs] = []
         self._drawn_at: tuple[int, int] | None = None
         self._palette: dict[str, Style] = {}
+        # Most lines are as they were in the last frame, and a strip keeps its escape codes.
+        self._strip = lru_cache(_KEPT_STRIPS)(self._new_strip)
         self.auto_links = False
 
     def redraw(self) -> None:
@@ -36,17 +50,33 @@ class Canvas(Widget):
     def notify_style_update(self) -> None:
         super().notify_style_update()
         self._palette.clear()
+        self._strip.cache_clear()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual's own would make each strip anew, to add borders and padding that a canvas does not have."""
+        strips = self._strips()[crop.y : crop.bottom]
+        for each in self.get_line_filters():  # such as that of NO_COLOR
+            background = self.styles.background
+            strips = [strip.apply_filter(each, background) for strip in strips]
+        return [strip.crop(crop.x, crop.right) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
+        return self._strips()[y]
+
+    def _strips(self) -> list[Strip]:
         width, height = self.size
         if self._drawn_at != (width, height):
             self._drawn_at = width, height
-            self._lines = self._draw(width, height)
+            self._lines = self._draw(width, height)[:height]
+            self._lines += [[]] * (height - len(self._lines))
+            self._runs = list(map(_runs, self._lines))
             for row, line in enumerate(self._lines):
                 if CARET in line:
                     self.app.cursor_position = Offset(width_of(line[: line.index(CARET)]), row)
-        runs = groupby(self._lines[y] if y < len(self._lines) else [], key=lambda piece: piece.style)
-        segments = [Segment(printable("".join([each.text for each in run])), self._style(name)) for name, run in runs]
+        return [self._strip(runs, width) for runs in self._runs]
+
+    def _new_strip(self, runs: _Runs, width: int) -> Strip:
+        segments = [Segment(printable(text), self._style(names)) for names, text in runs]
         return Strip(segments).adjust_cell_length(width, self._style(""))
 
     def _style(self, names: str) -> Style:

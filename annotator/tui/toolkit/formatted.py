@@ -9,7 +9,7 @@ from rich.cells import cached_cell_len, cell_len
 
 from annotator.chinese.breaks import graphemes, unbreakable
 from annotator.core.blocks import Block, Blocks, Run
-from annotator.tui.toolkit.typeset import Line, Piece, width_of
+from annotator.tui.toolkit.typeset import Line, Piece, rule, width_of
 
 _NARROWEST = 8
 _BAR, _COLUMN_GAP = Piece("│ ", "faint"), Piece(" │ ", "faint")
@@ -84,7 +84,7 @@ def _records(rows: Sequence[Blocks], width: int) -> list[Line]:
     """A table with too many columns: each cell on a line, after its heading."""
     lines: list[Line] = []
     for row in rows[1:] or [tuple(Block("cell") for _ in rows[0])]:
-        lines.append([Piece("─" * width, "faint")])
+        lines.append(rule(width))
         for heading, cell in zip(rows[0], row, strict=True):
             title = [Run(run.text, (*run.styles, "strong")) for run in heading.runs]
             lines += _broken([*title, Run(": "), *cell.runs], width)

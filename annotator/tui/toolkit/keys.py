@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 _NAMES = {
@@ -11,13 +11,6 @@ _NAMES = {
 }  # fmt: skip
 # VS Code keeps these from its terminal, so there the footer names another key for the same thing.
 _KEPT_BY_VS_CODE = {"ctrl+e", "ctrl+f", "ctrl+g", "ctrl+k", "ctrl+p", "ctrl+q", "f1", "f3", "f5", "f6", "f10"}
-
-# Where the footer is short of room, a screen's other keys come first, and then these in this order.
-_OPTIONAL = (
-    "abstain", "aids", "show_differences", "hide_differences", "guidelines", "back", "flag", "remove", "select",
-    "overview", "home", "forward", "browse", "focus", "extend", "notes", "page", "by_character", "by_word", "pause",
-    "theme",
-)  # fmt: skip
 
 
 class Key(NamedTuple):
@@ -46,11 +39,6 @@ def caption(bindings: list[Key]) -> str:
     if len(names) > 1 and all(name[-1] in "←→↑↓" for name in names):
         return names[0] + "".join(name[-1] for name in names[1:])
     return " ".join(names)
-
-
-def by_need(labels: Iterable[str]) -> list[str]:
-    """Help is first, as it lists the rest."""
-    return sorted(labels, key=lambda each: (each != "help", _OPTIONAL.index(each) if each in _OPTIONAL else -1))
 
 
 def by_label(bindings: list[Key]) -> dict[str, list[Key]]:

@@ -15,24 +15,15 @@ from annotator.labelling.refusals import Refused
 from annotator.store.failures import Replaced
 from annotator.tui.toolkit import side_column
 from annotator.tui.toolkit.canvas import Canvas
-from annotator.tui.toolkit.keys import Key, by_label, by_need, caption, narrowed
+from annotator.tui.toolkit.footer import Footer
+from annotator.tui.toolkit.keys import Key, narrowed
 from annotator.tui.toolkit.shell import InputScreen, Shell
-from annotator.tui.toolkit.typeset import (
-    Line,
-    Piece,
-    clipped,
-    cut_short,
-    flowed,
-    padded,
-    prose,
-    restyled,
-    spread,
-    width_of,
-)
+from annotator.tui.toolkit.typeset import Line, Piece, clipped, cut_short, padded, prose, spread
 
 if TYPE_CHECKING:
     from annotator.tui.toolkit.editor import Editor
 
+HELP_KEYS = "f1,question_mark,ctrl+underscore"
 _SMALLEST = (30, 10)
 _LOW = 16
 _ONE_LINE_FOOTER_FROM = 80
@@ -45,12 +36,14 @@ class Page(InputScreen, inherit_bindings=False):
 
     least_footer_lines = 1  # in a narrow window
     widest = 110
+    also_in_footer: tuple[str, ...] = ()  # of the keys that every screen has
 
     def __init__(self) -> None:
         super().__init__()
         self.canvas = Canvas(self._draw)
         self.message = Piece("")
         self.editor: Editor | None = None  # the text box that takes what is typed
+        self._footer = Footer(self.keys)
         self._body_origin = 0, 0
         self._dragging: bool | None = False
         self._draft_timer: Timer | None = None
@@ -102,10 +95,10 @@ class Page(InputScreen, inherit_bindings=False):
     def keys(self) -> list[Key]:
         return [
             *self.own_keys(),
-            Key("f1,ctrl+underscore" if self.editor else "f1,question_mark,ctrl+underscore", "help", self._show_help),
-            Key("ctrl+t,f9", "theme", self.shell.switch_theme, in_footer=False),
-            Key("ctrl+l,f10", "language", self.shell.switch_language, in_footer=False),
-            Key("ctrl+q,ctrl+c", "quit", self.shell.leave, in_footer=False),
+            Key("ctrl+l,f10", "language", self.shell.switch_language, "language" in self.also_in_footer),
+            Key("ctrl+t,f9", "theme", self.shell.switch_theme, "theme" in self.also_in_footer),
+            Key("ctrl+q,ctrl+c", "quit", self.shell.leave, "quit" in self.also_in_footer),
+            Key("f1,ctrl+underscore" if self.editor else HELP_KEYS, "help", self._show_help),
         ]
 
     def _show_help(self) -> None:
@@ -255,7 +248,7 @@ class Page(InputScreen, inherit_bindings=False):
         if not is_low:
             top.append([])
         most_footer_lines = 1 if width >= _ONE_LINE_FOOTER_FROM else max(1 if is_low else 2, self.least_footer_lines)
-        footer = self._footer(inner, most_footer_lines)
+        footer = self._footer.lines(inner, most_footer_lines, self.say)
         most_message_lines = height // 3 if self.message.style == "alarm" else min(height // 6, 2)
         message = cut_short(prose(self.message.text, inner, self.message.style), most_message_lines, inner)
         room = height - len(top) - len(message) - len(footer)
@@ -272,25 +265,6 @@ class Page(InputScreen, inherit_bindings=False):
             *(_band([indent, *line], width, "keys") for line in footer),
         ]
 
-    def _footer(self, width: int, most_lines: int) -> list[Line]:
-        cells = {
-            name: restyled(
-                [Piece(caption(group), "key"), Piece(f" {self.say(name)}")],
-                target=group[0].action if len(group) == 1 else None,
-            )
-            for name, group in by_label(self.keys()).items()
-            if group[0].in_footer
-        }
-        kept: list[str] = []
-        used = 0
-        for name in by_need(cells):
-            if used + width_of(cells[name]) <= width * most_lines or not kept:
-                kept.append(name)
-                used += width_of(cells[name]) + 2
-        while len(lines := flowed([cell for name, cell in cells.items() if name in kept], width)) > most_lines:
-            kept.pop()
-        return lines
-
 
 def _band(line: Line, width: int, style: str) -> Line:
-    return [piece._replace(style=f"{style} {piece.style}") for piece in padded(line, width)]
+    return [Piece(piece.text, f"{style} {piece.style}", piece.target) for piece in padded(line, width)]

@@ -1,7 +1,7 @@
 """Pages that are only read, such as the list of keys."""
 
 from annotator.tui.toolkit.keys import Key, by_label, caption, spelled
-from annotator.tui.toolkit.page import Page
+from annotator.tui.toolkit.page import HELP_KEYS, Page
 from annotator.tui.toolkit.scrolling import Window
 from annotator.tui.toolkit.typeset import Line, Piece, padded, prose, wrapped
 
@@ -42,4 +42,4 @@ class Help(Reading):
         return [*lines, [], *prose(self.say("autosave"), width, "faint")]
 
     def own_keys(self) -> list[Key]:
-        return [*super().own_keys(), Key("f1,question_mark,ctrl+underscore", "", self.close)]
+        return [*super().own_keys(), Key(HELP_KEYS, "", self.close)]

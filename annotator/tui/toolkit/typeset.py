@@ -56,7 +56,10 @@ def wrapped(pieces: Iterable[Piece], width: int, lead: Sequence[Piece] = ()) -> 
     """Later lines are indented by the width of `lead`."""
     lead = clipped(lead, width // 2)
     indent = width_of(lead)
-    lines = break_lines(glyphs(pieces), max(width - indent, 2))
+    text = [piece for piece in pieces if piece.text]
+    if all(_is_plain(piece, width) for piece in text) and indent + width_of(text) <= width:
+        return [[*lead, *text]]
+    lines = break_lines(glyphs(text), max(width - indent, 2))
     return [[*(lead if number == 0 else [Piece(" " * indent)]), *line] for number, line in enumerate(lines)]
 
 
@@ -73,9 +76,18 @@ def prose(text: str, width: int, style: str = "") -> list[Line]:
     ]
 
 
+def _is_plain(piece: Piece, width: int) -> bool:
+    """Most pieces are short and need no cleaning, which is quick to see."""
+    return len(piece.text) <= width and piece.text.isprintable()
+
+
+def _on_one_line(piece: Piece, width: int) -> Piece:
+    return piece._replace(text=printable(piece.text[: 4 * width + 4]).replace("\n", " "))
+
+
 def clipped(pieces: Iterable[Piece], width: int) -> Line:
     """One line, ending in an ellipsis if it had to be cut."""
-    line = [piece._replace(text=printable(piece.text[: 4 * width + 4]).replace("\n", " ")) for piece in pieces]
+    line = [piece if _is_plain(piece, width) else _on_one_line(piece, width) for piece in pieces]
     if width_of(line) <= width:
         return line
     kept: Line = []
@@ -126,6 +138,10 @@ def packed(cells: Sequence[Line], width: int, column: int = 1, gap: int = 2) -> 
 
 def flowed(cells: Sequence[Line], width: int, column: int = 1) -> list[Line]:
     return [[piece for _, cell in row for piece in cell] for row in packed(cells, width, column)]
+
+
+def rule(width: int) -> Line:
+    return [Piece("─" * width, "faint")]
 
 
 def bar(done: int, total: int, width: int) -> Line:

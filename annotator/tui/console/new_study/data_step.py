@@ -17,7 +17,8 @@ from annotator.core.text import printable, shortened
 from annotator.i18n.texts import Texts
 from annotator.protocol.load import built_in_names, can_fetch, default_folder, load_protocol
 from annotator.study.request import Request
-from annotator.tui.console.new_study.fields import Chosen, Several, Step, Typed, button, plain
+from annotator.tui.console.drawing import plain
+from annotator.tui.console.new_study.fields import Chosen, Several, Step, Typed, button
 from annotator.tui.console.new_study.following import Follower
 from annotator.tui.console.new_study.looking import first_rows, path_of, place_of
 

@@ -3,17 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.content import Content
 from textual.widget import Widget
 from textual.widgets import Button, Checkbox, Input, Label, Select, SelectionList
 
-from annotator.core.text import printable
 from annotator.i18n.texts import Texts
-
-
-def plain(text: str, style: str = "") -> Content:
-    """Never markup, and never a control character."""
-    return Content.styled(printable(text), style) if style else Content(printable(text))
+from annotator.tui.console.drawing import plain
 
 
 def button(name: str) -> Button:

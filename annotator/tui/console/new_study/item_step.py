@@ -7,7 +7,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button, Static
 
 from annotator.i18n.texts import Texts
-from annotator.tui.console.new_study.fields import Step, button, plain
+from annotator.tui.console.drawing import plain
+from annotator.tui.console.new_study.fields import Step, button
 from annotator.tui.console.new_study.looking import Trial
 from annotator.tui.preview import previews
 

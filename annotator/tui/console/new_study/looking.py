@@ -17,6 +17,7 @@ from annotator.readers.tables import open_table
 from annotator.study.create import DrawnStudy, draw_all
 from annotator.study.planning import Outlook, ReadingTime, outlook, reading_time
 from annotator.study.request import Request, plan_of
+from annotator.tui.console import forms
 
 _ROWS, _CELL, _ENTRIES = 40, 200, 300
 _EVEN_ENOUGH = 0.7  # below this share of rows with one width, a file is taken to have one column
@@ -102,12 +103,7 @@ def trial(asked: Request) -> Trial:
 
 
 def path_of(typed: str) -> Path:
-    """A file that is dropped on a terminal may come in quotes."""
-    path = Path(typed.strip().strip("'\""))
-    try:
-        return path.expanduser()
-    except RuntimeError:
-        return path
+    return Path(forms.path_of(typed.strip()))
 
 
 class Place(NamedTuple):

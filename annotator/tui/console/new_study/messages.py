@@ -7,7 +7,8 @@ from textual.content import Content
 from textual.widgets import Static
 
 from annotator.i18n.texts import Texts
-from annotator.tui.console.new_study.fields import Field, Several, plain
+from annotator.tui.console.drawing import plain
+from annotator.tui.console.new_study.fields import Field, Several
 
 
 class Messages(VerticalScroll):

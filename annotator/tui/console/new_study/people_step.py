@@ -14,7 +14,8 @@ from annotator.study.create import usual_per_item
 from annotator.study.planning import SECONDS_TO_ANSWER, WORDS_A_MINUTE, Precision, rounded_time
 from annotator.study.request import Request
 from annotator.study.typed_options import split_list
-from annotator.tui.console.new_study.fields import Step, Ticked, Typed, plain
+from annotator.tui.console.drawing import plain
+from annotator.tui.console.new_study.fields import Step, Ticked, Typed
 from annotator.tui.console.new_study.looking import Trial
 
 _BAR = 50

@@ -16,8 +16,9 @@ from annotator.i18n.texts import Texts
 from annotator.study.request import Request
 from annotator.tui.console import commands
 from annotator.tui.console.commands import Ran, as_typed
+from annotator.tui.console.drawing import plain
 from annotator.tui.console.new_study.data_step import DataStep
-from annotator.tui.console.new_study.fields import Step, button, plain
+from annotator.tui.console.new_study.fields import Step, button
 from annotator.tui.console.new_study.following import Follower
 from annotator.tui.console.new_study.item_step import ItemStep
 from annotator.tui.console.new_study.looking import trial
@@ -190,10 +191,7 @@ class NewStudyScreen(Screen[Ran | None]):
             self.run_worker(self._run_command(arguments))
 
     async def _run_command(self, arguments: list[str]) -> None:
-        try:
-            ran = await asyncio.to_thread(commands.run_command, arguments, self.size.width - 4)
-        except (OSError, ValueError) as error:
-            ran = Ran(as_typed(arguments), False, "", str(error))
+        ran = await asyncio.to_thread(commands.run_command, arguments, self.size.width - 4)
         self._under_way = []
         if ran.worked and arguments[0] == "init":
             self.dismiss(ran)
