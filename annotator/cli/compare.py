@@ -61,6 +61,9 @@ def command(
         str | None, typer.Option(metavar="HEADER", help="The column of free-text replies, in a table.")
     ] = None,
     options_as: OptionsAs = None,
+    same_split: Annotated[
+        bool, typer.Option("--same-split", help="Confirm that files with no text are for the study's split.")
+    ] = False,
     remove: Annotated[bool, typer.Option("--remove", help="Take the model of --name out again.")] = False,
     epsilon: Annotated[
         float | None,
@@ -104,7 +107,8 @@ def command(
                 epsilon=EPSILON if epsilon is None else epsilon,
             )
         if as_json:
-            show_json(comparison_json(result, list({each.name: 0 for own in result.tasks for each in own.judges})))
+            judges = (each.name for own in result.tasks for each in own.judges)
+            show_json(comparison_json(result, list(dict.fromkeys(judges))))
         else:
             show([*models_view(result), *map(plain, result.notes)])
         return
@@ -117,7 +121,9 @@ def command(
             return
         if paths:
             files = sources_at(paths, options)
-            added, remarks = models.add_models(store, files, columns, tasks=task or (), name=name, way=options_as)
+            added, remarks = models.add_models(
+                store, files, columns, tasks=task or (), name=name, way=options_as, same_split=same_split
+            )
             _tell_what_was_read(study, added, remarks)
         if epsilon is not None:
             models.set_epsilon(store, epsilon)
@@ -126,9 +132,8 @@ def command(
             (model, own) for own in chosen for model in predictions.models(store, own) if name in (None, model)
         ]
         if not runs:
-            raise UserError(
-                f"{name or 'No model'} has {'not ' if name else ''}been compared yet.", "Give a file of predictions."
-            )
+            problem = f"{name} has not been compared yet." if name else "No model has been compared yet."
+            raise UserError(problem, "Give a file of predictions.")
         result = analyse(store, tasks=chosen)
         note_results_seen(store, chosen)
         notes = caveats.on_the_panel(result, store)
@@ -159,5 +164,9 @@ def _tell_what_was_read(study: Path, added: list[models.Added], remarks: list[st
         if unclear := sum(each.unclear for each in answers):
             lead = f"Unclear on {counted(unclear, 'item')}. To rule on them"
             next_step(study, f"unclear --name {quoted(model)}", lead=lead)
+    if guessed := list(dict.fromkeys(each.model for each in added if each.home)):
+        tell(f"Named after a file, folder or column: {listed(guessed, longest=80)}. Models' names are published.")
+        again = f"compare --remove --name {quoted(guessed[0])}", "compare PATH --name NEW"
+        next_step(study, *again, lead="To change a name")
     for remark in remarks:
         tell(remark)

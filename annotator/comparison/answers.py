@@ -123,7 +123,8 @@ def _codes_of_options(pairs: Pairs, asked: options.Way | None) -> dict[str, str]
         if set(indexes.values()) != {None}:
             has_golds = True
             for way, index in indexes.items():
-                misfits[way] += [] if str(index) in each.gold else [record]
+                if str(index) not in each.gold:
+                    misfits[way].append(record)
     best = min(misfits, key=lambda way: len(misfits[way]))
     if misfits[best]:
         raise _other_gold(misfits[best][0])

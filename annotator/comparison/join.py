@@ -1,34 +1,46 @@
 """Joining a model's predictions to the study's items, and making sure that they are the same items."""
 
 from collections import Counter
+from typing import NamedTuple
 
 from annotator.comparison.by_text import holds, join_by_text, pieces_of
 from annotator.comparison.predictions import Prediction, Predictions
+from annotator.comparison.same_split import are_distinctive, in_counting_order
+from annotator.comparison.text_columns import check_texts
 from annotator.core.errors import UserError
-from annotator.core.records import DrawnItem, DrawReport
+from annotator.core.records import DrawnItem, Pool
 from annotator.core.text import cell_text, counted, fold, listed, shortened
 from annotator.store import slots
 from annotator.store.study_file import Store
 
-Joined = dict[int, Prediction]
+Items = dict[int, DrawnItem]
+ByItem = dict[int, Prediction]
 
 
-def join(
-    store: Store, predictions: Predictions, drawn: dict[int, DrawnItem], task: str, report: DrawReport, name: str
-) -> Joined:
+class Joined(NamedTuple):
+    """It is not `certain` where the file has only ids or lines that another split could have too."""
+
+    records: ByItem
+    certain: bool = True
+
+
+def join(store: Store, predictions: Predictions, drawn: Items, task: str, pool: Pool, name: str) -> Joined:
     """By our item ids, or else by the items' text wherever the file has it, or else by the source's ids."""
-    records, keyed_by = predictions.records, predictions.keyed_by
-    if keyed_by == "item" or {record.key for record in records} & {fold(each.item.id) for each in drawn.values()}:
-        return _by_key(_of_this_task(store, records, drawn, task), drawn, name, ours=True)
-    records = [record for record in records if fold(record.task) in ("", fold(task))] or records
+    records, keyed_by = [each for each in predictions.records if each.may_be_for(task)], predictions.keyed_by
+    our_ids = {fold(each.item.id) for each in drawn.values()}
+    if keyed_by == "item" or any(record.key in our_ids for record in predictions.records):
+        _refuse_unknown_items(store, [record for record in records if record.key not in our_ids])
+        joined = _by_key(records, drawn, name, ours=True)
+        check_texts(store.tasks[task], joined, drawn)
+        return Joined(joined)
+    records = records or predictions.records
     if keyed_by == "order":
-        if len(records) != (rows := report.pools[0].rows):
+        if len(records) != pool.rows:
             raise UserError(
-                f"{name} has no ids and {counted(len(records), 'line')}, "
-                f"but {listed(report.pools[0].files)} has {rows:,}.",
+                f"{name} has no ids and {counted(len(records), 'line')}, but {listed(pool.files)} has {pool.rows:,}.",
                 "Give a line for each of its rows, in their order.",
             )
-        return {number: records[each.origin.rows[0][0]] for number, each in drawn.items()}
+        return Joined(_by_line(records, drawn), certain=False)
     if keyed_by == "row" or any(record.content for record in records):
         joined = _by_row(records, drawn) or join_by_text(records, {n: each.item for n, each in drawn.items()})
         if joined or keyed_by == "row":
@@ -36,15 +48,25 @@ def join(
                 raise UserError(
                     f"{name} lacks {len(missing)} of the study's {counted(len(drawn), 'item')}, such as the one that "
                     f"reads '{shortened(' '.join(pieces_of(missing[0])), 30)}'.",
-                    f"Run the model on {listed(report.pools[0].files)}, and give every file of the run.",
+                    f"Run the model on {listed(pool.files)}, and give every file of the run.",
                 )
-            return joined
-    if keyed_by == "line" and _is_in_line_order(records, drawn, report, name):
-        return {number: records[each.origin.rows[0][0]] for number, each in drawn.items()}
-    return _by_key(records, drawn, name, ours=False)
+            return Joined(joined)
+    ids = [record.key for record in records]
+    if keyed_by == "line" and _is_in_line_order(ids, drawn, pool, name):
+        return Joined(_by_line(records, drawn), certain=are_distinctive(ids))
+    return Joined(_by_key(records, drawn, name, ours=False), certain=are_distinctive(in_counting_order(ids)))
 
 
-def _by_row(records: list[Prediction], drawn: dict[int, DrawnItem]) -> Joined:
+def _source_ids(each: DrawnItem) -> list[str]:
+    """Of the rows that show the item. A row with no id goes by its number."""
+    return [str(row if own is None else own) for row, own in each.origin.rows]
+
+
+def _by_line(records: list[Prediction], drawn: Items) -> ByItem:
+    return {number: records[each.origin.rows[0][0]] for number, each in drawn.items()}
+
+
+def _by_row(records: list[Prediction], drawn: Items) -> ByItem:
     """Nothing, unless each item's text is in the one record that has its row's number."""
     by_key = {record.key: record for record in records}
     joined = {}
@@ -62,14 +84,14 @@ def _is_example(record: Prediction, each: DrawnItem) -> bool:
     return record.key not in {str(row) for row, _ in each.origin.rows} and holds(record, each.item)
 
 
-def _by_key(records: list[Prediction], drawn: dict[int, DrawnItem], name: str, *, ours: bool) -> Joined:
+def _by_key(records: list[Prediction], drawn: Items, name: str, *, ours: bool) -> ByItem:
     by_key: dict[str, Prediction] = {}
     for record in records:
         if cell_text(by_key.setdefault(record.key, record).value) != cell_text(record.value):
-            raise UserError(f"{record.place}: a second, different prediction for '{record.key}'.", "Keep one.")
+            raise record.given_twice()
     joined, missing = {}, []
     for number, each in drawn.items():
-        keys = [fold(each.item.id)] if ours else [str(row if own is None else own) for row, own in each.origin.rows]
+        keys = [fold(each.item.id)] if ours else _source_ids(each)
         if found := next((by_key[key] for key in keys if key in by_key), None):
             joined[number] = found
         else:
@@ -82,39 +104,32 @@ def _by_key(records: list[Prediction], drawn: dict[int, DrawnItem], name: str, *
     return joined
 
 
-def _of_this_task(store: Store, records: list[Prediction], drawn: dict[int, DrawnItem], task: str) -> list[Prediction]:
-    own = [record for record in records if fold(record.task) in ("", fold(task))]
-    wanted = {fold(each.item.id) for each in drawn.values()}
-    if strangers := [record for record in own if record.key not in wanted]:
-        known = set(map(fold, slots.item_ids(store)))
-        for record in strangers:
-            if record.key not in known:
-                raise UserError(
-                    f"{record.place}: the study has no item '{shortened(record.key)}'.",
-                    "Use the ids that `annotate export --format items` gives.",
-                )
-    return own
+def _refuse_unknown_items(store: Store, records: list[Prediction]) -> None:
+    known = set(map(fold, slots.item_ids(store))) if records else set()
+    for record in records:
+        if record.key not in known:
+            raise UserError(
+                f"{record.place}: the study has no item '{shortened(record.key)}'.",
+                "Use the ids that `annotate export --format items` gives.",
+            )
 
 
-def _is_in_line_order(records: list[Prediction], drawn: dict[int, DrawnItem], report: DrawReport, name: str) -> bool:
+def _is_in_line_order(ids: list[str], drawn: Items, pool: Pool, name: str) -> bool:
     """Ids recur from split to split, so the file must be as long as the split, or be our sample."""
-    rows = report.pools[0].rows
-    ours = {str(row if own is None else own) for each in drawn.values() for row, own in each.origin.rows}
-    if len(records) == rows:
-        firsts = (each.origin.rows[0] for each in drawn.values())
-        if all(records[row].key == str(row if own is None else own) for row, own in firsts):
-            return True
-    elif not {record.key for record in records} <= ours:
-        lacking = sorted(ours - {record.key for record in records}, key=lambda key: (len(key), key))
+    ours = {own for each in drawn.values() for own in _source_ids(each)}
+    is_whole = len(ids) == pool.rows
+    if is_whole and all(ids[each.origin.rows[0][0]] == _source_ids(each)[0] for each in drawn.values()):
+        return True
+    if not (is_whole or ours.issuperset(ids)):
+        lacking = in_counting_order(ours.difference(ids))
         raise UserError(
-            f"{name} has {counted(len(records), 'prediction')}, but the study drew from "
-            f"{listed(report.pools[0].files)}, which has {rows:,} rows"
-            + (f"; it lacks id {listed(lacking, 5)}." if lacking else "."),
+            f"{name} has {counted(len(ids), 'prediction')}, but the study drew from {listed(pool.files)}, "
+            f"which has {pool.rows:,} rows" + (f"; it lacks id {listed(lacking, 5)}." if lacking else "."),
             "Run the model on that file.",
         )
     own_ids = Counter(str(each.origin.source_id) for each in drawn.values() if each.origin.source_id is not None)
-    repeats = [key for key, count in (own_ids | Counter(r.key for r in records)).items() if count > 1 and key in ours]
-    if repeats or (not own_ids and len(records) == rows and {r.key for r in records} != set(map(str, range(rows)))):
+    has_repeats = any(count > 1 and key in ours for key, count in (own_ids | Counter(ids)).items())
+    if has_repeats or (is_whole and not own_ids and set(ids) != set(map(str, range(pool.rows)))):
         raise UserError(
             f"{name} is not in the order of the source file, whose ids do not tell its rows apart.", "Keep its order."
         )

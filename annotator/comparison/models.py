@@ -11,6 +11,7 @@ from annotator.comparison.files import read_predictions
 from annotator.comparison.files.tables import Asked
 from annotator.comparison.join import join
 from annotator.comparison.runs import Part, as_one, sort_into_runs
+from annotator.comparison.same_split import fit_the_golds
 from annotator.core.errors import UserError
 from annotator.core.options import Way
 from annotator.core.outputs import OTHER_ORDER, id_and_turn
@@ -24,7 +25,7 @@ from annotator.study import sources
 
 @dataclass(frozen=True, kw_only=True)
 class Added:
-    """One model's answers on one task, by item."""
+    """One model's answers on one task, by item. `home` is a hash of the folder, if its name came from its files."""
 
     model: str
     task: str
@@ -32,6 +33,7 @@ class Added:
     form: str
     answers: dict[int, ModelAnswer]
     replaces: bool
+    home: str = ""
 
 
 def add_models(
@@ -42,6 +44,7 @@ def add_models(
     tasks: Sequence[str] = (),
     name: str | None = None,
     way: Way | None = None,
+    same_split: bool = False,
 ) -> tuple[list[Added], list[str]]:
     """Store every run in the files, or none, in place of earlier ones. Also returns remarks on what was skipped."""
     chosen = [task.name for task in store.chosen_tasks(tasks)]
@@ -50,22 +53,22 @@ def add_models(
     names = FileNames([source for source, _ in parts], store.tasks.values(), store.setup.protocol.name)
     column = columns.prediction or columns.reply or ""
     found = sort_into_runs(parts, names, drawn, chosen, None if name is None else _checked(name), column)
+    homes = {model: digest(folder.resolve(), column).hex() for model, folder in found.homes.items()}
     added = [
-        _read(store, called, task, own, drawn[task], way)
+        replace(_read(store, called, task, own, drawn[task], way, same_split=same_split), home=homes.get(called, ""))
         for (model, task), parts in found.runs.items()
         for called, own in _by_order(_checked(model), parts, is_judging=len(store.tasks[task].outputs) > 1).items()
     ]
     _refuse_lookalikes([each.model for each in added])
     with store.writing():
-        homes = {entry.model: entry.home for _, entry in events.logged(store) if entry.action == "compared"}
-        stored = {task: predictions.of_task(store, task) for task in store.tasks} if found.homes else {}
+        earlier_homes = {entry.model: entry.home for _, entry in events.logged(store) if entry.action == "compared"}
+        stored = {task: predictions.of_task(store, task) for task in store.tasks} if homes else {}
         for each in added:
-            home = digest(found.homes[each.model].resolve(), column).hex() if each.model in found.homes else ""
-            if home and home != homes.get(each.model, home):
+            if each.home and each.home != earlier_homes.get(each.model, each.home):
                 _refuse_namesake(each, {task: own[each.model] for task, own in stored.items() if each.model in own})
             if not any((own.model, own.task) == (each.model + OTHER_ORDER, each.task) for own in added):
                 predictions.forget(store, each.model + OTHER_ORDER, each.task)
-            _keep(store, each, home)
+            _keep(store, each)
         sources.record(store, [each.path for each in files])
     return added, found.remarks
 
@@ -113,14 +116,28 @@ def _refuse_namesake(run: Added, stored: dict[str, dict[int, ModelAnswer]]) -> N
 
 
 def _read(
-    store: Store, model: str, task: str, parts: list[Part], drawn: dict[int, DrawnItem], way: Way | None
+    store: Store,
+    model: str,
+    task: str,
+    parts: list[Part],
+    drawn: dict[int, DrawnItem],
+    way: Way | None,
+    *,
+    same_split: bool,
 ) -> Added:
     read, files = as_one(model, parts, drawn), [source for source, _ in parts]
     called = listed((each.name for each in files), 3, longest=200)
     if read.records[0].model or len(store.tasks) > 1:
         called += f" ({model} on {task})"
-    joined = join(store, read, drawn, task, golds.provenance(store).draws[task], called)
-    answers = answers_of(store.kinds[task], read, [(joined[number], each) for number, each in drawn.items()], way)
+    kind, pool = store.kinds[task], golds.provenance(store).draws[task].pools[0]
+    joined = join(store, read, drawn, task, pool, called)
+    answers = answers_of(kind, read, [(joined.records[number], each) for number, each in drawn.items()], way)
+    if not (joined.certain or same_split or fit_the_golds(kind.item_metric, answers, drawn.values())):
+        raise UserError(
+            f"{called} may be for another split. It has none of the items' text, its ids only count the rows, and "
+            f"its answers do not show that it is for {listed(pool.files)}.",
+            f"If the model was run on {listed(pool.files)}, pass --same-split.",
+        )
     return Added(
         model=model,
         task=task,
@@ -131,7 +148,7 @@ def _read(
     )
 
 
-def _keep(store: Store, run: Added, home: str) -> None:
+def _keep(store: Store, run: Added) -> None:
     """A ruling stays for as long as the item's reply does."""
     for number, earlier in predictions.doubtful(store, run.task).get(run.model, {}).items():
         if earlier.ruled and earlier.reply == run.answers[number].reply:
@@ -140,7 +157,7 @@ def _keep(store: Store, run: Added, home: str) -> None:
     hashes = [each.sha256 for each in run.files]
     sha256 = hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
     names = listed(each.file_name for each in run.files) if len(hashes) > 1 else run.files[0].file_name
-    events.log(store, Logged("compared", task=run.task, model=run.model, file=names, sha256=sha256, home=home))
+    events.log(store, Logged("compared", task=run.task, model=run.model, file=names, sha256=sha256, home=run.home))
 
 
 def set_epsilon(store: Store, epsilon: float) -> None:

@@ -1,14 +1,16 @@
 """A model's predictions, whatever file they came from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from annotator.core.text import cell_text
+from annotator.core.errors import UserError
+from annotator.core.text import cell_text, fold
 
 
 @dataclass(frozen=True, kw_only=True)
 class Prediction:
-    """`content` is all the text that the record has about its item. `gold` is in the file's own spelling.
+    """`texts` has all that the record says about its item, by header. `gold` is in the file's own spelling.
 
     Where the model ranked `choices`, the value and the gold are among them. `own_score` is the harness's, from 0 to 1.
     """
@@ -16,12 +18,22 @@ class Prediction:
     place: str
     key: str
     value: Any
-    content: str = ""
+    texts: Mapping[str, str] = field(default_factory=dict)
     gold: str | None = None
     task: str = ""
     model: str = ""
     choices: tuple[str, ...] = ()
     own_score: float | None = None
+
+    @property
+    def content(self) -> str:
+        return "\n".join(filter(None, self.texts.values()))
+
+    def may_be_for(self, task: str) -> bool:
+        return fold(self.task) in ("", fold(task))
+
+    def given_twice(self) -> UserError:
+        return UserError(f"{self.place}: a second, different prediction for '{self.key}'.", "Keep one.")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -35,7 +35,7 @@ def sort_into_runs(
     """`drawn` has every task of the study. Rows for one that is not `chosen` are skipped."""
     found, strays = Sorted(), []
     ids = {fold(each.item.id): task for task, items in drawn.items() for each in items.values()}
-    only = chosen[0] if len(chosen) == 1 else None
+    only = list(chosen) if len(chosen) == 1 else []
     for source, read in of_model(parts, name):
         by_model: dict[str, list[Prediction]] = defaultdict(list)
         for record in read.records:
@@ -43,24 +43,24 @@ def sort_into_runs(
         if "" in by_model and len(by_model) > 1:
             raise UserError(f"{by_model[''][0].place}: the model is empty.", "Name the model on every row.")
         for model, records in by_model.items():
-            own = _tasks_in_rows(records, ids, drawn) or (len(parts) == 1 and only and [only])
-            own = own or names.tasks(source) or ([only] if only and len(drawn) == 1 else _tasks_by_text(records, drawn))
-            if not (own or only):
+            tasks = _tasks_in_rows(records, ids, drawn) or (only if len(parts) == 1 else []) or names.tasks(source)
+            if not tasks and len(drawn) > 1 and read.keyed_by != "item":
+                tasks = _tasks_by_text(records, drawn)
+            tasks = tasks or only
+            if not tasks:
                 strays.append(source)
-            for task in own or filter(None, [only]):
-                if task in chosen:
-                    if not model:
-                        model, found.homes[model] = names.model(source, column, by_folder=read.is_filed_by_model)
-                    found.runs[model, task].append((source, replace(read, records=records)))
+            for task in (each for each in tasks if each in chosen):
+                if not model:
+                    model, home = names.model(source, column, by_folder=read.is_filed_by_model)
+                    found.homes[model] = home
+                found.runs[model, task].append((source, replace(read, records=records)))
     if not found.runs:
         raise _no_run(parts, chosen)
     if strays:
         found.remarks.append(
             f"Skipped, as no task of the study was found in them: {listed(each.name for each in strays)}."
         )
-    named = {fold(record.task): record.task for _, read in parts for record in read.records if record.task}
-    known = set(map(fold, drawn))
-    if named.keys() & known and (others := [named[each] for each in named if each not in known]):
+    if others := _other_tasks(parts, drawn):
         found.remarks.append(f"Skipped the rows of tasks that the study does not have: {listed(others)}.")
     return found
 
@@ -75,6 +75,13 @@ def of_model(parts: Sequence[Part], name: str | None) -> Sequence[Part]:
             f"There are rows of several models: {listed(models)}.", "Leave out --name, or give one of these as --name."
         )
     return [(source, replace(read, records=[r for r in read.records if r.model == name])) for source, read in parts]
+
+
+def _other_tasks(parts: Sequence[Part], drawn: Drawn) -> list[str]:
+    """None where the rows name no task of ours, as they then have their own names for our tasks."""
+    named = {fold(record.task): record.task for _, read in parts for record in read.records if record.task}
+    known = set(map(fold, drawn))
+    return [named[each] for each in named if each not in known] if named.keys() & known else []
 
 
 def _tasks_in_rows(records: list[Prediction], ids: dict[str, str], drawn: Drawn) -> list[str]:
@@ -94,7 +101,8 @@ def _found(records: list[Prediction], items: dict[int, DrawnItem]) -> int:
 
 def _answered(read: Predictions, items: dict[int, DrawnItem]) -> int:
     keys = {record.key for record in read.records}
-    return sum(fold(each.item.id) in keys for each in items.values()) or _found(read.records, items)
+    by_id = sum(fold(each.item.id) in keys for each in items.values())
+    return by_id if by_id or read.keyed_by == "item" else _found(read.records, items)
 
 
 def _names(parts: Sequence[Part]) -> str:

@@ -11,7 +11,7 @@ from annotator.comparison.files.tables import Asked
 from annotator.comparison.runs import of_model
 from annotator.core.errors import UserError
 from annotator.core.records import Answer, DrawnItem, Item, ModelAnswer, Origin
-from annotator.core.text import counted, fold, listed
+from annotator.core.text import counted, fold, listed, shortened
 from annotator.kinds import Kind, kind_of
 from annotator.readers.answer_tables import Headers, read_answers, read_judgements
 from annotator.readers.columns import Columns
@@ -60,7 +60,8 @@ def _whole(judge: str, given: list[ModelAnswer | None], ballots: Ballots) -> lis
     needed = zip(ballots.items.ids, given, shared(ballots).responses, strict=True)
     if missing := [item for item, answer, responses in needed if responses and answer is None]:
         raise UserError(
-            f"{judge} lacks {counted(len(missing), 'item')} of the panel's: {listed(missing, 3, longest=80)}.",
+            f"{shortened(judge, 80)} lacks {counted(len(missing), 'item')} of the panel's: "
+            f"{listed(missing, 3, longest=80)}.",
             "A judge is tested on all or none. Use the same ids in both files, and null for no answer.",
         )
     return [each or ModelAnswer(value=None) for each in given]
@@ -69,11 +70,11 @@ def _whole(judge: str, given: list[ModelAnswer | None], ballots: Ballots) -> lis
 def _by_item(kind: Kind, ballots: Ballots, files: Sequence[Source], columns: Asked, name: str | None) -> Runs:
     runs: dict[str, dict[str, ModelAnswer]] = defaultdict(dict)
     for source, read in of_model(read_predictions(files, columns), name):
-        records = [each for each in read.records if fold(each.task) in ("", fold(kind.task.name))] or read.records
+        records = [each for each in read.records if each.may_be_for(kind.task.name)] or read.records
         pairs = [(each, DrawnItem(Item("", {}), "validation", 0, (), Origin([]))) for each in records]
         for record, answer in zip(records, answers_of(kind, replace(read, records=records), pairs, None), strict=True):
             if runs[name or record.model or source.stem].setdefault(fold(record.key), answer).value != answer.value:
-                raise UserError(f"{record.place}: a second, different prediction for '{record.key}'.", "Keep one.")
+                raise record.given_twice()
     return ((judge, [own.get(fold(item)) for item in ballots.items.ids]) for judge, own in runs.items())
 
 

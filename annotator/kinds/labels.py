@@ -13,6 +13,8 @@ from annotator.core.text import cell_text, label_form, listed, shortened
 
 _SEPARATOR = re.compile(r"\s*[,，、;；|/#]\s*")
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
+# As a survey or a prompt lists a label: A.好评, (b) bad, 1、好评. A label such as A.1 or a/b is not one.
+_LISTED = re.compile(r"\(?(?P<sign>[a-z]|\d{1,2}) ?[.、:)] ?(?P<text>(?![\d ]|[a-z]$).+)")
 _MOST_SHOWN = 12
 
 
@@ -36,11 +38,27 @@ class Labels:
             found.setdefault(loose_form(spelling), set()).update(values)
         return found
 
+    @cached_property
+    def _without_letters(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for spelling, values in self._loose_spellings.items():
+            if parts := _lettered(spelling):
+                found.setdefault(parts["text"], set()).update(values)
+        return found
+
     def spelled(self, cell: object) -> set[str]:
-        """Exactly, or else apart from case and width, or else in the other script."""
+        """Exactly, or else apart from case and width, or else in the other script, or else after a letter."""
         if cell_text(cell) in self.by_value:
             return {cell_text(cell)}
-        return self._spellings.get(label_form(cell)) or self._loose_spellings.get(loose_form(cell), set())
+        return self._spellings.get(label_form(cell)) or self._spelled_loosely(loose_form(cell))
+
+    def _spelled_loosely(self, form: str) -> set[str]:
+        """A letter that is itself a label must agree with the text after it."""
+        spellings = self._loose_spellings
+        if form in spellings or not (found := _lettered(form)):
+            return spellings.get(form) or self._without_letters.get(form, set())
+        values = spellings.get(found["text"], set())
+        return values & spellings.get(found["sign"], values)
 
     def value(self, cell: object) -> str:
         values = self.spelled(cell)
@@ -68,11 +86,20 @@ class Labels:
         return told
 
 
+def _lettered(form: str) -> re.Match[str] | None:
+    """A number before the text is left alone, as it may be a point on a scale."""
+    found = _LISTED.fullmatch(form)
+    return found if found and found["sign"].isalpha() else None
+
+
 def implied_labels(cells: Mapping[str, int]) -> list[str]:
     """Each in its commonest spelling. Numbers are in numeric order."""
     spellings: dict[str, str] = {}
     for spelling in sorted(filter(None, cells), key=lambda each: (-cells[each], each)):
         spellings.setdefault(loose_form(spelling), spelling)
+    for form in list(spellings):
+        if (found := _lettered(form)) and found["text"] in spellings and found["sign"] not in spellings:
+            del spellings[form]
     for form, spelling in spellings.items():
         parts = _SEPARATOR.split(form)
         if len(parts) > 1 and all(part in spellings for part in parts):
@@ -81,6 +108,12 @@ def implied_labels(cells: Mapping[str, int]) -> list[str]:
                 "Where all of them apply, pass --kind multi-label. "
                 'Where any of them is right, write a list, as in ["a", "b"]. '
                 "If it is one label, list the labels with --labels.",
+            )
+        found = _LISTED.fullmatch(form)
+        if part := next((spellings[each] for each in (found.groups() if found else ()) if each in spellings), ""):
+            raise UserError(
+                f"'{spelling}' and '{part}' may be one label.",
+                "If they are, write it in one way. If they are not, list the labels with --labels.",
             )
         if _SPREADSHEET_ERROR.fullmatch(spelling):
             raise UserError(f"A cell holds the spreadsheet's error {spelling}.", "Fix or empty it.")

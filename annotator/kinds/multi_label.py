@@ -55,8 +55,8 @@ def _pieces(cell: object) -> list[str]:
             marks = msgspec.json.decode(cell, type=dict[str, Literal[0, 1] | bool])
             return [label for label, mark in marks.items() if mark] or ["[]"]
     if not isinstance(listed, list | dict):
-        inner = trimmed(cell).removeprefix("[").removesuffix("]") if trimmed(cell).startswith("[") else trimmed(cell)
-        listed = _SEPARATORS.split(inner)
+        text = trimmed(cell)
+        listed = _SEPARATORS.split(text[1:].removesuffix("]") if text.startswith("[") else text)
     if isinstance(listed, dict) or any(isinstance(each, list | dict) for each in listed):
         raise UserError("this holds spans or objects, not labels.", "For entities, pass --kind entities.")
     return list(filter(None, map(cell_text, listed)))

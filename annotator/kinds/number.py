@@ -41,6 +41,14 @@ _FORMAL = str.maketrans({"卅": "三十", "两": "二", "兩": "二", "萬": "�
 _VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 # 三四 is "three or four", and 二十两 is twenty taels.
 _NOT_EXACT = re.compile("[一二三四五六七八九两兩]{2}|.+[两兩]")
+PERCENT = re.compile("[%％]|百分之")
+_PERCENTAGE = re.compile(r"[\d.]{1,20} ?\\?[%％]|百分之[\d.零一二三四五六七八九十百点點]{1,20}")
+# The answer to such a question may be written as a share or as a percentage.
+_ASKS_FOR_A_SHARE = re.compile(
+    r"百分(?:[比数數]|之[几幾多])|(?:[几幾]多?|多少)[个個]? ?[%％成釐厘](?!米)|比[例重]|[占佔]比|[机機][会會]"
+    r"|成功率|(?<![速功频頻汇匯斜周])率|\b(?:percent|probabilit|proportion)",
+    re.I,
+)
 
 
 def make(task: Task, metric: str) -> Kind:
@@ -70,10 +78,24 @@ class Number(AnswerType[Ratio]):
         text = trimmed(cell)
         try:
             return Ratio(*exact_value(text).as_integer_ratio())
-        except (ValueError, ArithmeticError, LookupError):  # cn2an raises the last for some mixes
+        except ValueError:
             raise UserError(
                 f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
             ) from None
+
+    def read_gold(self, raw: object, options: Sequence[str]) -> tuple[Ratio, ...]:
+        """An answer keeps no percent sign, so that 18% and 18 vote together. The gold 18% takes 0.18 too."""
+        gold = super().read_gold(raw, options)
+        return _and_times(gold, Fraction(1, 100)) if len(gold) == 1 and PERCENT.search(str(raw)) else gold
+
+    def gold_for(self, raw: object, item: Item) -> tuple[Ratio, ...]:
+        """The gold 0.18 takes 18%, where it is a share."""
+        gold = self.read_gold(raw, ())
+        is_share = len(gold) == 1 and abs(gold[0].numerator) < gold[0].denominator
+        return _and_times(gold, Fraction(100)) if is_share and _ASKS_FOR_A_SHARE.search(item.text) else gold
+
+    def prediction_for(self, text: str, item: Item) -> Ratio | None:
+        return None if _has_stray_percent(text, item) else self.read_prediction(text, ())
 
     def account(self, cells: Mapping[str, int]) -> list[str]:
         percent = next((cell for cell in cells if cell.endswith("%")), None)
@@ -81,9 +103,13 @@ class Number(AnswerType[Ratio]):
 
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Ratio | None]:
         value_of = cache(partial(self.read_prediction, options=()))
-        if (whole := value_of(reply)) is not None:
-            return {whole}
-        return set(reply_numbers.given_in(reply, item.text, value_of))
+
+        def given_in(text: str) -> set[Ratio | None]:
+            whole = value_of(text)
+            return {whole} if whole else set(reply_numbers.given_in(text, item.text, value_of))
+
+        found = given_in(reply)
+        return set() if _has_stray_percent(reply, item) and found != given_in(_PERCENTAGE.sub(" ", reply)) else found
 
     def cell(self, value: Ratio) -> str:
         """A decimal where that is exact, and otherwise a fraction."""
@@ -94,7 +120,18 @@ class Number(AnswerType[Ratio]):
         return f"{'-' if value.numerator < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
 
 
+def _and_times(gold: tuple[Ratio, ...], factor: Fraction) -> tuple[Ratio, ...]:
+    other = Fraction(gold[0].numerator, gold[0].denominator) * factor
+    return tuple(dict.fromkeys([*gold, Ratio(*other.as_integer_ratio())]))
+
+
+def _has_stray_percent(text: str, item: Item) -> bool:
+    """Where the question has no share or percentage, a model's 18% may mean 18 or 0.18."""
+    return bool(PERCENT.search(text)) and not (PERCENT.search(item.text) or _ASKS_FOR_A_SHARE.search(item.text))
+
+
 def exact_value(text: str) -> Fraction:
+    """Raises ValueError unless the text is one exact number."""
     if len(text) > _LONGEST or any(unicodedata.decomposition(each).startswith(("<super>", "<sub>")) for each in text):
         raise ValueError(text)  # 10² must not become 102
     text = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", text))
@@ -105,7 +142,10 @@ def exact_value(text: str) -> Fraction:
     negative = written["sign"] in ("-", "负", "負")
     if amount.startswith("-") and not written["sign"]:  # as in $-5
         negative, amount = True, amount[1:]
-    value = _amount(amount)
+    try:
+        value = _amount(amount)
+    except (ArithmeticError, LookupError):  # cn2an raises the last for some mixes
+        raise ValueError(text) from None
     if max(value.as_integer_ratio()) >= 10 ** (_LONGEST // 3):
         raise ValueError(text)  # so that `cell` always fits
     return -value if negative else value

@@ -89,8 +89,8 @@ class Preference(AnswerType[str]):
         return self._labels.label(value)
 
     def parse(self, cell: object, options: Sequence[str]) -> str:
-        for value in self._labels.spelled(cell):
-            return value
+        if values := self._labels.spelled(cell):
+            return next(iter(values))
         raise UserError(f"'{shortened(cell_text(cell))}' is not a preference.", "Write left, right or tie.")
 
     def read_prediction(self, text: str, options: Sequence[str]) -> str:

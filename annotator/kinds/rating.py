@@ -19,7 +19,7 @@ from annotator.kinds.answer_type import AnswerType, reply_texts, trimmed
 from annotator.kinds.inputs import PickOne, Reading, TypeText
 from annotator.kinds.kind import Kind, headline_first
 from annotator.kinds.labels import Labels
-from annotator.kinds.number import exact_value
+from annotator.kinds.number import PERCENT, exact_value
 from annotator.scoring import correlation, rater_effects
 from annotator.scoring.agreement import alpha_by
 from annotator.scoring.distances import Interval, Ordinal
@@ -73,7 +73,7 @@ def _number(text: str) -> float | None:
     text = _TYPED_POINT.sub(".", text)
     if _PLAIN.fullmatch(text):
         return round(float(text), _DECIMALS) + 0.0
-    with suppress(ValueError, ArithmeticError, LookupError):
+    with suppress(ValueError):
         return None if set("/／") & set(text) else round(float(exact_value(_UNIT.sub("", text))), _DECIMALS)
     return None
 
@@ -160,6 +160,8 @@ class Rating(AnswerType[float]):
             raise UserError(
                 f"'{shortened(text)}' is not a rating.", "Give one number. Name points in order with --labels."
             )
+        if self.scale.high == 1 and PERCENT.search(text):
+            value = round(value / 100, _DECIMALS)
         if not self.scale.low <= value <= self.scale.high:
             raise self._off_the_scale(text)
         return value
@@ -203,7 +205,7 @@ class Rating(AnswerType[float]):
     def prediction_for(self, text: str, item: Item) -> float | None:
         """A regression may overshoot the scale's ends."""
         on_the_scale = self.read_prediction(text, ())
-        return _number(text) if on_the_scale is None else on_the_scale
+        return _number(text) if on_the_scale is None and not PERCENT.search(text) else on_the_scale
 
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[float | None]:
         value_of = cache(partial(self.read_prediction, options=()))
@@ -249,7 +251,8 @@ class Rating(AnswerType[float]):
             raise UserError(
                 "-1 may be a mark for no rating.", "Empty those cells, or pass a --scale that starts at -1."
             )
-        return structs.replace(self.task, scale=Scale(min(values), max(values), all(map(float.is_integer, values)) * 1))
+        step = 1 if all(map(float.is_integer, values)) else 0
+        return structs.replace(self.task, scale=Scale(min(values), max(values), step))
 
     def account(self, cells: Mapping[str, int]) -> list[str]:
         return [f"The scale runs from {_text(self.scale.low)} to {_text(self.scale.high)}; --scale sets it."]

@@ -22,7 +22,8 @@ _SIGN = re.compile(
 )
 _JOINER = re.compile(
     r"[ \"')]{0,3}(?:, ?and\b|[,/&]|或者?|和|同埋?|及|与|还是|定系|\bor\b|\band\b"
-    r"|\.\s{1,4}(?=[a-h]\.(?:\s{0,3}\n|$| {1,3}[a-h]\.))|\. {1,3}(?=[a-h]\. ))(?:是|系)?",
+    r"|\.\s{1,4}(?=[a-h]\.(?:\s{0,3}\n|$| {1,3}[a-h]\.))|\. {1,3}(?=[a-h]\. )| {1,3}(?=[b-h]\.[^\x00-\x7f]))"
+    r"(?:是|系)?",
     re.I,
 )
 _RUN_OF_LETTERS = re.compile(r"[A-H]{2,6}(?![A-Za-z])")
@@ -50,6 +51,7 @@ _CLOSES = re.compile(
     r"(?:[ \t]{0,2}(?:[.,;!:(\n]|$)|[是系]最| is the)"
 )
 _LETTER = re.compile(r"(?<![A-Za-z\d°])[A-Z](?![A-Za-z\d])")
+_LETTER_AFTER = re.compile(r" ?\(([A-Z])\)")
 _DENIED = re.compile(
     r"(?:不是|唔系|并非|不选|与其|有人[^,.]{0,4}"
     r"|不会是|不可能是|排除|除了|以为|如果|也许|\bnot\b|n't)[^而但]{0,8}$"
@@ -148,10 +150,13 @@ class _Text:
         sign, name = self._sign_at(start), self._choices.name_at(self._lower, start)
         if name and not (sign and sign[1] >= name[1]):
             is_whole = name[1] - start > 1 or _ENDS_SIGN.match(self._cased, name[1]) or is_asked(self._cased, name[1])
-            return ({name[0]}, name[1]) if is_whole else None
+            letter = _LETTER_AFTER.match(self._cased, name[1])
+            other = (letter and self._choices.of_sign(letter[1])) or name[0]
+            values = {name[0]} if self._choices.same_text(name[0], other) else {name[0], other}
+            return (values, name[1]) if is_whole else None
         if not sign and (run := _RUN_OF_LETTERS.match(self._cased, start)):
-            values = [self._choices.of_sign(letter) for letter in run[0]]
-            return None if None in values else (set(filter(None, values)), run.end())
+            each = list(map(self._choices.of_sign, run[0]))
+            return None if None in each else (set(filter(None, each)), run.end())
         return sign
 
     def _list_at(self, start: int) -> list[_Listed]:
@@ -173,7 +178,7 @@ class _Text:
         """One choice, or those that are listed together. None if they are asked about or rejected."""
         listed = self._list_at(start)
         if len(listed) > 1 and not _ENDS_SIGN.match(self._cased, listed[-1].end):
-            commas = [number for number, each in enumerate(listed) if each.joiner.strip() == ","]
+            commas = [number for number, each in enumerate(listed) if number and each.joiner.strip() in ("", ",")]
             listed = listed[: commas[0]] if announced and commas else listed  # as in 选C，A、B都不对
         if not self._stands_by(listed):
             return set()

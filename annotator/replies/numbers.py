@@ -25,7 +25,7 @@ _MINUS = re.compile(r"(?:[−–](?<!\d.)|负|零下|\b(?:negative|minus) (?<!\d
 # A number that is denied, or that the words around it change.
 _NOT_EXACT = re.compile(
     r"(?:不是|唔系|\bnot )[$¥]?\d|[\d一二两三四五六七八九十][^\d\s,.]?(?:半|多(?=[.,\s]|$))"
-    r"|\d(?:k\b|又| ?(?:thousand|[mb]illion))"
+    r"|\d(?:k\b|又| ?‰| ?(?:thousand|[mb]illion))"
     r"|\b(?:\w+teen|\w{3,5}ty|hundred|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b[.,]?$",
     re.I,
 )

@@ -44,12 +44,18 @@ def _unquoted(text: str) -> str:
     return text
 
 
+def _marked(reply: str) -> list[str]:
+    return ["".join(found).strip() for found in _MARKED.findall(reply)]
+
+
+def _meant_cues(reply: str) -> list[re.Match[str]]:
+    return [cue for cue in _CUE.finditer(reply) if not _NOT_MEANT.search(reply[max(cue.start() - 8, 0) : cue.start()])]
+
+
 def _announced(reply: str, longest: int) -> list[str]:
     """The rest of the line after each announcement."""
-    if marked := ["".join(found).strip() for found in _MARKED.findall(reply)]:
-        return marked
-    cues = (cue for cue in _CUE.finditer(reply) if not _NOT_MEANT.search(reply[max(cue.start() - 8, 0) : cue.start()]))
-    return [line for cue in cues if (line := reply[cue.end() : cue.end() + longest].partition("\n")[0].strip())]
+    lines = (reply[cue.end() : cue.end() + longest].partition("\n")[0].strip() for cue in _meant_cues(reply))
+    return _marked(reply) or list(filter(None, lines))
 
 
 def _paragraphs(reply: str) -> list[str]:
@@ -116,21 +122,16 @@ def without_list_marks(text: str) -> str:
 
 def announced_lists(reply: str) -> set[str]:
     """What each announcement gives: the rest of its line, or the list or the block that starts under it."""
-    if marked := ["".join(found).strip() for found in _MARKED.findall(reply)]:
+    if marked := _marked(reply):
         return set(marked)
     found = set()
-    for cue in _CUE.finditer(reply):
-        if _NOT_MEANT.search(reply[max(cue.start() - 8, 0) : cue.start()]):
-            continue
+    for cue in _meant_cues(reply):
         rest = reply[cue.end() : cue.end() + _LONGEST_LIST]
-        block = _FENCED.match(rest) or _JSON_BLOCK.match(rest)
-        is_under = "\n" in cue[0] or _BULLET.match(rest)
-        text = (
-            block[1]
-            if block
-            else "\n".join(_paragraphs(rest.partition("\n\n")[0]))
-            if is_under
-            else rest.partition("\n")[0]
-        )
+        if block := _FENCED.match(rest) or _JSON_BLOCK.match(rest):
+            text = block[1]
+        elif "\n" in cue[0] or _BULLET.match(rest):
+            text = "\n".join(_paragraphs(rest.partition("\n\n")[0]))
+        else:
+            text = rest.partition("\n")[0]
         found.add(without_list_marks(text).rstrip("。"))
     return found - {""} or set(_FENCED.findall(reply))

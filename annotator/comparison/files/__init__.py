@@ -1,10 +1,10 @@
 """Files of predictions. There is one module for each program that writes them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from annotator.comparison.files import batches, harness, inspect_logs, opencompass, tables
 from annotator.comparison.predictions import Prediction, Predictions
-from annotator.core.errors import UserError as UserError
 from annotator.readers import jsontext
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
@@ -27,17 +27,17 @@ def _read(source: Source, columns: tables.Asked) -> Predictions:
             if found := inspect_logs.of_document(document, source) or opencompass.of_document(document, source.name):
                 return found
             if not any(isinstance(value, dict | list) for value in document.values()):
-                records = [Prediction(place=f"{source.name}, key {k}", key=k, value=v) for k, v in document.items()]
-                return Predictions(
-                    form="the benchmark's own form",
-                    keyed_by="id",
-                    records=records,
-                    is_benchmarks_own=True,
-                    is_filed_by_model=True,
-                )
+                return _of_answers_by_id(document, source.name)
     table = open_table(source, tables.needed(columns))
     if {"doc_id", "filtered_resps"} <= set(table.columns):
         return harness.of_table(table)
     if "custom_id" in table.columns and {"response", "result", "error"} & set(table.columns) and not table.has_header:
         return batches.of_table(table, source)
     return tables.of_table(table, columns)
+
+
+def _of_answers_by_id(document: dict[str, Any], name: str) -> Predictions:
+    records = [Prediction(place=f"{name}, key {key}", key=key, value=value) for key, value in document.items()]
+    return Predictions(
+        form="the benchmark's own form", keyed_by="id", records=records, is_benchmarks_own=True, is_filed_by_model=True
+    )

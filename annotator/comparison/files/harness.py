@@ -41,7 +41,7 @@ def _samples(table: Table) -> Iterator[Prediction]:
                 choices = _choices(record.get("arguments"), len(responses))
                 likelihoods = [float(response[0]) for response in responses]
                 value = choices[likelihoods.index(max(likelihoods))]  # as the harness's `acc` takes it
-        except (LookupError, TypeError, ValueError, AttributeError):
+        except (LookupError, TypeError, ValueError, OverflowError, AttributeError):
             raise UserError(
                 f"{table.place(line)}: this is not a sample of a multiple-choice or generation task.",
                 "Give the samples file that the harness writes with --log_samples.",
@@ -52,7 +52,7 @@ def _samples(table: Table) -> Iterator[Prediction]:
             place=table.place(line),
             key=key,
             value=value,
-            content=all_text(record.get("doc")),
+            texts={"doc": all_text(record.get("doc"))},
             gold=target,
             choices=choices,
             own_score=next(scores, None),

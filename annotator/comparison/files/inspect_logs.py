@@ -68,7 +68,7 @@ def _prediction(sample: dict[str, Any], name: str) -> Prediction:
         place=f"{name}, sample {sample['id']}",
         key=str(sample["id"] - 1 if isinstance(sample["id"], int) else sample["id"]),
         value=_text_of(said),
-        content=all_text([asked, sample.get("choices")]),
+        texts={"input": all_text([asked, sample.get("choices")])},
         gold=cell_text(target[0] if isinstance(target, list) and len(target) == 1 else target) or None,
         model=cell_text(output.get("model")),
         own_score=next(scores, None),

@@ -27,7 +27,7 @@ def of_document(document: dict[str, Any], name: str) -> Predictions | None:
                 place=f"{name}, key {key}",
                 key=key,
                 value=record["prediction"],
-                content=_prompt(record),
+                texts={"prompt": _prompt(record)},
                 gold=cell_text(record.get("gold", 0)) if has_gold else None,  # it leaves out a gold of 0
             )
             for key, record in document.items()
@@ -67,7 +67,7 @@ def _of_details(details: Any, name: str) -> Predictions:
                     place=f"{name}, key {key}",
                     key=key,
                     value=record.get("predictions", record.get("pred")) if ranked or reply is None else reply,
-                    content=all_text(reply) if ranked else _prompt(record),
+                    texts={"prompt": all_text(reply) if ranked else _prompt(record)},
                     gold=cell_text(gold) or None,
                     own_score=own_score(record.get("correct", record.get("is_correct"))),
                 )

@@ -52,16 +52,18 @@ def of_table(table: Table, asked: Asked) -> Predictions:
         if value not in row:
             raise UserError(f"{table.place(line)}: the field '{value}' is missing.", "Use null for no prediction.")
         run = cell_text(row.get(model)), cell_text(row.get(task))
+        if item:
+            key = fold(row.get(item))
+        elif own_id:
+            key = cell_text(row.get(own_id))
+        else:
+            key = str(next(rows_so_far[run]))
         records.append(
             Prediction(
                 place=table.place(line),
-                key=fold(row.get(item))
-                if item
-                else cell_text(row.get(own_id))
-                if own_id
-                else str(next(rows_so_far[run])),
+                key=key,
                 value=row[value],
-                content="" if item else all_text([row.get(name) for name in texts]),
+                texts={name: all_text(row.get(name)) for name in texts},
                 gold=cell_text(row.get(gold)) or None,
                 model=run[0],
                 task=run[1],

@@ -1,0 +1,92 @@
+"""A label after its letter, and a percentage, from people and from models alike."""
+
+import pytest
+
+from annotator.comparison.answers import read_reply
+from annotator.core.errors import UserError
+from annotator.core.records import Item
+from annotator.core.spec import Data, Field, Label, Scale, Task
+from annotator.kinds import kind_of
+from tests.support.project import LABELS, right, write_csv
+
+
+def kind(name="choice", **settings):
+    return kind_of(Task("t", [Field("q")], kind=name, **settings))
+
+
+def lettered(label):
+    return f"{'ABC'[LABELS.index(label)]}.{label}"
+
+
+def test_a_label_after_its_letter_is_that_label(project):
+    project.init()
+    project.give(lambda item, *_: lettered(right(item)))
+    rows = [{"item": item["item"], "prediction": lettered(right(item))} for item in project.items()]
+    overall = project.json("compare", write_csv("m.csv", rows))["overall"]
+    assert (overall["human"], overall["model"]) == (100, 100)
+
+
+def test_a_surveys_letters_make_no_labels_of_their_own(project):
+    def tables(answer, gold):
+        write_csv("a.csv", [{"item": n, "annotator": "mei", "answer": answer(each)} for n, each in enumerate(LABELS)])
+        write_csv("g.csv", [{"item": n, "gold": gold(each)} for n, each in enumerate(LABELS)])
+        return "aggregate", "--answers", "a.csv", "--gold", "g.csv"
+
+    assert project.json(*tables(lettered, str))["score"] == project.json(*tables(str, lettered))["score"] == 100
+    assert "may be one label" in project.refusal(*tables(lettered, lambda each: lettered(each)[0]))
+    assert "may be one label" in project.refusal(*tables("1.{}".format, str))
+
+
+def test_a_letter_must_not_name_another_label():
+    named = kind(labels=[Label("A", "好评"), Label("B", "差评")]).answer
+    listed = kind(labels=[Label("A.好评"), Label("B.差评")]).answer
+    assert (named.parse("（Ｂ）差評", ()), listed.parse("差评", ())) == ("B", "B.差评")
+    for answer_type in (named, listed):
+        with pytest.raises(UserError, match="is not a label"):
+            answer_type.parse("B.好评", ())
+
+
+@pytest.mark.parametrize(
+    ("reply", "read"),
+    {
+        "A.好评": ("0", False),
+        "好评(A)": ("0", False),
+        "答案：A.好评 B.差评不对": ("0", False),
+        "B.好评": (None, True),
+        "好评(B)": (None, True),
+        "A.好评 B.差评 C.中评": (None, False),
+    }.items(),
+)
+def test_a_reply_with_a_letter_and_a_text(reply, read):
+    assert read_reply(kind(data=Data(options=["o"])), reply, Item("", {}, list(LABELS)), {}) == read
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "answer", "score"),
+    [
+        ("增长率是多少？", "0.18", "18%", 100),
+        ("增长率是多少？", "18", "18%", 100),
+        ("多少？", "18%", "0.18", 100),
+        ("增长率是多少？", "18", "0.18", 0),
+        ("九折后多少元？速率呢？", "0.18", "18", 0),
+    ],
+)
+def test_a_percentage_scores_the_same_for_people_and_models(project, question, gold, answer, score):
+    project.init_task('kind = "number"\nfields = ["q"]\n[data]\ngold = "a"', [{"q": question, "a": gold}])
+    project.give(lambda *_: answer)
+    [item] = project.items()
+    for column, cell in (("prediction", answer), ("reply", f"答案是{answer}。")):
+        overall = project.json("compare", write_csv("m.csv", [{"item": item["item"], column: cell}]))["overall"]
+        assert (overall["human"], overall["model"]) == (score, score)
+
+
+def test_a_percentage_that_nothing_asked_for_is_unclear():
+    number, item = kind("number"), Item("", {"q": "18除以100是多少？"})
+    assert number.answer.prediction_for("18%", item) is None
+    assert read_reply(number, "答案是18%", item, {}) == read_reply(number, "答案是18‰", item, {}) == (None, True)
+    assert not read_reply(number, "七折即70%，所以答案是70", item, {})[1]
+
+
+def test_a_percentage_is_a_rating_only_on_a_scale_that_has_it():
+    scales = Scale(0, 1, 0.1), Scale(0, 100), Scale(0, 5)
+    assert [kind("rating", scale=each).answer.prediction_for("80%", Item("", {})) for each in scales] == [0.8, 80, None]
