@@ -1,7 +1,10 @@
 """The coordinator's log in words."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from msgspec import structs
+
+from annotator.core.outputs import OTHER_ORDER
 from annotator.core.records import Logged
 from annotator.core.text import counted
 
@@ -20,6 +23,12 @@ def in_full(entry: Logged) -> str:
 
 def for_publishing(entry: Logged, pseudonyms: Mapping[str, str]) -> str:
     return _worded(entry, pseudonyms.get(entry.person, "An annotator"), "a file", "")
+
+
+def without_removed_model(entry: Logged, present: Collection[str]) -> Logged:
+    """A model may have been removed because its name, taken from a file, was not for publishing."""
+    is_removed = entry.model and entry.model.removesuffix(OTHER_ORDER) not in present
+    return structs.replace(entry, model="a model") if is_removed else entry
 
 
 def _worded(entry: Logged, person: str, file: str, reason: str) -> str:

@@ -8,14 +8,14 @@ from pathlib import PurePath
 from msgspec import Struct, structs
 
 from annotator.core.languages import Wording
-from annotator.core.records import PHASES, Answer, DrawnItem, DrawReport, Item, Round, Setup
+from annotator.core.records import PHASES, Answer, DrawnItem, DrawReport, Item, Logged, Round, Setup
 from annotator.core.spec import Task
 from annotator.core.text import counted, fold
 from annotator.results import log, rounds
 from annotator.results.baseline import analyse
 from annotator.results.conduct import Conduct, conduct
 from annotator.results.record import Exclusion, Result
-from annotator.store import events, golds, panel
+from annotator.store import events, golds, panel, predictions
 from annotator.store.flags import flags
 from annotator.store.golds import decisions
 from annotator.store.study_file import Store
@@ -83,6 +83,13 @@ def report_facts(store: Store, tasks: Sequence[str] = (), *, real_names: bool = 
     backgrounds = [Background(each.actor, each.key, each.value) for each in profiles if each.key != "consent"]
     earlier = [(each, rounds.refreshed(each, store.path)) for each in provenance.rounds]
     all_rounds = [*(now or then for then, now in earlier), rounds.round_of(store, result)]
+    models = predictions.all_models(store)
+
+    def worded(entry: Logged) -> str:
+        return (
+            log.in_full(entry) if real_names else log.for_publishing(log.without_removed_model(entry, models), called)
+        )
+
     return ReportFacts(
         result=result,
         conduct=conduct(store, list(specs)),
@@ -101,11 +108,7 @@ def report_facts(store: Store, tasks: Sequence[str] = (), *, real_names: bool = 
         feedback=[remark for task in specs.values() for remark in _feedback(store, task, real_names=real_names)],
         rounds=[structs.replace(each, path="") for each in all_rounds] if earlier else [],
         lost_rounds={number: PurePath(then.path).name for number, (then, now) in enumerate(earlier, 1) if not now},
-        log=[
-            f"{at[:10]}: {log.in_full(entry) if real_names else log.for_publishing(entry, called)}"
-            for at, entry in events.logged(store)
-            if entry.task in ("", *specs)
-        ],
+        log=[f"{at[:10]}: {worded(entry)}" for at, entry in events.logged(store) if entry.task in ("", *specs)],
     )
 
 

@@ -71,3 +71,7 @@ def forget(store: Store, model: str, task: str) -> None:
         "DELETE FROM predictions WHERE model = ? AND item IN (SELECT id FROM items WHERE task = ?)",
         *(model, store.task_ids[task]),
     )
+
+
+def all_models(store: Store) -> set[str]:
+    return {model for (model,) in store.rows("SELECT DISTINCT model FROM predictions")}

@@ -13,7 +13,7 @@ from annotator.core.records import PHASES, Decision, Logged, Provenance
 from annotator.core.spec import Task
 from annotator.core.text import digest
 from annotator.labelling.progress import list_id
-from annotator.results import rounds
+from annotator.results import log, rounds
 from annotator.results.report_facts import names_to_publish
 from annotator.store import answers, events, golds, panel, predictions, slots
 from annotator.store.events import Event, EventKind
@@ -91,7 +91,7 @@ def _events(store: Store, tasks: list[str], called: dict[str, str], *, real_name
 
 def _public_value(store: Store, event: Event, called: dict[str, str]) -> str:
     if event.kind == "log":
-        entry = store.decode(event.value, Logged)
+        entry = log.without_removed_model(store.decode(event.value, Logged), predictions.all_models(store))
         return encode(structs.replace(entry, person=called.get(entry.person, ""), file="a file", reason="", home=""))
     if event.kind == "decision":
         return encode(structs.replace(store.decode(event.value, Decision), reason=_LEFT_OUT))

@@ -117,3 +117,15 @@ def test_a_name_is_found_in_the_other_script_in_an_address_and_from_an_earlier_r
     project.run("describe", "--pay", "ask zoe2026@example.edu")
     said = project.attempt("export", "--format", "report").err
     assert "zoe is in describe --pay" in said and "陈大文 is in the guidelines" in said
+
+
+def test_a_removed_models_name_is_not_published(project):
+    project.init(training=0)
+    project.give_golds()
+    given = write_csv("wang_secret.csv", [{"item": each["item"], "prediction": "好评"} for each in project.items()])
+    project.run("compare", given)
+    project.run("compare", "--remove", "--name", "wang_secret")
+    project.run("compare", given, "--name", "Zebra")
+    project.run("export", "--format", "release", "--out", "release")
+    assert "Removed a model from reviews." in Path("release/report.html").read_text(encoding="utf-8")
+    assert not [path for path in Path("release").iterdir() if b"wang_secret" in path.read_bytes()]
