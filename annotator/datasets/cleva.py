@@ -97,10 +97,8 @@ def _task(name: str, root: Path, test: Source) -> Task:
             )
     template = _template(test)
     sample = list(islice(open_table(test, scan=False).rows(), 50))
-    has_choices, translates = (
-        bool(sample[0].values.get("choices")),
-        "translat" in " ".join([*_folders(test), name.lower()]),
-    )
+    has_choices = bool(sample[0].values.get("choices"))
+    translates = "translat" in " ".join([*_folders(test), name.lower()])
     return Task(
         name,
         [Field("input")],

@@ -19,7 +19,7 @@ _PROMPTS = ("origin_prompt", PROMPT, "instruction", "question", "input", "source
 _CONTEXTS = ("input", "source", "context")
 _IDS = ("id", "question_id", "prompt_id", "sample_id", "uid", "idx")
 _OUTPUTS = ("prediction", "output", "reply", "response", "llm_output", "model_output", "completion", "translation")
-_MOSTLY = 0.9
+_SHARE_WITH_EXAMPLES = 0.9
 
 
 class _Output(NamedTuple):
@@ -30,7 +30,7 @@ class _Output(NamedTuple):
     text: str
 
 
-def is_plain(source: Source) -> bool:
+def is_plain_text(source: Source) -> bool:
     return not source.file_name.lower().endswith(
         (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
     )
@@ -55,7 +55,7 @@ def _without_examples(source: Source, prompts: list[str]) -> list[str]:
     heads = [[each.partition("\n")[0] for each in own[:-1]] for own in parts]
     repeated = Counter(head for own in heads for head, times in Counter(own).items() if times > 1)
     for head, times in repeated.most_common(1):
-        if times >= _MOSTLY * len(prompts):
+        if times >= _SHARE_WITH_EXAMPLES * len(prompts):
             source.note("worked examples are left out of the prompts")
             ends = [max((n + 1 for n, each in enumerate(own) if each == head), default=0) for own in heads]
             return ["\n\n".join(own[end:]) for own, end in zip(parts, ends, strict=True)]
@@ -63,7 +63,7 @@ def _without_examples(source: Source, prompts: list[str]) -> list[str]:
 
 
 def _outputs(source: Source, task: Task) -> list[_Output]:
-    if is_plain(source):
+    if is_plain_text(source):
         return [_Output(row, "", row.values[""]) for row in _lines(source, "")]
     named, own = task.data.settings.get("column"), task.fields[0].name
     table = open_table(source, [named or _OUTPUTS])
@@ -134,10 +134,10 @@ def read(sources: list[Source], task: Task) -> Iterator[Row]:
     if len(sources) > len(systems):
         columns = [each for each in columns_of(task) if each not in systems]
         first = sources[0]
-        prompts = _lines(first, name) if is_plain(first) else list(open_table(first, columns).rows(columns))
+        prompts = _lines(first, name) if is_plain_text(first) else list(open_table(first, columns).rows(columns))
     else:
         most = max(written, key=len)
-        prompts = [Row(e.row.file, e.row.line, e.row.values | {name: e.asked}, e.row.unit) for e in most]
+        prompts = [Row(row.file, row.line, row.values | {name: asked}, row.unit) for row, asked, _ in most]
         if not any(each.asked for each in most):
             raise UserError(f"{files[0].name} does not hold the prompts.", "Pass them as --data, with --text.")
     texts = [_text(row.values.get(name)) for row in prompts]

@@ -21,20 +21,8 @@ from annotator.readers.workbooks import Sheet
 
 _HEADER_WITHIN, _MOST_TOTALS = 30, 4
 _TOTALS = {
-    "合计",
-    "合計",
-    "总计",
-    "總計",
-    "总数",
-    "總數",
-    "共计",
-    "共計",
-    "平均",
-    "total",
-    "totals",
-    "grand total",
-    "sum",
-}
+    "合计", "合計", "总计", "總計", "总数", "總數", "共计", "共計", "平均", "total", "totals", "grand total", "sum",
+}  # fmt: skip
 _Row = Sequence[Any]
 
 

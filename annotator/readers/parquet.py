@@ -2,9 +2,9 @@
 
 import io
 import os
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from annotator.core import files
@@ -16,28 +16,43 @@ from annotator.readers.sources import Source
 arro3_io = lazy_module("arro3.io")
 np = lazy_module("numpy")
 
+_TRIAL = f"""
+import io, sys, arro3.io
+unpacked = 0
+for batch in arro3.io.read_parquet(io.BytesIO(sys.stdin.buffer.read())):
+    if (unpacked := unpacked + batch.nbytes) > {files.MAX_FILE_BYTES}:
+        break
+"""
+_sound: set[str] = set()  # the checksums of the files that have passed the trial
+
 
 def records(source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     """Rows, with Hugging Face's class numbers turned into the names that the file carries for them."""
+    if not _passes_trial(source):
+        raise _damaged(source)
     try:
         yield from enumerate(_rows(source), 1)
     except (UserError, GeneratorExit, KeyboardInterrupt, MemoryError):
         raise
-    except BaseException:  # arro3 raises a bare Exception for bad pages, and Rust's panic for a bad footer
-        raise UserError(f"{source.name} is not a whole Parquet file.", "Download it again.") from None
+    except BaseException:  # arro3 raises a bare Exception for a bad value, or Rust's panic
+        raise _damaged(source) from None
 
 
-@contextmanager
-def _panic_unprinted() -> Iterator[None]:
-    """Rust writes a panic straight to the process's standard error."""
-    kept = os.dup(2)
-    try:
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), 2)
-        yield
-    finally:
-        os.dup2(kept, 2)
-        os.close(kept)
+def _damaged(source: Source) -> UserError:
+    return UserError(f"{source.name} is not a whole Parquet file.", "Download it again.")
+
+
+def _passes_trial(source: Source) -> bool:
+    """A damaged page can make arro3 abort the whole process, so another process unpacks the file first."""
+    if (checksum := source.sha256) not in _sound:
+        settings = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+        trial = subprocess.run(
+            [sys.executable, "-P", "-c", _TRIAL], input=source.raw, capture_output=True, env=settings
+        )
+        if trial.returncode:
+            return False
+        _sound.add(checksum)
+    return True
 
 
 def _cells(column: Any) -> list[Any]:
@@ -48,8 +63,7 @@ def _cells(column: Any) -> list[Any]:
 
 
 def _rows(source: Source) -> Iterator[dict[str, Any]]:
-    with _panic_unprinted():
-        reader = arro3_io.read_parquet(io.BytesIO(source.raw))
+    reader = arro3_io.read_parquet(io.BytesIO(source.raw))
     classes, unpacked = _class_names(reader.schema.metadata.get(b"huggingface", b"{}"), source.name), 0
     for batch in reader:
         unpacked += batch.nbytes

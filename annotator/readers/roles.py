@@ -11,6 +11,7 @@ from annotator.readers.answer_layouts import QUESTION_NUMBER
 from annotator.readers.table import Table
 
 ROW_NUMBERS = ("id", "编号", "編號")
+_PLAIN_GOLDS = ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案")
 HEADERS = {
     "item": ("item", "item_id", "question_id", "question", "q", "题目", "題目", *ROW_NUMBERS),
     "annotator": (
@@ -18,7 +19,7 @@ HEADERS = {
         "annotations.completed_by", "judge",
     ),
     "answer": ("answer", "label", "response", "答案", "标签", "標籤", "annotations.result"),
-    "gold": ("gold", "truth", "true_label", "gold_label", "标准答案", "標準答案", "label", "answer", "标签", "標籤"),
+    "gold": (*_PLAIN_GOLDS, "label", "answer", "标签", "標籤"),
     "task": ("task",),
     "phase": ("phase",),
     "excluded": ("excluded",),
@@ -34,7 +35,7 @@ HEADERS = {
 VERDICTS = ("winner", "preference", "rating", "score", "评分", "評分", "胜者", "prediction")
 Found = dict[str, str | None]
 # A column of one of these names has its role, whatever else the table has.
-_PLAIN_NAMES = {"answer": HEADERS["answer"][:1], "gold": HEADERS["gold"][:6]}
+_PLAIN_NAMES = {"answer": ("answer",), "gold": _PLAIN_GOLDS}
 
 
 def find_roles(
@@ -68,7 +69,9 @@ def _usual(table: Table, role: str, taken: str) -> str | None:
             f"{table.name} has {len(fitting)} columns that could be the {role}: {listed(fitting)}.",
             f"Name it with --{role}-column.",
         )
-    return fitting[0] if fitting else table.find(*VERDICTS) if role == "answer" else None
+    if fitting:
+        return fitting[0]
+    return table.find(*VERDICTS) if role == "answer" else None
 
 
 def _item_column(table: Table, found: Found) -> str | None:
@@ -143,7 +146,7 @@ def _sharing_answers(table: Table) -> list[str]:
         return numbered
     run: list[str] = []
     for name, own in reversed(list(zip(table.columns, values, strict=True))):
-        if any(shared[value] > 1 for value in own) and name and fold(name) not in HEADERS["gold"][:6]:
+        if any(shared[value] > 1 for value in own) and name and fold(name) not in _PLAIN_GOLDS:
             run.insert(0, name)
         elif run:
             break

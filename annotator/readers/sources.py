@@ -3,7 +3,6 @@
 import hashlib
 import io
 import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -57,7 +56,9 @@ class Source:
             try:
                 with archive.open(self.member) as member:
                     return member.read(size)
-            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+            except MemoryError:
+                raise
+            except Exception:  # zipfile lets through the errors of each decompressor, and of a seek
                 raise UserError(f"{self.name} cannot be unpacked.", "Download the zip again.") from None
 
     @property

@@ -1,12 +1,13 @@
 """What the gold column of a coordinator's own table holds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from annotator.core import options
 from annotator.core.errors import UserError
+from annotator.core.records import Row
 from annotator.core.spec import Task, columns_of
 from annotator.core.text import cell_text, fold, json_list, json_text, listed
 from annotator.kinds import empty_answer_of
@@ -25,13 +26,21 @@ class Golds:
     nested: str = ""
 
 
+def _rows(tables: Sequence[Table], task: Task) -> Iterator[Row]:
+    return (row for table in tables for row in table.rows(columns_of(task)))
+
+
+def _gold(row: Row, task: Task) -> object:
+    try:
+        return json_list(raw_gold(row, task.data, required=False))
+    except UserError as error:
+        raise error.at(row.place) from None
+
+
 def golds_in(tables: Sequence[Table], task: Task) -> Golds:
     found, is_one_answer = Golds(), empty_answer_of(task.kind) is not None
-    for row in (row for table in tables for row in table.rows(columns_of(task))):
-        try:
-            cell = json_list(raw_gold(row, task.data, required=False))
-        except UserError as error:
-            raise error.at(row.place) from None
+    for row in _rows(tables, task):
+        cell = _gold(row, task)
         parts = cell if isinstance(cell, list) else [cell]
         if is_one_answer:
             parts = [json_text(cell) if isinstance(cell, list | dict) else cell]
@@ -58,13 +67,14 @@ def marks_for_no_gold(golds: Golds, labels: Sequence[str], *, unlabelled: bool) 
 def way_of_options(tables: Sequence[Table], task: Task, asked: options.Way | None) -> options.Way:
     """How the golds name each row's own options."""
     reader, places = RowReader(task), dict[options.Named, str]()
-    for row in (row for table in tables for row in table.rows(columns_of(task))):
+    for row in _rows(tables, task):
         try:
-            own, cell = tuple(reader.item(row).options), json_list(raw_gold(row, task.data, required=False))
+            own = tuple(reader.item(row).options)
         except Unusable:
             continue
         except UserError as error:
             raise error.at(row.place) from None
+        cell = _gold(row, task)
         for each in map(cell_text, cell if isinstance(cell, list) else [cell]):
             if each and each not in task.data.no_gold:
                 places.setdefault((each, own), row.place)

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from msgspec import structs
 
 from annotator.core.errors import UserError
 from annotator.core.spec import Data, Field, Label, Protocol, Task
 from annotator.core.text import fold
-from annotator.datasets.outputs import PROMPT, is_plain
-from annotator.protocol.load import Loaded, check_task, task_name, usual_counts
+from annotator.datasets.outputs import PROMPT, is_plain_text
+from annotator.protocol.load import check_task, task_name, usual_counts
 from annotator.readers.answer_layouts import chosen_columns
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 from annotator.sampling.outputs.blinding import named_in
-from annotator.study.own_table import SPLIT, Implied, OwnTable, as_toml, file_set, plain_task, unpacked
+from annotator.study.own_table import SPLIT, Implied, OwnTable, as_if_loaded, file_set, plain_task, unpacked, with_data
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +32,8 @@ class Outputs:
 
 
 def judging_protocol(own: OwnTable, outputs: Outputs) -> Implied:
+    if not outputs.systems:
+        raise UserError("--outputs names no system.", "Give their columns, or a file for each.")
     if not (own.kind or own.scale):
         raise UserError("--outputs needs a kind.", "Pass --kind preference, or --kind rating with --scale.")
     if own.gold or own.choices or own.unlabelled:
@@ -66,7 +68,7 @@ def judging_protocol(own: OwnTable, outputs: Outputs) -> Implied:
     folder = sources[0].path.parent if sources else Path()
     said = "\n".join([own.question, own.guidelines, *outputs.criteria, *own.text, *own.labels])
     remarks = [f"Annotators will see the name of {each} in your own text." for each in named_in(said, data.outputs)]
-    return Implied(Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder), remarks)
+    return Implied(as_if_loaded(task, protocol, folder), remarks)
 
 
 def _is_neutral(name: str, systems: Sequence[str]) -> bool:
@@ -76,7 +78,7 @@ def _is_neutral(name: str, systems: Sequence[str]) -> bool:
 
 
 def _are_columns(systems: Sequence[str], sources: Sequence[Source], text: Sequence[str]) -> bool:
-    if not sources or is_plain(sources[0]):
+    if not sources or is_plain_text(sources[0]):
         return False
     if not any(Path(each.rpartition("=")[2]).exists() or "*" in each for each in systems):
         return True
@@ -91,8 +93,7 @@ def _of_columns(own: OwnTable, sources: list[Source], systems: Sequence[str]) ->
     for table in tables:
         for name in names:
             table.require(name)
-    task = plain_task(own, sources, tables)
-    return structs.replace(task, data=structs.replace(task.data, outputs=names))
+    return with_data(plain_task(own, sources, tables), outputs=names)
 
 
 def _named_files(systems: Sequence[str], own: OwnTable, others: Sequence[Path]) -> dict[str, Source]:
@@ -114,33 +115,27 @@ def _names(files: Sequence[Source]) -> list[str]:
             endings = (names[0][found.start() :] for found in re.finditer("[_.]", names[0]) if len(names) > 1)
             shared = next((ending for ending in endings if all(each.endswith(ending) for each in names)), "")
             return [each.removesuffix(shared) for each in names]
-    return [PurePath(each.path.resolve()).parent.name for each in files]
+    return [each.path.resolve().parent.name for each in files]
 
 
 def _of_files(own: OwnTable, prompts: list[Source], files: dict[str, Source], column: str) -> Task:
     if len(prompts) > 1:
         raise UserError("With a file for each system, --data is one file of prompts.", "Name one, or leave it out.")
-    if prompts and not is_plain(prompts[0]):
+    if prompts and not is_plain_text(prompts[0]):
         if not own.text:
             raise UserError(f"{prompts[0].name} needs --text.", "Name the column that holds the prompt.")
         task = plain_task(own, prompts, [open_table(prompts[0], own.text)])
     else:
-        kind, tags = own.kind or "rating", list(dict.fromkeys([*own.tags, *filter(None, [own.stratify])]))
-        task = Task(
-            task_name(prompts[0].stem) if prompts else kind,
-            [Field(name) for name in own.text or [PROMPT]],
-            kind=kind,
-            question=own.question,
-            guidelines=own.guidelines,
-            labels=list(map(Label, own.labels)),
-            scale=own.scale,
-            data=Data(id=["id"], tags=tags, stratify=own.stratify),
+        tags = list(dict.fromkeys([*own.tags, *filter(None, [own.stratify])]))
+        task = own.task(
+            task_name(prompts[0].stem) if prompts else own.named_kind,
+            list(map(Field, own.text or [PROMPT])),
+            Data(id=["id"], tags=tags, stratify=own.stratify),
         )
-    data = structs.replace(
-        task.data,
+    return with_data(
+        task,
         layout="outputs",
         settings={"column": column} if column else {},
         splits={SPLIT: [file_set([*prompts, *files.values()])]},
         outputs=list(files),
     )
-    return structs.replace(task, data=data)

@@ -56,6 +56,24 @@ class OwnTable:
     guidelines: str = ""
     options: FileOptions = DEFAULTS
 
+    def task(self, name: str, fields: list[Field], data: Data) -> Task:
+        """With the settings that were given."""
+        return Task(
+            name,
+            fields,
+            kind=self.named_kind,
+            metric=self.metric,
+            question=self.question,
+            guidelines=self.guidelines,
+            labels=list(map(Label, self.labels or data.gold_columns)),
+            scale=self.scale,
+            data=data,
+        )
+
+    @property
+    def named_kind(self) -> str:
+        return self.kind or ("rating" if self.scale else "choice")
+
 
 class Implied(NamedTuple):
     """`remarks` say how the gold column is read."""
@@ -79,11 +97,14 @@ def implied_protocol(own: OwnTable) -> Implied:
         table.require(gold)
     labelled = [each for each in (*tables, *examples) if own.gold and each.find(gold)]
     unlabelled = own.unlabelled or tables[0] not in labelled
-    task, remarks = _with_golds(_with_data(task, unlabelled=[SPLIT] if unlabelled else []), labelled, own)
+    task, remarks = _with_golds(with_data(task, unlabelled=[SPLIT] if unlabelled else []), labelled, own)
     validation: Size = "all" if unlabelled else 100
     protocol = Protocol(task.name, tasks=[task.name], validation=validation, or_fewer=bool(own.choices and examples))
-    folder = sources[0].path.parent
-    return Implied(Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder), remarks)
+    return Implied(as_if_loaded(task, protocol, sources[0].path.parent), remarks)
+
+
+def as_if_loaded(task: Task, protocol: Protocol, folder: Path) -> Loaded:
+    return Loaded(protocol, [task], {f"{task.name}.toml": as_toml(task, protocol, folder)}, folder)
 
 
 def unpacked(paths: Sequence[Path], options: FileOptions, apart_from: Sequence[Path] = ()) -> list[Source]:
@@ -119,8 +140,8 @@ def plain_task(
     tags = list(dict.fromkeys([*tags, *filter(None, [stratify])]))
     for table, name in product(tables, (*own.text, *(tag for tag in tags if tag != FILE_TAG or len(tables) == 1))):
         table.require(name)
-    kind, with_golds = own.kind or ("rating" if own.scale else "choice"), (examples or tables)[0]
-    in_columns = own.gold and empty_answer_of(kind) and not with_golds.find(own.gold)
+    with_golds = (examples or tables)[0]
+    in_columns = own.gold and empty_answer_of(own.named_kind) and not with_golds.find(own.gold)
     data = Data(
         header=next((table.columns for table in tables if _is_given(table, own)), []),
         sheet=tables[0].sheet if own.options.sheets else "",
@@ -136,20 +157,11 @@ def plain_task(
         tags=tags,
         stratify=stratify,
     )
-    return Task(
-        task_name(_name_of(own.paths, sources)),
-        [Field(name, name if len(own.text) > 1 else "") for name in own.text],
-        kind=kind,
-        metric=own.metric,
-        question=own.question,
-        guidelines=own.guidelines,
-        labels=list(map(Label, own.labels or data.gold_columns)),
-        scale=own.scale,
-        data=data,
-    )
+    fields = [Field(name, name if len(own.text) > 1 else "") for name in own.text]
+    return own.task(task_name(_name_of(own.paths, sources)), fields, data)
 
 
-def _with_data(task: Task, **changes: object) -> Task:
+def with_data(task: Task, **changes: object) -> Task:
     return structs.replace(task, data=structs.replace(task.data, **changes))
 
 
@@ -162,12 +174,12 @@ def _with_golds(task: Task, tables: list[Table], own: OwnTable) -> tuple[Task, l
             "For spans, pass --kind entities. Otherwise check --gold; a dot reaches inside an object.",
         )
     no_gold = marks_for_no_gold(golds, own.labels, unlabelled=own.unlabelled)
-    task, cells = _with_data(task, no_gold=no_gold), {cell: n for cell, n in golds.cells.items() if cell not in no_gold}
+    task, cells = with_data(task, no_gold=no_gold), {cell: n for cell, n in golds.cells.items() if cell not in no_gold}
     if not (own.kind or own.scale or own.choices):
         ask_for_the_kind(subject, () if own.labels else cells, lists=bool(golds.lists), whole_scales=True)
     if own.choices:
         way = way_of_options(tables, task, own.way)
-        task, remarks = _with_data(task, gold_form=gold_form(way)), [in_words(way)] if cells else []
+        task, remarks = with_data(task, gold_form=gold_form(way)), [in_words(way)] if cells else []
     else:
         task = task if task.labels else _with_implied_labels(task, cells, subject)
     check_task(task)
