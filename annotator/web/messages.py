@@ -1,12 +1,14 @@
 """What passes over the page's socket, as JSON. An empty message is a ping, and gets an empty reply."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
+import msgspec
 from msgspec import Meta, Struct
 
 LARGEST_REQUEST = 200_000
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Tone = Literal["", "saved", "warning", "alarm"]
+_Shape = TypeVar("_Shape")
 
 
 class Request(Struct, frozen=True, kw_only=True):
@@ -44,3 +46,11 @@ class Reply(Struct, kw_only=True, omit_defaults=True):
     tone: Tone = ""
     failed: bool = False
     ended: Literal["", "for now", "for good"] = ""
+
+
+def decoded(text: str, shape: type[_Shape]) -> _Shape | None:
+    """JSON from the page, or None if it does not have this shape."""
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except (msgspec.DecodeError, RecursionError):
+        return None

@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import cast, get_args
 
-from annotator.core.languages import LANGUAGES
 from annotator.core.records import Item
 from annotator.kinds.inputs import Entry, text_of
 from annotator.labelling import views, wording
@@ -14,11 +13,12 @@ from annotator.labelling.refusals import Refused
 from annotator.labelling.role import MAX_TEXT
 from annotator.web import inputs
 from annotator.web.messages import Request
-from annotator.web.place import Aside, Place, place_of
+from annotator.web.place import Aside, AsideSort, Place, place_of
 from annotator.web.texts import PageTexts
 
 OVERVIEW_ROWS = 100
 _DEEPEST = 4
+_Actions = dict[str, Callable[[], object]]
 
 
 class Pages:
@@ -120,8 +120,20 @@ class Pages:
         return text_of(self.flow.view.card.entry).strip() if isinstance(self.flow.view, views.ItemView) else ""
 
     def act(self, request: Request) -> None:
-        flow, value, place = self.flow, request.value, self.flow.place
-        actions: dict[str, Callable[[], object]] = {
+        """The view takes no press while a page lies over it."""
+        flow, place = self.flow, self.flow.place
+        actions = self._on_aside(request) if self.aside else self._on_view(request)
+        actions |= {sort: partial(self._open, Aside(sort, request.value)) for sort in get_args(AsideSort)}
+        if request.do not in actions:
+            raise Refused("wrong_stage")
+        actions[request.do]()
+        if flow.place != place:
+            self.asides, self.composing, self.first_row = (), None, None
+            flow.clock.pause(False)
+
+    def _on_view(self, request: Request) -> _Actions:
+        flow, value = self.flow, request.value
+        return {
             "agree": flow.agree,
             "background": partial(flow.give_background, request.fields),
             "language": partial(self._set_language, value),
@@ -143,26 +155,22 @@ class Pages:
             "discard": flow.give_up_drafts,
             "cancel": flow.cancel,
             "confirm": flow.confirm,
+        }
+
+    def _on_aside(self, request: Request) -> _Actions:
+        return {
             "send": partial(self._send, request.fields.get("text", "")),
-            "turn": partial(self._turn, value),
+            "turn": partial(self._turn, request.value),
             "close": partial(self._close, request),
         }
-        for sort in get_args(Aside.__annotations__["sort"]):
-            actions[sort] = partial(self._open, Aside(sort, value))
-        if request.do not in actions:
-            raise Refused("wrong_stage")
-        actions[request.do]()
-        if flow.place != place:
-            self.asides, self.composing, self.first_row = (), None, None
-            flow.clock.pause(False)
 
     def keep_draft(self, request: Request) -> None:
         if any(len(text) > MAX_TEXT for text in request.fields.values()):
             raise Refused("too_long")
-        view, aside = self.flow.view, self.aside
-        if aside and aside.sort in get_args(Text) and "text" in request.fields:
-            self.flow.keep_text(cast(Text, aside.sort), aside.subject, request.fields["text"])
-        elif not aside and isinstance(view, views.ItemView) and request.fields:
+        view = self.flow.view
+        if self.composing and "text" in request.fields:
+            self.flow.keep_text(*self._being_written, request.fields["text"])
+        elif not self.aside and isinstance(view, views.ItemView) and request.fields:
             self.flow.keep_draft(view.card.item.id, self._draft(request))
 
     def _draft(self, request: Request) -> Entry | None:
@@ -178,7 +186,7 @@ class Pages:
         self.flow.answer(self.place.item, None)
 
     def _set_language(self, code: str) -> None:
-        self.say.language = next((each for each in LANGUAGES if each == code), self.say.language)
+        self.say.switch_to(code)
         self.flow.keep("language", self.say.language)
 
     def _open_task(self, name: str) -> None:
@@ -214,21 +222,24 @@ class Pages:
         if begun := self.flow.open_first_draft():
             self._open(Aside("note" if begun.sort == "note" else "flag", begun.item.id if begun.item else ""))
 
+    @property
+    def _being_written(self) -> tuple[Text, str]:
+        """Its sort, and the item that it is about."""
+        assert self.aside and self.composing
+        return cast(Text, self.aside.sort), self.aside.subject
+
     def _send(self, text: str) -> None:
-        if not (self.aside and self.composing):
+        if not self.composing:
             raise Refused("wrong_stage")
-        sort = cast(Text, self.composing.sort)
-        self.flow.send_text(sort, self.aside.subject, wording.to_send(self.say, self.composing, text))
-        self.composing = None
+        self.flow.send_text(*self._being_written, wording.to_send(self.say, self.composing, text))
         self._leave_aside()
 
     def _close(self, request: Request) -> None:
-        if self.aside and self.composing and request.fields.get("text", "").strip() == self.composing.sent:
-            self.flow.keep_text(cast(Text, self.composing.sort), self.aside.subject, None)
-        self.composing = None
+        if self.composing and inputs.typed_in(request.fields) == self.composing.sent:
+            self.flow.keep_text(*self._being_written, None)
         self._leave_aside()
 
     def _leave_aside(self) -> None:
         self.flow.clock.pause(False)
-        self.asides = self.asides[:-1]
+        self.asides, self.composing = self.asides[:-1], None
         self.refresh()

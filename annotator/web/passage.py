@@ -8,6 +8,9 @@ from annotator.core.item_text import Segment, segments
 from annotator.core.records import Analysis, Item
 from annotator.core.text import printable
 
+# The stretches of each class.
+Overlays = Mapping[str, Sequence[tuple[int, int]]]
+
 
 class Piece(NamedTuple):
     """One that can be pointed at has its offset, in code points."""
@@ -19,10 +22,10 @@ class Piece(NamedTuple):
 
 
 class Pointing(NamedTuple):
-    """For a field in which text is marked. `overlays` has the stretches of each class."""
+    """For a field in which text is marked."""
 
     word_starts: Collection[int]
-    overlays: Mapping[str, Sequence[tuple[int, int]]]
+    overlays: Overlays
 
 
 def pieces(item: Item, field: str, filled: Mapping[int, str], pointing: Pointing | None) -> Iterator[Piece]:
@@ -45,7 +48,8 @@ def _characters(segment: Segment, analysis: Analysis, pointing: Pointing | None)
         if at in shown_words and glyph.isalnum() and before.isalnum():
             classes.append("divided")
         if pointing:
-            classes += ["word"] if at in pointing.word_starts else []
+            if at in pointing.word_starts:
+                classes.append("word")
             classes += [name for name, own in pointing.overlays.items() if any(a <= at < b for a, b in own)]
         reading = analysis.readings[at] if analysis.readings else ""
         yield Piece(glyph, " ".join(classes).strip(), reading, at if pointing else None)

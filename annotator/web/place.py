@@ -1,6 +1,5 @@
 """Which screen someone is on. The page hands this back, so that a request never acts on another screen."""
 
-from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -9,12 +8,15 @@ from msgspec import Struct
 from annotator.core.text import digest
 from annotator.labelling import views
 from annotator.labelling.flow import Flow
+from annotator.web.messages import decoded
+
+AsideSort = Literal["guidelines", "notes", "topic", "note", "flag", "pause", "help"]
 
 
 class Aside(NamedTuple):
     """A page that lies over the flow's view. Its subject is an item's id, or for guidelines a task."""
 
-    sort: Literal["guidelines", "notes", "topic", "note", "flag", "pause", "help"]
+    sort: AsideSort
     subject: str = ""
 
 
@@ -33,9 +35,7 @@ class Place(Struct, frozen=True, array_like=True):
 
     @staticmethod
     def from_text(text: str) -> "Place":
-        with suppress(msgspec.DecodeError):
-            return msgspec.json.decode(text, type=Place)
-        return Place()
+        return decoded(text, Place) or Place()
 
     def is_same_page(self, other: "Place") -> bool:
         return msgspec.structs.replace(self, aids=other.aids) == other

@@ -18,7 +18,7 @@ from annotator.labelling.worklist import Worklist
 from annotator.server.farewells import Ending
 from annotator.server.gate import Gate, Stay
 from annotator.store.failures import Replaced
-from annotator.web.messages import LARGEST_REQUEST, Reply, Request
+from annotator.web.messages import LARGEST_REQUEST, Reply, Request, decoded
 from annotator.web.texts import PageTexts
 from annotator.web.visit import Visit
 
@@ -153,9 +153,7 @@ class Site:
                 await _send(socket, reply)
 
     async def _reply(self, visit: Visit, data: str) -> Reply:
-        try:
-            request = msgspec.json.decode(data, type=Request)
-        except (msgspec.DecodeError, RecursionError):
+        if (request := decoded(data, Request)) is None:
             return Reply(message=visit.say("not_understood"), tone="alarm", failed=True)
         return await self._gate.work(lambda _: visit.reply_to(request))
 

@@ -4,7 +4,7 @@ import time
 from contextlib import suppress
 
 from annotator.core.errors import UserError
-from annotator.core.languages import LANGUAGES, Language
+from annotator.core.languages import Language
 from annotator.labelling import views
 from annotator.labelling.clock import Clock
 from annotator.labelling.flow import Flow
@@ -21,14 +21,15 @@ from annotator.web.texts import PageTexts
 # The study remembers the last of these, in the transaction that does it, so that none is done twice.
 _SAVING = ("answer", "abstain", "send", "confirm", "background")
 _BOOKKEEPING_SECONDS = 30
+_LONGEST_SAVED = 60  # characters of the line that repeats a saved answer
 # A browser tells a held key from a new press, so only a double press has to be waited out.
 _DOUBLE_PRESS_SECONDS = 0.5
 
 
 class Visit:
     def __init__(self, worklist: Worklist, language: Language) -> None:
-        kept = worklist.recall("language")
-        self.say = PageTexts(next((each for each in LANGUAGES if each == kept), language))
+        self.say = PageTexts(language)
+        self.say.switch_to(worklist.recall("language"))
         self._worklist, self._worked, self._booked = worklist, 0.0, time.monotonic()
         self._clock = Clock(lambda: self._worked)
         self._pages: Pages | None = None
@@ -53,12 +54,13 @@ class Visit:
         reply.id = request.id
         return reply
 
+    def _new_pages(self) -> Pages:
+        return Pages(Flow(self._worklist, seen=Seen(repeat_seconds=_DOUBLE_PRESS_SECONDS), clock=self._clock), self.say)
+
     def _handle(self, request: Request) -> Reply:
         theirs = Place.from_text(request.screen)
         if self._pages is None:
-            self._pages = Pages(
-                Flow(self._worklist, None, Seen(repeat_seconds=_DOUBLE_PRESS_SECONDS), self._clock), self.say
-            )
+            self._pages = self._new_pages()
             self._pages.return_to(theirs)
         pages = self._pages
         if request.do == "hello":  # its value says whether the page still shows that screen
@@ -108,10 +110,12 @@ class Visit:
     ) -> tuple[str, Tone]:
         view, say = pages.flow.view, self.say
         if request.do in ("answer", "abstain") and isinstance(view, views.ItemView) and view.saved:
-            return say("saved", number=view.saved.position + 1, answer=say.label(view.saved.said))[:60], "saved"
+            return say("saved", number=view.saved.position + 1, answer=say.label(view.saved.said))[
+                :_LONGEST_SAVED
+            ], "saved"
         if request.do in _SAVING:
             return say("was_saved"), "saved"
-        if request.do == "close" and begun and request.fields.get("text", "").strip() != begun.sent:
+        if request.do == "close" and begun and inputs.typed_in(request.fields) != begun.sent:
             return say("draft_kept"), "warning"
         if isinstance(before, views.ItemView) and before.card.unsent and request.do in ("go_to", "home", "overview"):
             return say("left_unsent", number=before.card.position + 1), "warning"
@@ -121,7 +125,7 @@ class Visit:
         message = self.say(refusal.reason)
         tone: Tone = "warning" if refusal.is_slip or refusal.reason == "too_long" else "alarm"
         if refusal.reason in ("wrong_stage", "final", "changed_elsewhere", "unsent") and not pages.composing:
-            self._pages = pages = Pages(Flow(self._worklist, None, pages.flow.seen, self._clock), self.say)
+            self._pages = pages = self._new_pages()
         if pages.place != theirs:
             return self._screen(pages, theirs, self._with_text(message, request), "alarm")
         is_typed = refusal.reason == "not_an_answer" and "parts" not in request.fields

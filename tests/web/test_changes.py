@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import pytest
 from msgspec import structs
 
 from annotator.i18n.texts import Texts
@@ -10,35 +9,8 @@ from annotator.labelling import wording
 from annotator.labelling.flow import Flow
 from annotator.labelling.worklist import Worklist
 from annotator.store.study_file import Store
-from annotator.web.messages import Request
-from annotator.web.visit import Visit
 from tests.tui.test_beside import HINTED
 from tests.tui.test_changes import study
-
-
-@pytest.fixture
-def visitor():
-    """Gives a function that presses a button, and returns the HTML that comes back."""
-    with_ids = iter(range(1000))
-    stores = []
-
-    def visit(name):
-        stores.append(Store.open(Path("study.db")))
-        own, screen = Visit(Worklist(stores[-1], name), "en"), ""
-
-        def press(action, value="", **fields):
-            nonlocal screen
-            request = Request(id=str(next(with_ids)), do=action, value=value, screen=screen, shown_for=1, fields=fields)
-            reply = own.reply_to(request)
-            screen = reply.screen or screen
-            return reply.html or reply.assist
-
-        press("hello")
-        return press
-
-    yield visit
-    for store in stores:
-        store.close()
 
 
 def test_a_search_shows_the_first_labels_hint_and_only_ones_own_examples(project, visitor):
@@ -69,6 +41,17 @@ def test_the_page_shows_a_pass_mark_an_amendment_a_second_try_and_the_end(projec
     assert "Second try" in item and "算差评" in item.partition('id="beside"')[2]
     press("answer", "差评")
     assert "timesheet" in press("go_on")
+
+
+def test_home_says_that_a_hand_in_was_reopened(project, visitor):
+    study(project, ["one"], "training = 0")
+    press = visitor("mei")
+    for step in (("task", "one"), ("start",), ("answer", "好评"), ("hand_in",)):
+        press(*step)
+    assert "eopened" not in press("confirm")
+    project.run("panel", "reopen", "mei")
+    home = press("home")
+    assert "Reopened 1/1" in home and "has reopened “one”" in home
 
 
 def test_guidelines_are_compared_by_sentence_in_whichever_language_changed(project):

@@ -128,6 +128,15 @@ def test_an_input_methods_enter_submits_nothing_and_paste_works(project, browser
     assert [row["answer"].replace("\n", "") for row in project.answers()] == [f"你好，你好，{HOSTILE}"]
 
 
+def test_a_keypads_comma_is_the_decimal_point(project, browser):
+    settings = 'kind = "rating"\nscale = { low = 0, high = 5, step = 0.1 }\nfields = ["text"]\n[data]\ngold = "gold"'
+    project.init_task(settings, [{"text": "句", "gold": 1}])
+    with started(project, browser, "1/1", **PHONE) as tab:
+        tab.page.get_by_role("textbox").press_sequentially("3,5")
+        tab.choose("Submit", "All answered")
+    assert stored() == ["3.5"]
+
+
 def test_readings_are_ruby_and_their_use_is_recorded(project, browser):
     project.init_task(
         'fields = ["评论"]\naids = ["words", "readings"]\nlabels = ["好评", "差评", "中评"]\n[data]\ngold = "标签"',

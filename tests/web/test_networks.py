@@ -62,18 +62,24 @@ def test_an_answer_whose_reply_was_lost_is_stored_once_and_said_to_be_saved(tran
         assert answers(translating) == [SENTENCE] and tab.page.get_by_role("textbox").input_value() == ""
 
 
-def test_text_typed_with_no_network_survives_closing_the_page(translating, browser):
+def test_closing_the_page_asks_only_while_text_is_unsaved_and_the_text_survives_it(translating, browser):
     with behind_a_relay(translating, browser) as (relay, tab):
         relay.cut()
         tab.page.get_by_role("textbox").fill(SENTENCE)
         tab.wait_for("NOT saved yet")
         link = tab.page.url
-        tab.page.close()
+        with tab.page.expect_event("dialog") as asked:
+            tab.page.close(run_before_unload=True)
+        assert asked.value.type == "beforeunload"
+        asked.value.accept()
         relay.is_cut = False
         tab = Tab(browser, link, context=tab.context)
         tab.wait_for("1/4")
         assert tab.page.get_by_role("textbox").input_value() == SENTENCE and answers(translating) == []
         tab.choose("Submit", "Item 1 saved")
+        tab.page.on("dialog", lambda dialog: dialog.dismiss())
+        with tab.page.expect_event("close"):
+            tab.page.close(run_before_unload=True)
 
 
 def test_old_text_neither_replaces_another_devices_nor_vanishes_with_its_invitation(translating, browser):

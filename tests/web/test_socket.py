@@ -162,3 +162,44 @@ def test_no_requests_bring_a_validation_gold_a_colleagues_answer_or_a_crash(proj
     [training] = project.items(phase="training")
     assert training["gold"][0] in heard and "shared" in heard and ids[-1] in heard
     assert [each for each in ["COLLEAGUE", *(item["gold"][0] for item in project.items())] if each in heard] == []
+
+
+def on_the_first_item(project, visitor, settings, gold):
+    project.init_task(f'fields = ["text"]\n{settings}\n[data]\ngold = "gold"', [{"text": "张三在北京", "gold": gold}])
+    press = visitor("mei")
+    press("task", "own")
+    assert 'id="item"' in press("start")
+    return press
+
+
+@pytest.mark.parametrize(
+    ("settings", "gold", "fields"),
+    [
+        ('kind = "span"', "北京", {"start": "3", "end": "99"}),
+        ('kind = "multi-label"\nlabels = ["喜", "怒"]', ["喜"], {"parts": '["喜", "哀"]'}),
+    ],
+)
+def test_an_answer_that_is_partly_wrong_is_not_stored_in_part(project, visitor, settings, gold, fields):
+    on_the_first_item(project, visitor, settings, gold)("answer", **fields)
+    assert stored_answers() == []
+
+
+def test_an_item_is_not_answered_from_a_page_that_hides_it(project, visitor):
+    press = on_the_first_item(project, visitor, 'kind = "text"', "答")
+    press("pause")
+    press("answer", text="答")
+    assert stored_answers() == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "keypad"),
+    [
+        ('kind = "rating"\nscale = { low = 0, high = 100 }', "numeric"),
+        ('kind = "rating"\nscale = { low = 0, high = 5, step = 0.1 }', "decimal"),
+        ('kind = "rating"\nlabels = ["0.5", "1", "1.5"]', "decimal"),
+        ('kind = "rating"\nscale = { low = -3, high = 3 }', "text"),
+        ('kind = "number"', "text"),
+    ],
+)
+def test_a_phone_gets_a_keypad_only_if_it_can_type_every_answer(project, visitor, settings, keypad):
+    assert f'inputmode="{keypad}"' in on_the_first_item(project, visitor, settings, 1)("hello")

@@ -6,7 +6,7 @@ from importlib import import_module
 from annotator.labelling.flow import Flow
 from annotator.labelling.refusals import Refused
 from annotator.labelling.views import ItemView
-from annotator.web.inputs.base import AnswerInput, number
+from annotator.web.inputs.base import AnswerInput, number, typed_in
 
 __all__ = ["input_for", "made_in", "number", "typed_in"]
 
@@ -19,11 +19,6 @@ def input_for(flow: Flow, fields: Mapping[str, str] | None = None, *, finished: 
     made: AnswerInput = import_module(f"{__name__}.{sort}").make(flow.view, flow.assist, fields, finished)
     made.template = f"inputs/{sort}.html"
     return made
-
-
-def typed_in(fields: Mapping[str, str]) -> str:
-    """Every text box whose text is worth keeping has this name."""
-    return fields.get("text", "").strip()
 
 
 def made_in(fields: Mapping[str, str]) -> str:

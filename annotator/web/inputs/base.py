@@ -16,6 +16,11 @@ def number(text: str) -> int:
     return int(text)
 
 
+def typed_in(fields: Mapping[str, str]) -> str:
+    """Every text box whose text is worth keeping has this name."""
+    return fields.get("text", "").strip()
+
+
 class AnswerInput:
     """It is made for each request, from what the page's form holds. The typing is `finished` once it was submitted."""
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 
-import msgspec
-
 from annotator.core.spec import Label
 from annotator.kinds.inputs import Parts, offered, text_of
 from annotator.labelling import parts, wording
 from annotator.labelling.refusals import Refused
 from annotator.web.inputs.base import AnswerInput
+from annotator.web.messages import decoded
 
 
 class PickManyInput(AnswerInput):
@@ -31,14 +30,15 @@ class PickManyInput(AnswerInput):
         return self.labels[found[0]] if is_searching and (found := self.found()) else None
 
     def _sent(self) -> Parts:
-        try:
-            return msgspec.json.decode(self.fields.get("parts", "[]"), type=Parts)
-        except (msgspec.DecodeError, UnicodeError):
-            raise Refused("not_an_answer") from None
+        if (sent := decoded(self.fields.get("parts", "[]"), Parts)) is None:
+            raise Refused("not_an_answer")
+        return sent
 
     def draft(self) -> Parts:
-        sent = self._sent()
-        return tuple(label.value for label in self.labels if label.value in sent)
+        sent, values = set(self._sent()), [label.value for label in self.labels]
+        if not sent.issubset(values):
+            raise Refused("not_an_answer")
+        return tuple(value for value in values if value in sent)
 
     def answer(self, value: str) -> Parts:
         return parts.to_send(self.draft(), as_none=value == "none")

@@ -72,12 +72,12 @@ class PickOneInput(AnswerInput):
         for place, index in enumerate(self.found):
             label, digit = self._labels[index], place - self.first + 1
             key = self._settings.digit(digit - 1) if not searching or 1 <= digit <= PAGE else self.assist.code(index)
-            is_chosen = said is not None and said.value == label.value
-            yield (
-                label,
-                key,
-                "right" if label.value in golds else ("wrong" if feedback else "chosen") if is_chosen else "",
-            )
+            if label.value in golds:
+                yield label, key, "right"
+            elif said and said.value == label.value:
+                yield label, key, "wrong" if feedback else "chosen"
+            else:
+                yield label, key, ""
 
 
 make = PickOneInput

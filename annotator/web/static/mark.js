@@ -1,8 +1,10 @@
 // Marking a stretch of the passage, by pointer, keys or search. Its offsets are the server's own, in code points.
 
 let form, changed, cells = [], span = null, anchor = null, matches = [], resume = null;
-const byId = (id) => document.getElementById(id);
-const textOf = (cell) => (cell.firstElementChild ?? cell).firstChild.data;
+// The checkbox keeps its state from one item to the next.
+let wasByCharacter = false;
+export const byId = (id) => document.getElementById(id);
+export const textOf = (cell) => (cell.firstElementChild ?? cell).firstChild.data;
 const startOf = (index) => +cells[index].dataset.at;
 const endOf = (index) => startOf(index) + [...textOf(cells[index])].length;
 const clamp = (index) => Math.min(Math.max(index, 0), cells.length - 1);
@@ -128,18 +130,15 @@ export function key(event, inBox) {
   return true;
 }
 
-let byCharacter = false;
-
 // A new screen has been drawn.
 export function start(screen, onChange) {
-  [form, changed, matches] = [screen, onChange, []];
-  resume = null;
+  [form, changed, matches, resume] = [screen, onChange, [], null];
   cells = byId("marked") ? [...byId("passage").querySelectorAll("[data-at]")] : [];
   if (!cells.length) return;
   const { start, end, text, as_typed: asTyped } = form.elements;
   show((anchor = start.value ? [indexAt(+start.value), indexAt(end.value - 1)] : null));
-  byId("by-character").checked = byCharacter;
-  byId("by-character").onchange = ({ target }) => (byCharacter = target.checked);
+  byId("by-character").checked = wasByCharacter;
+  byId("by-character").onchange = ({ target }) => (wasByCharacter = target.checked);
   byId("passage").onclick = tapped;
   form.onclick = nudged;
   // A digit that an input method adds to an entity's search is its label.

@@ -24,6 +24,7 @@ const stored = (name, value) => {
 const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 const unsaved = { device: newId(), ...JSON.parse(stored(storeName) ?? "{}") };
 const keep = () => stored(storeName, JSON.stringify(unsaved));
+const pending = () => unsaved.action ?? unsaved.draft;
 
 let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer, parts, judging;
 let press = { key: "", at: 0, since: null };
@@ -165,8 +166,8 @@ function end(reply) {
   clearTimeout(draftTimer);
   form.inert = true;
   showTrouble(reply.message, true);
-  const { fields, do: action } = unsaved.action ?? unsaved.draft ?? {};
-  if (fields?.text?.trim() || fields?.parts || action === "answer") say(`${texts().notSaved} ${fields.text ?? ""}`, "alarm");
+  const { fields: lost, do: action } = pending() ?? {};
+  if (lost?.text?.trim() || lost?.parts || action === "answer") say(`${texts().notSaved} ${lost.text ?? ""}`, "alarm");
 }
 
 function showTrouble(text, isOver) {
@@ -181,12 +182,12 @@ const link = new Link(secret, {
   replied,
   opened() {
     send({ ...request("hello", isDrawn ? "shown" : ""), fields: {}, device: unsaved.device });
-    const late = unsaved.action ?? unsaved.draft;
+    const late = pending();
     if (late) send(Object.assign(late, { is_late: true }));
   },
   stalled(isStalled) {
     if (!isStalled) farewell = "";
-    const waiting = unsaved.action || unsaved.draft ? texts().unsaved : texts().stalled;
+    const waiting = pending() ? texts().unsaved : texts().stalled;
     showTrouble(isStalled ? `${farewell} ${waiting}`.trim() : "");
     if (isStalled && message.className === "saved") say("");
   },
@@ -240,7 +241,9 @@ form.addEventListener("click", (event) => {
 });
 
 // Phones and input methods send a digit as text, with no key.
-function typed({ target, isComposing, inputType, timeStamp }) {
+function typed({ target, data, isComposing, inputType, timeStamp }) {
+  // In some regions the keypad has a comma in place of the point.
+  if (target.inputMode === "decimal" && data === ",") target.value = target.value.replace(",", ".");
   const digit = target.matches("[data-digits]") && !isComposing && target.value.normalize("NFKC").match(/\d/);
   if (!target.name || (!isComposing && parts?.typed(target, inputType === "insertFromPaste"))) return;
   if (!digit) return changed(target);
@@ -262,6 +265,11 @@ document.addEventListener("visibilitychange", () => {
   else shownAt = now;
   workingSince = now;
   if (document.hidden && unsaved.draft && !unsaved.action) send(unsaved.draft);
+});
+
+// A private window forgets what it stored when it closes.
+addEventListener("beforeunload", (event) => {
+  if (link.socket && pending()) event.preventDefault();
 });
 
 // The browser's Back leaves the screen, as Esc does.

@@ -6,14 +6,13 @@ const PAGE = 9, DOUBLE_PRESS = 500, LONGEST_WAIT = 5000;
 let form, changed, say, buttons = [], offered = [], lastMarked = [], erasedAt = -Infinity;
 // The last searches that were answered, of the labels and of the passage, and the keys that wait for the next.
 let listed, searched, waiting = [], waitingSince = 0;
-const byId = (id) => document.getElementById(id);
+const { byId, textOf } = mark;
 const parts = () => JSON.parse(form.elements.parts.value);
 const isMarking = () => !!byId("passage");
 const isOpen = () => buttons.length && !buttons[0].disabled && form.ariaBusy !== "true";
 const nameOf = (label) => buttons.find((each) => each.dataset.label === label).lastChild.firstChild.data;
 const cells = () => [...byId("passage").querySelectorAll("[data-at]")];
 const cellsIn = (start, end) => cells().filter((cell) => start <= +cell.dataset.at && +cell.dataset.at < end);
-const textOf = (cell) => (cell.firstElementChild ?? cell).firstChild.data;
 const warn = (why) => say(byId("labels").dataset[why], "warning");
 const named = (part) => (part.label ? `${part.text}·${nameOf(part.label)}` : nameOf(part));
 
