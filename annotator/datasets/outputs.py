@@ -10,6 +10,7 @@ from annotator.core.errors import UserError
 from annotator.core.records import Row
 from annotator.core.spec import Task, columns_of
 from annotator.core.text import cell_text, counted, fold, listed
+from annotator.readers.paths import TABLE_ENDINGS
 from annotator.readers.sources import Source
 from annotator.readers.tables import open_table
 
@@ -31,9 +32,7 @@ class _Output(NamedTuple):
 
 
 def is_plain_text(source: Source) -> bool:
-    return not source.file_name.lower().endswith(
-        (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
-    )
+    return not source.file_name.lower().endswith(TABLE_ENDINGS)
 
 
 def _lines(source: Source, column: str) -> list[Row]:

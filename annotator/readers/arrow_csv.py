@@ -18,9 +18,12 @@ def columns(source: Source, separator: str, width: int, wanted: Collection[int])
     if len(source.raw) < WORTH_IT_FROM or not separator.isascii():
         return None
     text = source.text().rstrip("\r\n")
-    if '"' in text or "\ufeff" in text:
+    rows = text.count("\n")
+    if (
+        '"' in text or "\ufeff" in text or rows * width > len(text)
+    ):  # Arrow would make room for cells that are not there
         return None
-    rows, string = text.count("\n"), arrow.DataType.string()
+    string = arrow.DataType.string()
     coded = arrow.DataType.dictionary(arrow.DataType.int32(), string)
     schema = arrow.Schema([arrow.Field(str(index), coded if index in wanted else string) for index in range(width)])
     try:

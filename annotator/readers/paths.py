@@ -9,7 +9,7 @@ from annotator.core.text import listed
 from annotator.readers.options import FileOptions
 from annotator.readers.sources import Source, open_zip
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet", ".eval")
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet", ".eval")
 
 
 def sources_at(paths: Sequence[Path], options: FileOptions, apart_from: Collection[Path] = ()) -> list[Source]:
@@ -56,4 +56,6 @@ def _may_hold_tables(folder: Path) -> list[str]:
 def _is_table(name: str) -> bool:
     """Not a hidden file, nor the lock file that Excel keeps beside an open workbook."""
     path = PurePosixPath(name)
-    return path.suffix.lower() in _TABLES and not any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    return path.suffix.lower() in TABLE_ENDINGS and not any(
+        part.startswith((".", "~$", "__MACOSX")) for part in path.parts
+    )

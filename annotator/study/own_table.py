@@ -22,6 +22,7 @@ from annotator.readers.answer_layouts import chosen_columns
 from annotator.readers.columns import ask_about_empty
 from annotator.readers.options import DEFAULTS, FileOptions
 from annotator.readers.paths import sources_at
+from annotator.readers.roles import ROW_NUMBERS
 from annotator.readers.sources import Source
 from annotator.readers.table import Table
 from annotator.readers.tables import open_table
@@ -147,7 +148,7 @@ def plain_task(
         sheet=tables[0].sheet if own.options.sheets else "",
         splits={SPLIT: [file_set(sources)]},
         training=[file_set(training)] if training else [],
-        id=["id"] if tables[0].find("id") else [],
+        id=[name for name in ROW_NUMBERS if tables[0].find(name)],
         gold=own.gold or "",
         gold_after=own.gold_after,
         gold_columns=chosen_columns(with_golds, own.gold or "") if in_columns else [],

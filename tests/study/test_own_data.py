@@ -125,3 +125,8 @@ def test_a_later_round_repeats_no_passage_with_a_new_question(project, passage):
         project.init_task(toml, rows, "--study", study, *after, validation=8)
         shown += {item["fields"]["context"] for item in project.items("--study", study)}
     assert len(set(shown)) == len(shown) > 12
+
+
+def test_a_chinese_column_of_ids_is_kept_as_the_sources_id(project):
+    project.init(rows=[{"编号": f"R{row.pop('id')}"} | row for row in reviews(60)])
+    assert all(each["fields"]["评论"].startswith(f"第{each['source_id'][1:]}条") for each in project.items())
