@@ -97,6 +97,7 @@ def _commands(say: Texts, now: Overview, person: str) -> dict[str, tuple[str, li
                 Field("files", "paths", "", required=True, hint=say("hint_predictions")),
                 Field("name", hint=say("hint_model")),
                 task,
+                Field("same_split", "switch"),
                 *_rare("column", "reply_column", "epsilon"),
                 *reading,
             ],
