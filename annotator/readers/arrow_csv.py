@@ -6,29 +6,25 @@ from collections.abc import Collection
 from typing import Any
 
 from annotator.core.lazy import lazy_module
-from annotator.readers.sources import Source
 from annotator.readers.table import Column
 
 arrow, arrow_io = lazy_module("arro3.core"), lazy_module("arro3.io")
 WORTH_IT_FROM = 500_000  # bytes
 
 
-def columns(source: Source, separator: str, width: int, wanted: Collection[int]) -> dict[int, Column] | None:
+def columns(text: str, separator: str, width: int, wanted: Collection[int]) -> dict[int, Column] | None:
     """Those below the first line. None unless each line is a full row, which `delimited` would split alike."""
-    if len(source.raw) < WORTH_IT_FROM or not separator.isascii():
+    if not separator.isascii() or '"' in text or "\ufeff" in text:
         return None
-    text = source.text().rstrip("\r\n")
-    rows = text.count("\n")
-    if (
-        '"' in text or "\ufeff" in text or rows * width > len(text)
-    ):  # Arrow would make room for cells that are not there
+    content = text.encode().rstrip(b"\r\n")
+    rows, string = content.count(b"\n"), arrow.DataType.string()
+    if rows * width > len(content):  # too short for such rows, yet Arrow would make room for them
         return None
-    string = arrow.DataType.string()
     coded = arrow.DataType.dictionary(arrow.DataType.int32(), string)
     schema = arrow.Schema([arrow.Field(str(index), coded if index in wanted else string) for index in range(width)])
     try:
         [batch] = arrow_io.read_csv(
-            io.BytesIO(text.encode()), schema, has_header=True, batch_size=rows + 1, delimiter=separator
+            io.BytesIO(content), schema, has_header=True, batch_size=rows + 1, delimiter=separator
         )
     except Exception:  # arro3 has no class of its own for a row of another width
         return None

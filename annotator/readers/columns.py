@@ -10,12 +10,14 @@ from operator import itemgetter
 from typing import Any, Literal, Self
 
 from annotator.core.errors import UserError
+from annotator.core.lazy import lazy_module
 from annotator.core.text import cell_text, counted, fold, json_list, json_text, listed
 from annotator.readers import missing
 from annotator.readers.batches import batched
 from annotator.readers.sources import Source, told_together
 from annotator.readers.table import Column, Table
 
+np = lazy_module("numpy")
 Empty = Literal["abstain", "skip", "none"]
 _Read = tuple["array[int]", dict[str, Column]]  # a part's line numbers, and its columns by role
 _ANSWERS = ("answer", "gold")
@@ -156,8 +158,8 @@ def _read_whole(part: Part) -> _Read | None:
     whole = part.table.whole_columns and part.table.whole_columns(part.indexes.values())
     if not whole:
         return None
-    rows = len(whole[0].codes)
-    return array("i", range(2, 2 + rows)), {role: whole[index] for role, index in part.indexes.items()}
+    lines = np.arange(2, 2 + len(whole[0].codes), dtype=np.intc)
+    return array("i", lines.tobytes()), {role: whole[index] for role, index in part.indexes.items()}
 
 
 def _read_by_rows(part: Part, lists: bool) -> _Read:

@@ -20,6 +20,7 @@ from annotator.readers.table import Column, Needed, Table, names_in, no_rows
 from annotator.readers.workbooks import Sheet
 
 _HEADER_WITHIN, _MOST_TOTALS = 30, 4
+_LONGEST_TOTALS = 100_000  # characters
 _TOTALS = {
     "合计", "合計", "总计", "總計", "总数", "總數", "共计", "共計", "平均", "total", "totals", "grand total", "sum",
 }  # fmt: skip
@@ -53,14 +54,16 @@ def _whole_columns(
     source: Source, separator: str, header: _Header, wanted: Collection[int]
 ) -> dict[int, Column] | None:
     """Only where `_table` would have nothing to skip or change."""
+    if len(source.raw) < arrow_csv.WORTH_IT_FROM:
+        return None
     if header.line != 1 or not header.columns[-1] or _is_guarded(source, header):
         return None
-    found = arrow_csv.columns(source, separator, len(header.columns), {0, *wanted})
-    if found is None or not _all_start_rows(found[0].cells, header.columns):
+    text = source.text()
+    last_lines = text[-_LONGEST_TOTALS:].rstrip().split("\n")[-_MOST_TOTALS:]
+    if any(_is_total(cell) for line in last_lines for cell in line.split(separator)):
         return None
-    last_lines = source.text().rstrip().rsplit("\n", _MOST_TOTALS)[1:]
-    has_totals = any(_is_total(cell) for line in last_lines for cell in line.split(separator))
-    return None if has_totals else found
+    found = arrow_csv.columns(text, separator, len(header.columns), {0, *wanted})
+    return found if found and _all_start_rows(found[0].cells, header.columns) else None
 
 
 def _is_guarded(source: Source, header: _Header) -> bool:
