@@ -1,14 +1,20 @@
-"""Every input on real data: python -m tests.benchmarks.inputs [keys] [judging_keys] [entity_keys] [page_size]"""
+"""Every input on real data: python -m tests.benchmarks.inputs [BENCHMARK]...
+
+They are keys, page_keys, page_screens, judging_keys, entity_keys and page_size.
+"""
 
 import sys
 import time
 from collections import defaultdict
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
 from annotator.labelling.assist import Assist
 from tests.benchmarks.browsers import counting_bytes
 from tests.benchmarks.measure import data_folder, key_time, milliseconds, scratch, until
+from tests.benchmarks.stopwatch import key_times, stopwatch
 from tests.support.project import read_lines, write_lines
 from tests.support.serving import Server, chromium, invite
 from tests.support.terminal import BACKSPACE, ENTER, RIGHT, SHIFT_RIGHT, Terminal, ctrl
@@ -33,6 +39,11 @@ _INPUTS = {
 }
 _TRANSLATIONS = ("--outputs", DATA / "replies/yue-trans")
 _SIDE_BY_SIDE = ("--kind", "rating", "--scale", "1:5", "--criteria", "準確,流暢", "--side-by-side")
+_JUDGING = {
+    "A preference between two translations": (("--kind", "preference", *_TRANSLATIONS), [], "2"),
+    "Translations rated side by side": ((*_SIDE_BY_SIDE, *_TRANSLATIONS), [], "2"),
+}
+_IN_A_BROWSER = {ENTER: "Enter", BACKSPACE: "Backspace", RIGHT: "ArrowRight", SHIFT_RIGHT: "Shift+ArrowRight"}
 _PAGE_DOWN = "\x1b[6~"
 
 
@@ -61,6 +72,47 @@ def keys(project):
                 edits += [edit_time(app, key) for key in making]
                 answers.append(key_time(app, sending, f" {number}/{_ITEMS}"))
         print(f"| {name} | {milliseconds(edits) if edits else ''} | {milliseconds(answers)} |", flush=True)
+
+
+@contextmanager
+def first_item_in_browser(project, watched):
+    """With a stopwatch that stops when the text of `watched` changes."""
+    with Server() as server, chromium() as browser:
+        page = browser.new_page()
+        page.add_init_script(stopwatch("keydown", f"document.querySelector('{watched}')?.textContent", watched))
+        page.goto(f"{server.url}/#{invite(project, 'a')}")
+        page.click("[data-do=task]")
+        page.click("[data-do=start]")
+        yield page
+
+
+def press_all(page, keys):
+    for key in keys:
+        page.keyboard.press(_IN_A_BROWSER.get(key, key))
+        page.wait_for_timeout(60)
+
+
+def page_keys(project):
+    """The key that sends, in Chromium."""
+    for name, (options, making, sending) in (_INPUTS | _JUDGING).items():
+        start(project, *options)
+        with first_item_in_browser(project, "#count") as page:
+            times = key_times(page, _IN_A_BROWSER.get(sending, sending), 20, partial(press_all, page, making))
+        print(f"| {name} | {milliseconds(times)} |", flush=True)
+
+
+def page_screens(project):
+    """From an item to each other screen, with 100 items and with 1,000."""
+    for items in (100, 1000):
+        start(project, *_CLUENER, items=items)
+        with first_item_in_browser(project, "#screen") as page:
+            for name, key in {"guidelines": "g", "notes": "d", "overview": "o", "flag": "]", "pause": "s"}.items():
+                times = []
+                for _ in range(4):
+                    page.wait_for_selector("#item")
+                    times += key_times(page, f"Control+{key}", 1)
+                    page.keyboard.press("Control+s" if name == "pause" else "Escape")
+                print(f"| {items:,} items, {name} | {1000 * median(times):.0f} ms |", flush=True)
 
 
 def long_outputs(length):
@@ -146,7 +198,7 @@ def _page_size(project, name, options, drawn):
 
 
 if __name__ == "__main__":
-    for benchmark in (keys, judging_keys, entity_keys, page_size):
+    for benchmark in (keys, page_keys, page_screens, judging_keys, entity_keys, page_size):
         if benchmark.__name__ in sys.argv or len(sys.argv) == 1:
             with scratch() as folder:
                 benchmark(folder)
