@@ -17,9 +17,11 @@ from annotator.cli.options import (
     ItemColumn,
     KindName,
     OptionsAs,
+    PromptColumn,
     ScaleText,
     Sheet,
     Study,
+    SystemColumn,
     Tasks,
     file_options,
     scale_of,
@@ -79,6 +81,8 @@ def command(
     annotator_column: AnnotatorColumn = None,
     answer_column: AnswerColumn = None,
     answer_columns: AnswerColumns = None,
+    system_column: SystemColumn = None,
+    prompt_column: PromptColumn = None,
     empty: Empty = None,
     as_json: AsJson = False,
     encoding: Encoding = None,
@@ -90,6 +94,7 @@ def command(
         raise UserError("--remove takes --name, and no file.", "See `annotate compare --help`.")
     options, columns = file_options(encoding, header, sheet), Asked(column, reply_column)
     roles = {"item": item_column, "annotator": annotator_column, "answer": answer_column}
+    roles |= {"system": system_column, "prompt": prompt_column}
     if answers:
         if remove or task or not paths:
             raise UserError(

@@ -8,6 +8,7 @@ import typer
 from annotator.cli.options import DEFAULT_STUDY, Study
 from annotator.cli.output import next_step, working
 from annotator.core.text import counted, listed, printable
+from annotator.results import log
 from annotator.study import backups
 
 
@@ -28,6 +29,9 @@ def command(
             f"Only that file has {counted(sum(done.later_answers.values()), 'later answer')}: {people}.",
             f"To bring someone's back, run `annotate pack --as NAME --study {done.kept}`, and merge that packet.",
         ]
+    if done.undone:
+        lines.append("These are undone. Do again those that you want, before you merge anything:")
+        lines += (f"  {said}" for said in dict.fromkeys(map(log.in_full, done.undone)))
     if done.revoked:
         lines.append(f"Revoked {counted(done.revoked, 'invitation')}, in case you had done so. Run `invite` again.")
     print(printable("\n".join(lines)))

@@ -270,7 +270,7 @@ class Logged(Struct, frozen=True, omit_defaults=True):
     action: Literal[
         "joined", "returned", "withdrew", "excluded", "advanced", "imported", "merged", "compared", "removed",
         "ruled_on_reply", "merged_workbook", "amended_guidelines", "added_items", "added_task", "added_outside_task",
-        "renamed", "reopened", "erased", "earlier_guidelines", "restored", "recovered", "other",
+        "renamed", "reopened", "erased", "other_guidelines", "restored", "recovered", "other",
     ]  # fmt: skip
     person: str = ""
     task: str = ""

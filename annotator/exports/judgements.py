@@ -2,6 +2,7 @@
 
 from annotator.core.csv_text import write_csv
 from annotator.core.errors import UserError
+from annotator.core.outputs import id_with_turn
 from annotator.core.text import counted
 from annotator.exports.format import Export, Format, Request
 from annotator.readers.answer_tables import SYSTEM_ROLES
@@ -25,8 +26,8 @@ def write(request: Request) -> Export:
         for each in judgements(store, snapshot):
             person = "" if each.person == NOBODY else called[snapshot.members[each.person].name]
             answer = "tie" if each.answer is None else kind.answer.cell(each.answer)
-            about = each.prompt, each.item, each.criterion, each.stratum
-            rows.append([kind.task.name, *about, person, *each.systems, answer])
+            about = each.prompt, id_with_turn(each.item, each.turn), each.criterion, each.stratum
+            rows.append([kind.task.name, *about, person, *each.systems, answer, each.is_shared])
     header = ["task", "prompt", "item", "criterion", "stratum", "annotator", *SYSTEM_ROLES[size]]
     left_out = f"Left out {counted(pending, 'answer')} to items that lack their quorum."
     if pending and not request.allow_incomplete:
@@ -34,7 +35,7 @@ def write(request: Request) -> Export:
             f"The study is incomplete: {counted(pending, 'answer')} would be left out, for lack of a quorum.",
             "Pass --allow-incomplete, or use --format answers for all of them.",
         )
-    content = write_csv([*header, "winner" if size > 1 else "rating"], rows)
+    content = write_csv([*header, "winner" if size > 1 else "rating", "shared_answer"], rows)
     return Export(content, [left_out] if pending else [], is_csv=True)
 
 

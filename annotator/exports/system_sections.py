@@ -56,20 +56,22 @@ def _table(title: str, systems: Sequence[SystemResult], judging: Judging) -> Sec
     return Section.of_columns(title, columns.items(), (f"{why}: {listed(names)}." for why, names in lacking.items()))
 
 
-def _leaning(way: str, own: Leaning | None) -> Iterator[str]:
+def _leaning(judging: Judging, way: str, own: Leaning | None) -> Iterator[str]:
     if own:
         clear = "" if own.ci[0] <= 50 <= own.ci[1] else f", which is {'more' if own.share > 50 else 'less'} than chance"
-        yield f"Ties apart, the {way} output won {points(own.share)}% of the time ({interval(own.ci)}){clear}."
+        is_rated = judging.score == "mean rating"
+        won = f"the {way} of two outputs in a row was rated higher" if is_rated else f"the {way} output won"
+        yield f"Ties apart, {won} {points(own.share)}% of the time ({interval(own.ci)}){clear}."
 
 
 def _notes(judging: Judging) -> Iterator[str]:
     yield _LEGENDS[judging.score]
     units = counted(judging.prompts, "prompt") if judging.by_prompt else "items, as no column names the prompts"
     yield f"Intervals and tests are over {units}. Rank: those that the tests leave open."
-    yield from _leaning("first", judging.first_chosen)
+    yield from _leaning(judging, "first", judging.first_chosen)
     if judging.one_sided:
         yield "The systems never change sides, so a lean to one side would look just like a better system."
-    yield from _leaning("longer", judging.longer_chosen)
+    yield from _leaning(judging, "longer", judging.longer_chosen)
     if judging.identical:
         yield f"Identical outputs were not shown, and count as {counted(judging.identical, 'tied vote')}."
 

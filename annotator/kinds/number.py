@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 
 from msgspec import Struct
 
@@ -19,7 +19,7 @@ from annotator.kinds.inputs import TypeText
 from annotator.kinds.kind import Kind
 from annotator.scoring.distances import Nominal
 from annotator.scoring.metrics import MeanMetric
-from annotator.scoring.reducers import Vote
+from annotator.scoring.reducers import pooled_vote
 
 METRICS = ("accuracy",)
 reply_numbers = lazy_module("annotator.replies.numbers")
@@ -43,28 +43,32 @@ _VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 _NOT_EXACT = re.compile("[一二三四五六七八九两兩]{2}|.+[两兩]")
 PERCENT = re.compile("[%％]|百分之")
 _PERCENTAGE = re.compile(r"[\d.]{1,20} ?\\?[%％]|百分之[\d.零一二三四五六七八九十百点點]{1,20}")
-# The answer to such a question may be written as a share or as a percentage.
-_ASKS_FOR_A_SHARE = re.compile(
-    r"百分(?:[比数數]|之[几幾多])|(?:[几幾]多?|多少)[个個]? ?[%％成釐厘](?!米)|比[例重]|[占佔]比|[机機][会會]"
-    r"|成功率|(?<![速功频頻汇匯斜周])率|\b(?:percent|probabilit|proportion)",
-    re.I,
-)
 
 
 def make(task: Task, metric: str) -> Kind:
     return Kind(
         answer=Number(task),
-        metrics=[MeanMetric("accuracy", lambda answer, gold: answer in gold, right_or_wrong=True)],
-        reducer=Vote(),
-        distance=Nominal(),
+        metrics=[MeanMetric("accuracy", lambda answer, gold: any(map(answer.matches, gold)), right_or_wrong=True)],
+        reducer=pooled_vote(Ratio.bare),
+        distance=Nominal(Ratio.bare),
     )
 
 
-class Ratio(Struct, frozen=True, array_like=True):
+class Ratio(Struct, frozen=True, array_like=True, order=True, omit_defaults=True):
     """In lowest terms, as a float could not hold a third or a tenth."""
 
     numerator: int
     denominator: int
+    is_percent: bool = False
+
+    def bare(self) -> Fraction:
+        """18 for 18%."""
+        return Fraction(self.numerator, self.denominator)
+
+    def matches(self, other: "Ratio") -> bool:
+        """Beside a bare number, a percent sign may be a unit or a hundredth: 18% is 18, and is 0.18."""
+        first, second = (each.bare() / (100 if each.is_percent else 1) for each in (self, other))
+        return self.bare() == other.bare() or first == second
 
 
 class Number(AnswerType[Ratio]):
@@ -77,57 +81,34 @@ class Number(AnswerType[Ratio]):
     def parse(self, cell: object, options: Sequence[str]) -> Ratio:
         text = trimmed(cell)
         try:
-            return Ratio(*exact_value(text).as_integer_ratio())
+            return Ratio(*exact_value(text).as_integer_ratio(), is_percent=bool(PERCENT.search(text)))
         except ValueError:
             raise UserError(
                 f"'{shortened(text)}' is not one number.", "Write it like 2125, 2,125, 0.5, 1/3 or 十八."
             ) from None
 
-    def read_gold(self, raw: object, options: Sequence[str]) -> tuple[Ratio, ...]:
-        """An answer keeps no percent sign, so that 18% and 18 vote together. The gold 18% takes 0.18 too."""
-        gold = super().read_gold(raw, options)
-        return _and_times(gold, Fraction(1, 100)) if len(gold) == 1 and PERCENT.search(str(raw)) else gold
-
-    def gold_for(self, raw: object, item: Item) -> tuple[Ratio, ...]:
-        """The gold 0.18 takes 18%, where it is a share."""
-        gold = self.read_gold(raw, ())
-        is_share = len(gold) == 1 and abs(gold[0].numerator) < gold[0].denominator
-        return _and_times(gold, Fraction(100)) if is_share and _ASKS_FOR_A_SHARE.search(item.text) else gold
-
-    def prediction_for(self, text: str, item: Item) -> Ratio | None:
-        return None if _has_stray_percent(text, item) else self.read_prediction(text, ())
-
-    def account(self, cells: Mapping[str, int]) -> list[str]:
-        percent = next((cell for cell in cells if cell.endswith("%")), None)
-        return [f"A percent sign is a unit, so {percent} is read as {percent[:-1]}."] if percent else []
-
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Ratio | None]:
-        value_of = cache(partial(self.read_prediction, options=()))
+        @cache
+        def value_of(text: str) -> Fraction | None:
+            found = self.read_prediction(text, ())
+            return found.bare() if found else None
 
-        def given_in(text: str) -> set[Ratio | None]:
-            whole = value_of(text)
-            return {whole} if whole else set(reply_numbers.given_in(text, item.text, value_of))
-
-        found = given_in(reply)
-        return set() if _has_stray_percent(reply, item) and found != given_in(_PERCENTAGE.sub(" ", reply)) else found
+        if whole := self.read_prediction(reply, ()):
+            return {whole}
+        percentages = {value_of(each.replace("\\", "")) for each in _PERCENTAGE.findall(reply)}
+        given = reply_numbers.given_in(reply, item.text, value_of)
+        return {Ratio(each.numerator, each.denominator, each in percentages) for each in given}
 
     def cell(self, value: Ratio) -> str:
+        return self._digits(value) + ("%" if value.is_percent else "")
+
+    def _digits(self, value: Ratio) -> str:
         """A decimal where that is exact, and otherwise a fraction."""
         places = next((n for n in range(_LONGEST // 2) if 10**n % value.denominator == 0), None)
         if places is None or (places and abs(value.numerator) * 10**places >= value.denominator * 10**_FLOAT_DIGITS):
             return f"{value.numerator}/{value.denominator}"
         whole, part = divmod(abs(value.numerator) * 10**places // value.denominator, 10**places)
         return f"{'-' if value.numerator < 0 else ''}{whole}" + (f".{part:0{places}}" if places else "")
-
-
-def _and_times(gold: tuple[Ratio, ...], factor: Fraction) -> tuple[Ratio, ...]:
-    other = Fraction(gold[0].numerator, gold[0].denominator) * factor
-    return tuple(dict.fromkeys([*gold, Ratio(*other.as_integer_ratio())]))
-
-
-def _has_stray_percent(text: str, item: Item) -> bool:
-    """Where the question has no share or percentage, a model's 18% may mean 18 or 0.18."""
-    return bool(PERCENT.search(text)) and not (PERCENT.search(item.text) or _ASKS_FOR_A_SHARE.search(item.text))
 
 
 def exact_value(text: str) -> Fraction:

@@ -174,7 +174,8 @@ class Assignment:
                 raise Refused("aid_not_allowed")
             answer = None if response.value is None else self._read(response.value, slot.item)
             stored = None if answer is None else self.kind.answer.turned(answer, slot.turn)
-            answers.record(self._store, self._id, slot.number, Response(stored, response.seconds, response.aids))
+            given = Response(stored, response.seconds, response.aids)
+            answers.record(self._store, self._id, slot.number, given, slot.turn)
             self.drafts.keep("answer", slot.item.id, None)
             if phase == "validation":
                 # The first open item is where they go on anyway, so the usual answer writes no place.

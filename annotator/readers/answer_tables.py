@@ -52,7 +52,9 @@ def read_judgements(sources: Sequence[Source], headers: Headers, outputs: int) -
     """Answers that are each about so many systems' outputs. None if the files name no systems."""
     systems, parts = SYSTEM_ROLES[outputs], list[Part]()
     for source, owner in _with_owners(sources):
-        table = answer_layouts.of_appraise(source) or open_table(source, list(map(headers.of, [*systems, "answer"])))
+        table = answer_layouts.of_appraise(source) or open_table(
+            source, list(map(headers.of, [*systems, *_ANSWER_ROLES]))
+        )
         named, table = dict(headers.by_role), answer_layouts.of_known_tool(source, table, lists=False)
         table = answer_layouts.of_arenas(table)
         if not (parts or named.get("system") or table.find(*HEADERS[systems[0]])):
@@ -60,7 +62,7 @@ def read_judgements(sources: Sequence[Source], headers: Headers, outputs: int) -
         if headers.answers:
             table, _ = _melted(source, table, headers)
             named |= {"annotator": "annotator", "answer": "answer"}
-        wanted = [*systems, *_ANSWER_ROLES, "prompt", "criterion", *_OTHER_ROLES]
+        wanted = [*systems, *_ANSWER_ROLES, "prompt", "criterion", "shared", *_OTHER_ROLES]
         found = roles.find_roles(table, wanted, named, task_is_item=False)
         if found["prompt"] and fold(found["item"]) in roles.ROW_NUMBERS and not named.get("item"):
             found["item"] = None  # it may only number the rows
@@ -141,4 +143,5 @@ def _part(source: Source, table: Table, found: roles.Found, required: list[str],
     for role in required:
         if found[role] is None:
             raise roles.lacking(table, role, required, can_name=role in headers.by_role)
-    return Part(table, {role: name for role, name in found.items() if name is not None}, source)
+    named = {role: name for role, name in found.items() if name is not None}
+    return Part(table, named, source, is_wide=bool(headers.answers) and "answer" in required)

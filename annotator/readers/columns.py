@@ -25,11 +25,15 @@ _ANSWERS = ("answer", "gold")
 
 @dataclass(frozen=True)
 class Part:
-    """One file's table, with its header for each role. Rows that are already in memory have no source."""
+    """One file's table, with its header for each role. Rows that are already in memory have no source.
+
+    A table that `is_wide` had a cell for every person and item, whether or not they were given it.
+    """
 
     table: Table
     headers: dict[str, str]
     source: Source | None = None
+    is_wide: bool = False
 
     @property
     def indexes(self) -> dict[str, int]:
@@ -90,7 +94,7 @@ class Columns:
 
 def empty_means(table: Columns, asked: Empty | None) -> Empty:
     """A few empty answers are items that someone skipped. Many may be work that is not done."""
-    if "annotator" not in table.by_role:
+    if "annotator" not in table.by_role or any(part.is_wide for part in table.parts):
         return asked or "skip"
     answers, annotators = table.by_role["answer"], table.by_role["annotator"]
     empty = {code for code, cell in enumerate(answers.cells) if not cell_text(cell)}

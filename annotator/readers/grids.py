@@ -17,13 +17,11 @@ from annotator.readers.batches import Batch, Batches, batched, flattened
 from annotator.readers.delimited import NO_SEPARATOR
 from annotator.readers.sources import Source
 from annotator.readers.table import Column, Needed, Table, names_in, no_rows
+from annotator.readers.totals import is_total
 from annotator.readers.workbooks import Sheet
 
 _HEADER_WITHIN, _MOST_TOTALS = 30, 4
 _LONGEST_TOTALS = 100_000  # characters
-_TOTALS = {
-    "合计", "合計", "总计", "總計", "总数", "總數", "共计", "共計", "平均", "total", "totals", "grand total", "sum",
-}  # fmt: skip
 _Row = Sequence[Any]
 
 
@@ -60,7 +58,7 @@ def _whole_columns(
         return None
     text = source.text()
     last_lines = text[-_LONGEST_TOTALS:].rstrip().split("\n")[-_MOST_TOTALS:]
-    if any(_is_total(cell) for line in last_lines for cell in line.split(separator)):
+    if any(is_total(cell) for line in last_lines for cell in line.split(separator)):
         return None
     found = arrow_csv.columns(text, separator, len(header.columns), {0, *wanted})
     return found if found and _all_start_rows(found[0].cells, header.columns) else None
@@ -194,12 +192,8 @@ def _start_of_totals(rows: Sequence[_Row]) -> int | None:
         is_new = (all(cell_text(row[column]) != filled[column] for row in rows[:number]) for column in numbers)
         if len(words) != 1 or not any(is_new):
             break
-        found = number if _is_total(words[0]) else found
+        found = number if is_total(words[0]) else found
     return found
-
-
-def _is_total(word: str) -> bool:
-    return fold(word).rstrip(":") in _TOTALS
 
 
 def _all_plain(rows: Sequence[_Row], columns: list[str]) -> bool:

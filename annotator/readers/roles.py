@@ -24,6 +24,7 @@ HEADERS = {
     "phase": ("phase",),
     "excluded": ("excluded",),
     "stratum": ("stratum",),
+    "shared": ("shared_answer",),
     "seconds": ("seconds", "lead_time"),
     "left": ("left", "model_a", "system_a", "system_1", "左"),
     "right": ("right", "model_b", "system_b", "system_2", "右"),

@@ -20,6 +20,7 @@ _CUES = cues(
 _SIGN = re.compile(
     r"(?:选项|option|choice)?[ \"(]{0,2}([a-z]|\d{1,3})(?![a-z\d]|['.-][a-z\d](?![.:)]))[)\"\]]?(?:选?项)?", re.I
 )
+_LETTER_AND_DOT = re.compile(r"([A-Z])\.(?=[A-Za-z\d])(?![A-H]\.)")
 _JOINER = re.compile(
     r"[ \"')]{0,3}(?:, ?and\b|[,/&]|或者?|和|同埋?|及|与|还是|定系|\bor\b|\band\b"
     r"|\.\s{1,4}(?=[a-h]\.(?:\s{0,3}\n|$| {1,3}[a-h]\.))|\. {1,3}(?=[a-h]\. )| {1,3}(?=[b-h]\.[^\x00-\x7f]))"
@@ -71,6 +72,7 @@ class Choices:
         for name, value in names:
             if form := _form(name):
                 self._names.setdefault(form, []).append(value)
+        self.longest = max(map(len, self._names), default=0)
 
     @cached_property
     def _by_first(self) -> dict[str, list[str]]:
@@ -130,6 +132,8 @@ class _Text:
 
     def _sign_at(self, start: int) -> tuple[set[str], int] | None:
         """A letter, with the text after it if that is a choice's. The two may disagree."""
+        if joined := self._joined_to_text(start):
+            return joined
         found = _SIGN.match(self._cased, start)
         value = found and self._choices.of_sign(found[1])
         if not (found and value):
@@ -145,6 +149,15 @@ class _Text:
         if self._choices.same_text(value, name[0]):
             return {value}, name[1]
         return ({value, name[0]} if _ENDS_SIGN.match(self._cased, name[1]) else {value}), found.end()
+
+    def _joined_to_text(self, start: int) -> tuple[set[str], int] | None:
+        """As in B.a or C.1895年, where the dot could pass for part of a word or a number."""
+        found = _LETTER_AND_DOT.match(self._cased, start)
+        if not (found and (value := self._choices.of_sign(found[1]))):
+            return None
+        if not (name := self._choices.name_at(self._lower[found.end() : found.end() + self._choices.longest + 2], 0)):
+            return None
+        return ({value} if self._choices.same_text(value, name[0]) else {value, name[0]}), found.end() + name[1]
 
     def _one_at(self, start: int) -> tuple[set[str], int] | None:
         sign, name = self._sign_at(start), self._choices.name_at(self._lower, start)

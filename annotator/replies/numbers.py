@@ -9,13 +9,15 @@ from annotator.replies.trimming import is_refusal
 
 _CUES = cues()
 _NUMBER = re.compile(
-    r"(?<![\d.a-z])(?:(?<![\d)%] )(?<![\d)%])-)?[$¥]?(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,30})(?:\.\d{1,20})?"
+    r"(?<![\d.a-z])(?:(?<![\d)%] )(?<![\d)%])-)?[$¥]?(?:\d{1,9} (?=\d{1,2}/\d))?"
+    r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,30})(?:\.\d{1,20})?"
     r"(?:/\d{1,9}(?![\d.]| ?[=*x×+]))?(?: ?[千百]?[万亿])?",
     re.I,
 )
 _IN_WORDS = re.compile(
     r"(?<![第期每另同])(?!一[共齐样半定直起些啲])负?[零〇一二两三四五六七八九十百千万亿廿卅]{1,20}+(?:(?:点|分之)[零〇一二三四五六七八九十百]{1,9})?"
 )
+_MIXED = re.compile(r"(?<=\d)(?=\\[dt]?frac)")
 _FRACTION = re.compile(r"\\[dt]?frac ?\{(\d{1,9})\} ?\{(\d{1,9})\}")
 _LATEX_NOISE = re.compile(r"\\(?=[$%])|\\[,!]|(?<=\d)\{(?=,\})|(?<=\d\{,)\}|<<[^<>\n]{0,80}>>")
 _SENTENCE_END = re.compile(r"\.(?!\d)|[!\n]|(?<=\?)")
@@ -25,11 +27,13 @@ _MINUS = re.compile(r"(?:[−–](?<!\d.)|负|零下|\b(?:negative|minus) (?<!\d
 # A number that is denied, or that the words around it change.
 _NOT_EXACT = re.compile(
     r"(?:不是|唔系|\bnot )[$¥]?\d|[\d一二两三四五六七八九十][^\d\s,.]?(?:半|多(?=[.,\s]|$))"
-    r"|\d(?:k\b|又| ?‰| ?(?:thousand|[mb]illion))"
+    r"|[\d一二两三四五六七八九十]又|\d(?:k\b| ?‰| ?(?:thousand|[mb]illion))"
     r"|\b(?:\w+teen|\w{3,5}ty|hundred|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b[.,]?$",
     re.I,
 )
 _HOURS_AND_MINUTES = re.compile(r"(?:钟头?|小时)[\d一二两三四五六七八九十]{1,3}分")
+# Units that are a tenth or a dozen of the usual one.
+_SCALED = re.compile(r"[\d一二两三四五六七八九十] ?([成折角毛毫打])(?![米升克])")
 _OR = re.compile(r"或|定系|还是|\bor\b")
 _CHECKING = re.compile(r"\n(?:验算|验证|检验|check)[^\n]{0,4}:", re.I)
 _SUMS_UP = re.compile(rf"{CONCLUDES}|=|共|即|就|咁|最[后终]|合计|加埋|剩|仲|还|等于|total", re.I)
@@ -42,7 +46,7 @@ _Value = TypeVar("_Value", bound=Hashable)
 
 def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]) -> set[_Value]:
     """The numbers that the reply can be read as giving: those that it announces, or else those that it ends on."""
-    text = _MINUS.sub("-", _LATEX_NOISE.sub("", _FRACTION.sub(r"\1/\2", plain(reply))))
+    text = _MINUS.sub("-", _LATEX_NOISE.sub("", _FRACTION.sub(r"\1/\2", _MIXED.sub(" ", plain(reply)))))
     text = _CHECKING.split(text)[0].strip() or text
 
     def values(part: str, pattern: re.Pattern[str]) -> set[_Value]:
@@ -51,11 +55,15 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
     asked = plain(question)
     in_question = values(asked, _NUMBER) | values(asked, _IN_WORDS)
 
+    def is_inexact(part: str) -> bool:
+        units = (unit for unit in _SCALED.findall(part) if not re.search(f"(?:几多?|多少){unit}", asked))
+        return bool(_NOT_EXACT.search(part)) or any(units)
+
     def in_clause(clause: str, pattern: re.Pattern[str]) -> set[_Value]:
         """A sum gives its result. Numbers that only repeat the question give way to any other."""
         outside = _ASIDE.sub(" ", clause)
         result = _EQUALS.split(outside if pattern.search(outside) else clause)[-1]
-        if _NOT_EXACT.search(result) or _HOURS_AND_MINUTES.search(result):
+        if is_inexact(result) or _HOURS_AND_MINUTES.search(result):
             return set()
         found = values(result, pattern)
         return found if _OR.search(result) else found - in_question or found
@@ -71,7 +79,7 @@ def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]
 
     if (found := stated(text, _CUES, announced, within)) or is_refusal(reply):
         return found
-    if any(_NOT_EXACT.search(text[start : start + 20].partition(",")[0]) for start, _ in statements(text, _CUES)):
+    if any(is_inexact(text[start : start + 20].partition(",")[0]) for start, _ in statements(text, _CUES)):
         return set()
     sentences = [each for each in _SENTENCE_END.split(text[-10 * _SENTENCE :]) if each.strip("# ")]
     for sentence in reversed(sentences[-2:]):

@@ -80,6 +80,7 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
         )
     took_part = [member for member in members if member.id in answered]
     barred = set.intersection(*(set(passing.barred(store, task)) for task in tasks)) if tasks else set()
+    counting = {member.name for member in members if not member.excluded}
     late = {entry.person for entry in log if entry.action == "joined"}
     return Conduct(
         enrolled=len(members),
@@ -94,6 +95,7 @@ def conduct(store: Store, tasks: Sequence[str]) -> Conduct:
         changes=[
             Logged(entry.action, task=entry.task, count=entry.count, timing=entry.timing)
             for entry in log
-            if (entry.timing or entry.action == "earlier_guidelines") and entry.task in ("", *tasks)
+            if entry.task in ("", *tasks)
+            and (entry.timing or (entry.action == "other_guidelines" and entry.person in counting))
         ],
     )

@@ -41,6 +41,8 @@ class Judgement(NamedTuple):
     stratum: str
     lengths: tuple[float, ...]
     place: float
+    turn: int = 0
+    is_shared: bool = False  # with an earlier entry, for another system that wrote the same
 
 
 def judgements(store: Store, snapshot: TaskSnapshot, *, with_excluded: bool = False) -> list[Judgement]:
@@ -55,7 +57,7 @@ def judgements(store: Store, snapshot: TaskSnapshot, *, with_excluded: bool = Fa
         position, turn = showings.get((snapshot.members[person].id, numbers[item]), (None, 0))
         way = -1 if turn % 2 else 1
         place = position if position is not None else 0 if len(lengths[item]) > 1 else math.nan
-        for systems in drawn[item].origin.systems if code != ABSTAINED else ():
+        for number, systems in enumerate(drawn[item].origin.systems if code != ABSTAINED else ()):
             answer, own = kind.answer.turned(votes.answers[code], turn), drawn[item]
             found.append(
                 Judgement(
@@ -68,6 +70,8 @@ def judgements(store: Store, snapshot: TaskSnapshot, *, with_excluded: bool = Fa
                     stratum=strata[item],
                     lengths=lengths[item][::way],
                     place=place,
+                    turn=turn if len(systems) > 1 else 0,
+                    is_shared=number > 0,
                 )
             )
     cast = np.bincount(votes.item[votes.answer != ABSTAINED], minlength=len(drawn)).tolist()

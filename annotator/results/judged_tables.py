@@ -8,6 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from annotator.core.errors import UserError
+from annotator.core.outputs import id_and_turn
 from annotator.core.records import Answer
 from annotator.core.spec import Task
 from annotator.core.text import cell_text, counted, digest, fold, label_form
@@ -17,7 +18,7 @@ from annotator.readers.columns import Columns
 from annotator.results.coding import code_answers
 from annotator.results.record import TaskResult
 from annotator.results.systems import add_systems
-from annotator.results.table_columns import coded, each, item_ids, required
+from annotator.results.table_columns import coded, each, item_ids, marked, required
 from annotator.results.task_scores import alpha_of, score_task
 from annotator.scoring.arrays import Ints, Mask, distinct
 from annotator.scoring.ballots import Ballots, Items
@@ -30,7 +31,8 @@ Subject = tuple[str, str, tuple[str, ...]]
 class JudgedTable(Struct, frozen=True, kw_only=True, dict=True):
     """`answer` has each row's place in `choices`, with the systems in the order of their names.
 
-    `turned` rows had them reversed. Without `ids`, each row is an item.
+    In `turned` rows, the item has them reversed. Without `ids`, each row is an item.
+    A `shared` row repeats an answer for another system that wrote the same.
     """
 
     judged: Judgements
@@ -40,6 +42,7 @@ class JudgedTable(Struct, frozen=True, kw_only=True, dict=True):
     choices: list[Answer]
     answer: Ints
     turned: Mask
+    shared: Mask
     by_prompt: bool
 
     @cached_property
@@ -49,6 +52,11 @@ class JudgedTable(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def subjects(self) -> list[Subject]:
         return self.subjects_of(np.arange(len(self.answer)))
+
+    @property
+    def own_rows(self) -> Ints:
+        """Those that each hold an answer that someone gave."""
+        return np.flatnonzero((self.judged.annotator != NOBODY) & ~self.shared)
 
     def subjects_of(self, rows: Ints) -> list[Subject]:
         items = self.judged.item[rows].tolist()
@@ -108,6 +116,15 @@ def _turned(kind: Kind, choices: list[Answer], answer: Ints, turn: Mask) -> tupl
     return list(codes), np.array([codes[own] for own in both], np.intp)[answer + turn * len(choices)]
 
 
+def _without_turns(ids: list[str], item: Ints) -> tuple[list[str], Ints, Mask]:
+    """In our export, an item's id says if a row has its outputs in the other order."""
+    split = list(map(id_and_turn, ids))
+    if not any(turn for _, turn in split):
+        return ids, item, np.zeros(len(item), bool)
+    plain, code = np.unique([own for own, _ in split], return_inverse=True)
+    return plain.tolist(), code[item], np.array([turn % 2 == 1 for _, turn in split])[item]
+
+
 def read_judged(kind: Kind, table: Columns, rows: Ints) -> JudgedTable:
     """The rows must have answers."""
     assert kind.ranker
@@ -122,6 +139,7 @@ def read_judged(kind: Kind, table: Columns, rows: Ints) -> JudgedTable:
     (names, annotator), (criteria, criterion) = column("annotator"), column("criterion")
     has_item, has_prompt = (role in table.by_role for role in ("item", "prompt"))
     ids, item = column("item") if has_item else column("prompt") if has_prompt else ([], np.arange(count))
+    ids, item, is_other_order = _without_turns(ids, item)
     prompt = required(table, "prompt", rows, item_ids)[1] if has_prompt else item
     nobodys = (annotator == 0) & (names[0] == "" and len(names) > 1)
     judged = Judgements(
@@ -145,7 +163,8 @@ def read_judged(kind: Kind, table: Columns, rows: Ints) -> JudgedTable:
         names=names,
         choices=choices,
         answer=answer,
-        turned=turned,
+        turned=turned ^ (is_other_order & (shown.shape[1] == 2)),
+        shared=marked(table, "shared")[rows],
         by_prompt=has_prompt,
     )
 
@@ -167,7 +186,7 @@ def _one_each(kind: Kind, choices: list[Answer], answer: Ints, starts: Ints) -> 
 
 def ballots_of(kind: Kind, read: JudgedTable) -> tuple[Ballots, list[Subject], list[bool]]:
     """For agreement, with each item's subject, and whether it is turned: as most rows had it, or else by lot."""
-    judged, rows = read.judged, np.flatnonzero(read.judged.annotator != NOBODY)
+    judged, rows = read.judged, read.own_rows
     about = (judged.item * len(read.criteria) + judged.criterion)[rows]
     for system in np.sort(judged.shown[rows]).T:
         about = about * len(judged.systems) + system

@@ -24,7 +24,7 @@ from annotator.results.diagnosis import diagnose
 from annotator.results.judged_tables import judged_task, kind_of_judged
 from annotator.results.record import Method, Result
 from annotator.results.repeats import without_repeats
-from annotator.results.table_columns import by_task, coded, each, item_ids, marked_excluded, required
+from annotator.results.table_columns import by_task, coded, each, item_ids, marked, required
 from annotator.results.table_golds import golds_of
 from annotator.results.task_scores import ScoredTask, add_scores, score_task
 from annotator.scoring.arrays import Ints, distinct
@@ -101,12 +101,16 @@ def analyse_tables(answers: Columns, gold: Columns | None, name: str, rules: Rul
         notes.append(
             f"Where a gold is a list, any one of its answers counts. They are read as --kind {rules.task(name).kind}."
         )
-    if excluded := int(marked_excluded(answers).sum()):
+    if excluded := int(marked(answers, "excluded").sum()):
         notes.append(f"Skipped {counted(excluded, 'row')} marked as excluded.")
+    if (is_total := slips.rows_of_totals(answers)).any():
+        places = dict.fromkeys(map(answers.place, np.flatnonzero(is_total).tolist()))
+        notes.append(f"Skipped the totals in {listed(places, 3, longest=80)}.")
     skipping = empty_means(answers, rules.empty) == "skip"
     with_scores: list[ScoredTask] = []
     for task, rows in by_task(answers, name):
-        if skipping:
+        rows = rows[~is_total[rows]]
+        if skipping and len(rows):
             texts, text = coded(answers.by_role["answer"], rows, each(cell_text))
             rows = rows[text > 0] if texts[0] == "" else rows
         if not len(rows):

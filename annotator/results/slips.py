@@ -10,7 +10,10 @@ from annotator.core.errors import UserError
 from annotator.core.text import cell_text, fold, label_form, letters_in, listed
 from annotator.readers import missing
 from annotator.readers.columns import Columns
+from annotator.readers.totals import is_total
+from annotator.scoring.arrays import Mask
 
+_WITHOUT_DIGITS = re.compile(r"^[^\d\n]+$", re.MULTILINE)
 _ROUNDED = re.compile(r"\d\.\d+[Ee]\+\d\d")
 
 
@@ -36,6 +39,16 @@ def without_missing_marks(
                 "List the labels with --labels, with it or without it. Or empty those cells.",
             )
     return answers.without("answer", in_answers - kept), gold
+
+
+def rows_of_totals(answers: Columns) -> Mask:
+    """Among ids with digits, 合计 is no item, wherever it stands. Where the items are words, it may be one."""
+    column = answers.by_role.get("item")
+    words = _WITHOUT_DIGITS.findall("\n".join(map(str, column.cells))) if column else []
+    totals = set(filter(is_total, words))
+    if not (column and totals) or 2 * (len(words) - len(totals)) >= len(column.cells) - len(totals):
+        return np.zeros(len(answers.lines), bool)
+    return np.isin(column.codes, [code for code, cell in enumerate(column.cells) if cell in totals])
 
 
 def on_ids(answers: Columns) -> list[str]:

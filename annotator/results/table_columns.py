@@ -46,8 +46,8 @@ def coded(column: Column, rows: Ints, forms_of: Forms) -> tuple[list[str], Ints]
     return list(compress(ordered, is_new)), recoded[codes]
 
 
-def marked_excluded(table: Columns) -> Mask:
-    column = table.by_role.get("excluded")
+def marked(table: Columns, role: str) -> Mask:
+    column = table.by_role.get(role)
     if column is None:
         return np.zeros(len(table.lines), bool)
     return np.isin(column.codes, [n for n, cell in enumerate(column.cells) if fold(cell) in ("true", "1", "yes", "是")])
@@ -59,7 +59,7 @@ def by_task(table: Columns, name: str) -> Iterator[tuple[str, Ints]]:
     if "phase" in table.by_role:
         phases, phase = coded(table.by_role["phase"], rows, each(fold))
         rows = rows[~np.array([name in TRAINING_PHASES for name in phases], bool)[phase]]
-    rows = rows[~marked_excluded(table)[rows]]
+    rows = rows[~marked(table, "excluded")[rows]]
     if "task" not in table.by_role:
         if len(rows):
             yield name, rows

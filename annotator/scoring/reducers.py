@@ -21,6 +21,10 @@ _SAME = 1e-9
 _DECIMALS = 9  # so that equal means are tied, whatever the order of their sums
 _TIES = "tied answers share the item's score, and an abstention casts no vote."
 _TIES_IN_CHINESE = "若有并列，并列的答案平分该题得分；弃答不计票。"
+_MAJORITY: Wording = {
+    "en": f"The panel's answer is the majority vote; {_TIES}",
+    "zh-Hans": f"小组答案由多数票决定；{_TIES_IN_CHINESE}",
+}
 
 
 class Reducer:
@@ -65,11 +69,7 @@ class Vote(Reducer):
     """`commonest`, on whole arrays."""
 
     def __init__(self) -> None:
-        sentence: Wording = {
-            "en": f"The panel's answer is the majority vote; {_TIES}",
-            "zh-Hans": f"小组答案由多数票决定；{_TIES_IN_CHINESE}",
-        }
-        super().__init__("vote", sentence, commonest)
+        super().__init__("vote", _MAJORITY, commonest)
 
     def answers(self, ballots: Ballots) -> Sheet:
         tally = ballots.tally
@@ -110,6 +110,10 @@ def _pooling(choose: Choose, same: Same) -> Choose:
         return choose({own[0]: sum(counts[each] for each in own) for own in spellings.values()})
 
     return pooled
+
+
+def pooled_vote(same: Same) -> Reducer:
+    return Reducer("vote", _MAJORITY, _pooling(commonest, cache(same)))
 
 
 def vote_else_closest(closeness: Closeness, same: Same | None = None) -> Reducer:

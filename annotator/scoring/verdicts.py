@@ -45,7 +45,7 @@ def judge(contests: Sequence[Contest], seed: int) -> list[Finding]:
     p_values = [_least_favourable(each) for each in tested]
     adjusted = paired.holm(p_values)
     decided = sum(p < LEVEL for p in adjusted)
-    ranks = {index: rank for rank, index in enumerate(sorted(range(len(tested)), key=p_values.__getitem__))}
+    ranks = list(map(sorted(p_values).index, p_values))  # equal contests share the stricter level
     return [
         _finding(own, adjusted[index], LEVEL / (len(tested) - min(ranks[index], decided)))
         for index, own in enumerate(tested)

@@ -10,12 +10,12 @@ from annotator.store.checksum import checksum
 from annotator.store.study_file import Store, encode_answer, now
 
 Source = Literal["app", "imported", "workbook"]
-_COLUMNS = "annotator, item, revision, content, seconds, aids, source, at, uid"
+_COLUMNS = "annotator, item, revision, content, seconds, aids, source, at, turn, uid"
 _ROWS_IN_A_STATEMENT = 100  # a fifth quicker than one at a time
 
 
 class AnswerRow(NamedTuple):
-    """`content` is the answer as JSON, or None for an abstention."""
+    """`content` is the answer as JSON, or None for an abstention. `turn` is that of the outputs as they were seen."""
 
     annotator: int
     item: int
@@ -25,6 +25,7 @@ class AnswerRow(NamedTuple):
     aids: str
     source: Source
     at: str
+    turn: int
     uid: int
 
 
@@ -37,11 +38,11 @@ def sealed(*columns: object) -> AnswerRow:
     return AnswerRow._make((*columns, checksum(*columns)))
 
 
-def record(store: Store, annotator: int, item: int, response: Response) -> None:
+def record(store: Store, annotator: int, item: int, response: Response, turn: int = 0) -> None:
     with store.writing():
         last = store.value("SELECT max(revision) FROM answers WHERE item = ? AND annotator = ?", item, annotator)
         given = encode_answer(response.value), rounded(response.seconds), ",".join(response.aids)
-        add(store, [sealed(annotator, item, (last or 0) + 1, *given, "app", now())])
+        add(store, [sealed(annotator, item, (last or 0) + 1, *given, "app", now(), turn)])
 
 
 def resealed(answer: AnswerRow, annotator: int, item: int) -> AnswerRow:
@@ -53,7 +54,7 @@ def add(store: Store, answers: Iterable[Sequence[object]]) -> int:
     remaining, added = iter(answers), 0
     with store.writing():
         while rows := list(islice(remaining, _ROWS_IN_A_STATEMENT)):
-            values = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(rows))
+            values = ", ".join(["(?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"] * len(rows))
             sql = f"INSERT OR IGNORE INTO answers ({_COLUMNS}) VALUES {values}"
             added += store.run_many(sql, [list(chain.from_iterable(rows))])
     return added

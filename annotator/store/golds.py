@@ -117,13 +117,14 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
 
 
 def showings(store: Store, task: str) -> dict[tuple[int, int], tuple[int | None, int]]:
-    """By annotator and item, each validation answer's position and turn. An import is of the order that is stored."""
-    sql = """SELECT slots.item, position, turn, source = 'imported' FROM slots JOIN answers ON answers.id = answer
+    """By annotator and item, each validation answer's position and turn. An import has no position."""
+    sql = """SELECT slots.item, CASE WHEN source != 'imported' THEN position END, answers.turn
+             FROM slots JOIN answers ON answers.id = answer
              WHERE task = ? AND phase = 'validation' AND slots.annotator = ?"""
     return {
-        (person, item): (None, 0) if is_imported else (position, turn)
+        (person, item): (position, turn)
         for (person,) in store.rows("SELECT id FROM annotators")
-        for item, position, turn, is_imported in store.rows(sql, store.task_ids[task], person)
+        for item, position, turn in store.rows(sql, store.task_ids[task], person)
     }
 
 

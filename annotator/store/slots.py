@@ -10,7 +10,7 @@ from annotator.store.study_file import ROWS_AT_ONCE, Store
 
 _OF_LIST = "slots.task = ? AND slots.phase = ? AND slots.annotator = ?"
 _SLOT = """
-    SELECT position, slots.item, passage, shown, answer, content, seconds, final, turn
+    SELECT position, slots.item, passage, shown, answer, content, seconds, final, slots.turn
     FROM slots JOIN items ON items.id = slots.item LEFT JOIN answers ON answers.id = answer"""
 
 
@@ -107,7 +107,7 @@ def position_ranges(store: Store, owner: ListId) -> Iterator[tuple[int, int]]:
 
 def standing(store: Store, owner: ListId) -> dict[int, Standing]:
     """By item, in the list's order."""
-    sql = f"""SELECT slots.item, content, revision, uid, final, turn
+    sql = f"""SELECT slots.item, content, revision, uid, final, slots.turn
               FROM slots LEFT JOIN answers ON answers.id = answer
               WHERE {_OF_LIST} AND position BETWEEN ? AND ? ORDER BY position"""
     parts = (store.rows(sql, *owner, *part) for part in position_ranges(store, owner))

@@ -14,6 +14,7 @@ from annotator.store.failures import Damaged, NotAStudy
 from annotator.store.study_file import Store
 from annotator.study import sources
 
+_NOT_UNDONE = ("erased", "renamed", "merged", "merged_workbook", "other_guidelines", "restored", "recovered")
 _STILL_TRUE: tuple[events.EventKind, ...] = ("served", "results_seen", "later_round")
 
 
@@ -24,6 +25,7 @@ class Restored:
     kept: Path | None
     later_answers: dict[str, int] | None
     revoked: int
+    undone: list[Logged]
 
 
 def name_by_the_time(study: Path, word: str = "") -> Path:
@@ -38,9 +40,10 @@ def restore(study: Path, backup: Path) -> Restored:
     with ExitStack() as stack:
         copy = golds.require_study(stack.enter_context(Store.copy_of(backup)))
         batches.finish(copy)
-        later_answers, revoked = None, 0
+        later_answers, revoked, undone = None, 0, list[Logged]()
         if present := _readable(study):
             later_answers = _follow(copy, stack.enter_context(present))
+            undone = _changes_since(copy, present)
         else:
             revoked = _follow_other_backups(copy, study)
         people.sweep(copy)
@@ -52,7 +55,7 @@ def restore(study: Path, backup: Path) -> Restored:
                 study.rename(kept)
             with suppress(FileNotFoundError):  # a crash's journal belongs to the file that had the name
                 journal.path_of(study).rename(journal.path_of(kept or name_by_the_time(study, "replaced")))
-    return Restored(kept, later_answers, revoked)
+    return Restored(kept, later_answers, revoked, undone)
 
 
 def _readable(study: Path) -> Store | None:
@@ -84,6 +87,12 @@ def _follow(copy: Store, present: Store) -> dict[str, int]:
     }
     events.log(copy, Logged("restored", count=sum(later.values()), timing=timing(present, present.tasks)))
     return later
+
+
+def _changes_since(copy: Store, present: Store) -> list[Logged]:
+    """Less those that were followed, and those that brought answers, which are counted apart."""
+    held = {at for at, _ in events.logged(copy)}
+    return [entry for at, entry in events.logged(present) if at not in held and entry.action not in _NOT_UNDONE]
 
 
 def _follow_other_backups(copy: Store, study: Path) -> int:

@@ -21,8 +21,8 @@ from annotator.readers.sources import Source
 from annotator.store import golds, panel, passing, slots
 from annotator.store.study_file import Store, encode
 
-# By item: the answer as its type writes it in a cell, its seconds, and the answer as it is stored.
-Own = dict[int, tuple[str | None, float | None, str | None]]
+# By item: the answer as its type writes it in a cell, its seconds, its turn, and the answer as it is stored.
+Own = dict[int, tuple[str | None, float | None, int, str | None]]
 Given = dict[slots.ListId, Own]
 
 
@@ -225,7 +225,7 @@ def _checked(
         if item in given[owner]:
             outcomes[Outcome("repeated")] += 1
         if value is not None or item not in given[owner]:
-            given[owner][item] = value, seconds, content
+            given[owner][item] = value, seconds, turn, content
     return given, way
 
 

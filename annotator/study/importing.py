@@ -82,7 +82,7 @@ def _steps(
     new: list[AnswerRow] = []
     listing: list[tuple[int, int, int]] = []
     overruled: list[tuple[int, int, int]] = []
-    for item, (value, seconds, content) in sorted(own.items()):
+    for item, (value, seconds, turn, content) in sorted(own.items()):
         earlier = current.get(item, unlisted)
         answered = earlier.revision is not None
         if answered and value == cell_of(earlier.content):
@@ -97,13 +97,13 @@ def _steps(
             continue
         # At revision 0, an empty cell also yields to an answer that is still on its way in a packet.
         revision = 0 if is_empty else (earlier.revision or 0) + 1
-        new.append(answers.sealed(member.id, item, revision, content, answers.rounded(seconds), "", source, at))
+        new.append(answers.sealed(member.id, item, revision, content, answers.rounded(seconds), "", source, at, turn))
         if earlier.final and not again:
             outcomes[Outcome("set_aside", name, task)] += 1
             continue
         imported.added += 1
         if earlier is unlisted:
-            listing.append((member.id, item, 0))
+            listing.append((member.id, item, turn))
         if earlier.final:
             overruled.append((member.id, item, new[-1].uid))
             outcomes[Outcome("overruled", name)] += 1

@@ -32,7 +32,7 @@ class Outcome:
     superseded: list[str] = field(default_factory=list)
     handed_in: int = 0
     strays: int = 0  # answers to items that the study lacks
-    by_earlier_guidelines: Counter[str] = field(default_factory=Counter)  # new validation answers, by task
+    by_other_guidelines: Counter[str] = field(default_factory=Counter)  # new validation answers, by task
 
 
 @dataclass
@@ -89,10 +89,10 @@ def _merge(store: Store, paths: Sequence[Path]) -> Merged:
         outcomes = {member: _outcome(store, member, own) for member, own in shares.items()}
         for transfer in transfers if is_study else ():
             for share in transfer.shares:
-                outcomes[share.member].by_earlier_guidelines |= _by_earlier_guidelines(transfer, share)
+                outcomes[share.member].by_other_guidelines |= _by_other_guidelines(transfer, share)
         for outcome in outcomes.values():
-            for task, count in outcome.by_earlier_guidelines.items():
-                events.log(store, Logged("earlier_guidelines", outcome.name, task, count))
+            for task, count in outcome.by_other_guidelines.items():
+                events.log(store, Logged("other_guidelines", outcome.name, task, count))
         return Merged(
             answers=sum(new.values()),
             events=len({event for each in transfers for event in each.new_events}),
@@ -159,7 +159,7 @@ def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
     return outcome
 
 
-def _by_earlier_guidelines(transfer: Transfer, share: Share) -> Counter[str]:
+def _by_other_guidelines(transfer: Transfer, share: Share) -> Counter[str]:
     study, items = transfer.target, {each.item for each in share.new_answers}
     counts: Counter[str] = Counter()
     for name, task in transfer.source.tasks.items():

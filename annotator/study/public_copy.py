@@ -67,8 +67,9 @@ def _copy_answers(store: Store, copy: Store, task: str, numbers: dict[int, int],
             turns = {numbers[item]: each.turn for item, each in slots.standing(store, own).items()}
             slots.append(copy, list_id(copy, task, phase, member), sorted(turns, key=passages.__getitem__), turns)
             counting = sorted(answers.counting(store, own), key=lambda each: each.item)
-            given = ((numbers[each.item], 1, each.content, each.seconds, each.aids, each.source) for each in counting)
-            answers.add(copy, (answers.sealed(member.id, *each, store.setup.created[:10]) for each in given))
+            day = store.setup.created[:10]
+            given = (each._replace(item=numbers[each.item], revision=1, at=day)[:-1] for each in counting)
+            answers.add(copy, (answers.sealed(*each) for each in given))
             if phase == "validation" and slots.all_final(store, own):
                 slots.fix_list(copy, list_id(copy, task, phase, member))
     for model, given_by_model in predictions.of_task(store, task).items():

@@ -68,7 +68,9 @@ def test_a_reply_with_a_letter_and_a_text(reply, read):
         ("增长率是多少？", "18", "18%", 100),
         ("多少？", "18%", "0.18", 100),
         ("增长率是多少？", "18", "0.18", 0),
-        ("九折后多少元？速率呢？", "0.18", "18", 0),
+        ("本金10元，年利率5%，一年的利息是多少元？", "0.5", "50元", 0),
+        ("占百分之几？", "25%", "0.25%", 0),
+        ("占百分之几？", "25%", "百分之二十五", 100),
     ],
 )
 def test_a_percentage_scores_the_same_for_people_and_models(project, question, gold, answer, score):
@@ -80,11 +82,37 @@ def test_a_percentage_scores_the_same_for_people_and_models(project, question, g
         assert (overall["human"], overall["model"]) == (score, score)
 
 
-def test_a_percentage_that_nothing_asked_for_is_unclear():
-    number, item = kind("number"), Item("", {"q": "18除以100是多少？"})
-    assert number.answer.prediction_for("18%", item) is None
-    assert read_reply(number, "答案是18%", item, {}) == read_reply(number, "答案是18‰", item, {}) == (None, True)
-    assert not read_reply(number, "七折即70%，所以答案是70", item, {})[1]
+@pytest.mark.parametrize(
+    ("question", "reply", "read"),
+    [
+        ("18除以100是多少？", "所以答案是18%", "18%"),
+        ("多少？", "答案是18‰", None),
+        ("多少？", r"答案：\boxed{3\frac{1}{2}}", "3.5"),
+        ("三个半是多少？", "答案：3 1/2", "3.5"),
+        ("三个半是多少？", "答案：三又二分之一", None),
+        ("多少？", "答案：五成", None),
+        ("找回多少元？", "答案：5角", None),
+        ("找回多少角？", "答案：5角", "5"),
+    ],
+)
+def test_a_number_in_a_reply_is_read_whole_or_not_at_all(question, reply, read):
+    number = kind("number")
+    value, is_unclear = read_reply(number, reply, Item("", {"q": question}), {})[:2]
+    assert (value and number.answer.cell(value), is_unclear) == (read, read is None)
+
+
+@pytest.mark.parametrize(
+    ("options", "reply", "read"),
+    [
+        (["ab", "a", "b", "c"], "答案：B.a", "1"),
+        (["AB", "O", "A", "B"], "C.A", "2"),
+        (["CO", "Co", "Cu", "C"], "B.Co", "1"),
+        (["1840年", "1895年", "1900年"], "B.1895年", "1"),
+        (["1840年", "1895年", "1900年"], "答案：A.1895年", None),
+    ],
+)
+def test_a_letter_may_touch_its_options_text(options, reply, read):
+    assert read_reply(kind(data=Data(options=["o"])), reply, Item("", {}, options), {})[0] == read
 
 
 def test_a_percentage_is_a_rating_only_on_a_scale_that_has_it():

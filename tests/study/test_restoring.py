@@ -76,3 +76,18 @@ def test_only_a_backup_of_this_study_is_restored(backed_up):
     assert "packet" in project.refusal("restore", "mei.db")
     assert "also being read" in project.refusal("restore", "study.db")
     assert ".csv" in project.refusal("restore", "backup.db", "--study", "reviews.csv")
+
+
+def test_it_lists_what_it_undoes_and_a_workbook_brings_back_what_it_was_packed_with(backed_up):
+    project = backed_up
+    project.give_golds(panel=["jun"])
+    project.run("amend", "items", 2)
+    project.give(lambda item, number, _: "好评", panel=["jun"])
+    project.run("panel", "exclude", "mei", "--reason", "hurried")
+    project.run("pack", "--as", "jun", "--out", "jun.xlsx")
+    said = project.run("restore", "backup.db")
+    assert "mei was excluded" in said and "Extended the draw of reviews by 2" in said
+    said = project.run("merge", "jun.xlsx")
+    assert "Merged 10 answers of jun" in said and "2 answers of jun are to items that the study lacks" in said
+    project.run("amend", "items", 2)
+    assert "Merged 2 answers of jun" in project.run("merge", "jun.xlsx")

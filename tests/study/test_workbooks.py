@@ -175,8 +175,8 @@ def test_merge_names_replaced_items_and_answers_under_earlier_guidelines(project
     project.run("amend", "guidelines", "new.txt")
     said = project.run("merge", filled(lambda item, row: {2: "好评", 3: "差评", 4: "好评"}.get(row)))
     assert f"Replaced: {openpyxl.load_workbook('mei.xlsx')['reviews']['B3'].value}\n" in said
-    assert "2 answers to reviews came under the earlier guidelines" in said
-    assert "4 answers to reviews came under the earlier guidelines" in project.run("merge", "jun.db")
+    assert "2 answers to reviews came under other guidelines" in said
+    assert "4 answers to reviews came under other guidelines" in project.run("merge", "jun.db")
     project.run("pack", "--as", "mei", "--out", "new.xlsx")
     assert "guidelines" not in project.run("merge", filled(lambda item, row: "中评", source="new.xlsx"))
     assert "6 answers to reviews that arrived later" in project.run("export", "--format", "report")

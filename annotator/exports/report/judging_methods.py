@@ -49,9 +49,10 @@ def findings(say: Texts, facts: ReportFacts, task: TaskResult) -> Iterator[str]:
         return
     yield in_language(say, facts.rankings[task.task])
     yield say("systems_tested" if len(task.systems) > 1 else "system_interval")
-    for name, leaning in (("first_chosen", own.first_chosen), ("longer_chosen", own.longer_chosen)):
+    how = "rated" if own.score == "mean rating" else "chosen"
+    for name, leaning in (("first", own.first_chosen), ("longer", own.longer_chosen)):
         if leaning:
-            yield say(name, share=points(leaning.share), interval=interval(leaning.ci))
+            yield say(f"{name}_{how}", share=points(leaning.share), interval=interval(leaning.ci))
     if own.checks:
         passed, total = sum(each.passed for each in own.checks), sum(each.checks for each in own.checks)
         yield say("checks_passed", passed=f"{passed:,}", total=f"{total:,}")

@@ -124,7 +124,7 @@ class Methods:
         for (action, task, timing), counts in alike.items():
             is_of_prompts = action == "added_items" and self._facts.tasks[task].outputs
             name = "added_prompts" if is_of_prompts else "exclusions" if action == "excluded" else action
-            count = sum(counts) if action in ("added_items", "restored", "earlier_guidelines") else len(counts)
+            count = sum(counts) if action in ("added_items", "restored", "other_guidelines") else len(counts)
             when = self._say(f"when_{timing}") if timing else ""
             yield self._say(name, count=count, number=f"{count:,}", task=task, when=when)
 

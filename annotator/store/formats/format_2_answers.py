@@ -30,11 +30,12 @@ def type_answers(db: Database) -> None:
             content = typed(item, text, offsets)
             # A row that was damaged keeps an id that does not fit it.
             is_sound = checksum(*old) == uid
-            yield content, checksum(annotator, item, revision, content, seconds, *rest) if is_sound else uid, number
+            yield content, checksum(annotator, item, revision, content, seconds, *rest, 0) if is_sound else uid, number
 
     db.conn.executemany("UPDATE answers SET value = ?, uid = ? WHERE id = ?", answers())
     # Under a new name, so that a program of the older version that is still running cannot add a row.
     db.table("answers").transform(rename={"value": "content"}, drop=["span"])
+    db.execute("ALTER TABLE answers ADD COLUMN turn INTEGER NOT NULL DEFAULT 0")
 
     predictions = db.execute("SELECT rowid, item, value FROM predictions").fetchall()
     db.conn.executemany(

@@ -16,11 +16,11 @@ from annotator.study.workbooks.reading import Returned
 
 @dataclass
 class MergedWorkbook:
-    """`replaced` holds item ids. `by_earlier_guidelines` counts, by task, the answers that it brought under them."""
+    """`replaced` holds item ids. `by_other_guidelines` counts, by task, the answers that it brought under them."""
 
     imported: Imported
     replaced: list[str] = field(default_factory=list)
-    by_earlier_guidelines: dict[str, int] = field(default_factory=dict)
+    by_other_guidelines: dict[str, int] = field(default_factory=dict)
 
 
 def merge_workbook(store: Store, returned: Returned) -> MergedWorkbook:
@@ -39,7 +39,7 @@ def merge_workbook(store: Store, returned: Returned) -> MergedWorkbook:
     imported = Imported(0, Counter({Outcome("imported_before"): len(same)}))
 
     def record() -> None:
-        events.record(store, "imported", source.sha256, key=last_file)
+        events.record(store, "imported", "" if returned.strays else source.sha256, key=last_file)
         events.record(store, "imported", encode(returned.last_merged | cells), actor=member.name, key=returned.key)
         events.log(store, Logged("merged_workbook", member.name, count=imported.added, file=source.file_name))
         sources.record(store, [source.path])
@@ -54,7 +54,7 @@ def merge_workbook(store: Store, returned: Returned) -> MergedWorkbook:
     ids = slots.item_ids(store)
     earlier = {task: len(own.keys() & stored) for task, own in returned.answers.items() if task in returned.amended}
     for task, count in (+Counter(earlier)).items():
-        events.log(store, Logged("earlier_guidelines", member.name, task, count))
+        events.log(store, Logged("other_guidelines", member.name, task, count))
     return MergedWorkbook(imported, [ids[item - 1] for item in stored if item in answered], +Counter(earlier))
 
 

@@ -18,13 +18,14 @@ from annotator.labelling import progress
 from annotator.labelling.role import MAX_TEXT
 from annotator.readers.sources import Source
 from annotator.readers.workbooks import Grid, sheets
-from annotator.store import events, golds, slots
+from annotator.store import answers, events, golds, slots
 from annotator.store.panel import Member
 from annotator.store.study_file import Store, encode
 from annotator.study.import_table import Own
 from annotator.study.workbooks import layout, sorting
 from annotator.study.workbooks.owner import has_agreed, owner_of
 
+_ITEM_ID = re.compile(r".+-[0-9a-f]{12}")
 _ERROR = re.compile(r"#(NAME\?|N/A|(VALUE|REF|DIV/0|NUM|NULL)!)")
 
 
@@ -40,6 +41,7 @@ class Returned:
     answers: dict[str, Own] = field(default_factory=lambda: defaultdict(dict))
     comments: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))
     empty_rows: int = 0
+    strays: int = 0  # answers to items that the study lacks, as after a backup is restored
     tasks: set[str] = field(default_factory=set)  # that have a row
     amended: set[str] = field(default_factory=set)  # tasks whose guidelines have changed since it was written
     maybe_sorted: list[str] = field(default_factory=list)  # tasks
@@ -83,7 +85,7 @@ def read_workbook(store: Store, source: Source) -> Returned:
             returned.slid[task] = slid
     reader = _Reader(store, returned)
     faults = [fault for name, rows in grids.items() for fault in reader.read_sheet(name, rows)]
-    if not (returned.tasks or faults):
+    if not (returned.tasks or returned.strays or faults):
         faults.append("no sheet has the columns `item` and `answer`")
     if faults:
         raise UserError(
@@ -104,6 +106,10 @@ class _Reader:
         }
         self._texts = {text for each in self._items.values() for text in each.texts} - {""}
         self._abstaining = layout.in_any_language("abstain")
+        self._stored: dict[int, list[str | None]] = defaultdict(list)  # by item, with revisions
+        for each in answers.given_by(store, returned.member.id):
+            self._stored[each.item].append(each.content)
+        self._was_restored = any(entry.action in ("restored", "recovered") for _, entry in events.logged(store))
         self._first_cell: dict[int, str] = {}
         self._as_written: dict[str, list[tuple[_Known, str]]] = defaultdict(list)  # by task, top down
 
@@ -154,7 +160,9 @@ class _Reader:
         item, turn = id_and_turn(fold(row[column[layout.ITEM]]))
         known = self._items.get(item)
         if known is None:
-            if cell_text(given):
+            if cell_text(given) and _ITEM_ID.fullmatch(item):
+                returned.strays += 1
+            elif cell_text(given):
                 raise UserError("its row is not one of the study's items")
             return
         returned.tasks.add(known.task)
@@ -168,17 +176,27 @@ class _Reader:
             return
         self._check_text(row, column, known)
         answer = self._parsed(known, given)
-        was_changed = known.number in returned.last_merged or known.number in self._first_cell
-        if cell_text(given) == cell_text(row[column[layout.PACKED]]) and not was_changed:
-            return  # it is as it was packed, and the study may have a later one
-        if answer is not None:  # someone may well abstain on all that is left
-            self._as_written[known.task].append((known, cell_text(given)))
         answer_type = self._store.kinds[known.task].answer
         answer = None if answer is None else answer_type.turned(answer, turn)
-        entry = (None, None, None) if answer is None else (answer_type.cell(answer), None, encode(answer))
+        was_changed = known.number in returned.last_merged or known.number in self._first_cell
+        is_as_packed = cell_text(given) == cell_text(row[column[layout.PACKED]]) and not was_changed
+        if is_as_packed and not self._was_lost(known, answer):
+            return  # the study may have a later one
+        if answer is not None:  # someone may well abstain on all that is left
+            self._as_written[known.task].append((known, cell_text(given)))
+        entry = (None, None, turn, None) if answer is None else (answer_type.cell(answer), None, turn, encode(answer))
         if returned.answers[known.task].setdefault(known.number, entry) != entry:
             raise UserError(f"the same item has another answer in {self._first_cell[known.number]}")
         self._first_cell.setdefault(known.number, place)
+
+    def _was_lost(self, known: _Known, packed: Answer | None) -> bool:
+        """A study that went back to a backup may no longer have the answer that it packed."""
+        store, stored = self._store, self._stored[known.number]
+        if not (stored and self._was_restored):
+            return not stored
+        cell = store.kinds[known.task].answer.cell
+        held = {content and cell(store.answer(known.task, content)) for content in stored}
+        return (None if packed is None else cell(packed)) not in held
 
     def _check_text(self, row: list[Any], column: dict[str, int], known: _Known) -> None:
         """Sorting only the columns in sight would leave each answer beside another item's id."""
