@@ -33,7 +33,7 @@ _NOT_EXACT = re.compile(
 )
 _HOURS_AND_MINUTES = re.compile(r"(?:钟头?|小时)[\d一二两三四五六七八九十]{1,3}分")
 # Units that are a tenth or a dozen of the usual one.
-_SCALED = re.compile(r"[\d一二两三四五六七八九十] ?([成折角毛毫打])(?![米升克])")
+_SCALED = re.compile(r"[\d一二两三四五六七八九十] ?([成折角毛毫打])(?=[钱子]?(?:[.,;)}\s]|$))")
 _OR = re.compile(r"或|定系|还是|\bor\b")
 _CHECKING = re.compile(r"\n(?:验算|验证|检验|check)[^\n]{0,4}:", re.I)
 _SUMS_UP = re.compile(rf"{CONCLUDES}|=|共|即|就|咁|最[后终]|合计|加埋|剩|仲|还|等于|total", re.I)
