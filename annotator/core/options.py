@@ -29,8 +29,8 @@ def index_of(cell: object, options: Sequence[str], way: Way) -> int | None:
             return index
         # A letter may have marks around it, and its option's text after it.
         after = said.removeprefix("(").removeprefix(fold(name))
-        is_marked = way == "letter" and after != said.removeprefix("(") and after[:1] in ").、: "
-        if is_marked and after.lstrip(").、: ") in ("", fold(option)):
+        is_marked = way == "letter" and after != said.removeprefix("(") and after[:1] in ").。、: "
+        if is_marked and after.lstrip(").。、: ") in ("", fold(option)):
             return index
     return None
 

@@ -15,7 +15,6 @@ from annotator.core.records import Gold, Item
 from annotator.core.spec import Label, Task
 from annotator.core.text import cell_text, fold, json_list, shortened
 from annotator.kinds import labels
-from annotator.kinds.answer_type import AnswerType
 from annotator.kinds.inputs import PickOne
 from annotator.kinds.kind import Kind, headline_first
 from annotator.scoring import f1
@@ -43,7 +42,7 @@ def make(task: Task, metric: str) -> Kind:
     )
 
 
-class Choice(AnswerType[str]):
+class Choice(labels.Labelled[str]):
     """A label's value, or an option's index from 0."""
 
     shape = str
@@ -52,7 +51,6 @@ class Choice(AnswerType[str]):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._labels = labels.Labels(task)
         self._no_gold = {"", *map(fold, task.data.no_gold)}
         self._reply_choices = lru_cache(1)(self._choices_in_replies)
 
@@ -83,7 +81,7 @@ class Choice(AnswerType[str]):
         return structs.replace(self.task, labels=list(map(Label, labels.implied_labels(cells))))
 
     def account(self, cells: Mapping[str, int]) -> list[str]:
-        told, values = self._labels.account(cells), self._labels.by_value.keys()
+        told, values = self.labels.account(cells), self.labels.by_value.keys()
         if len(values) > 3 and any(values == set(map(str, range(low, low + len(values)))) for low in (0, 1)):
             told.append(
                 "These labels are scored as unordered: 1 for 2 is as wrong as 1 for 3. For a scale, pass --kind rating."
@@ -91,14 +89,14 @@ class Choice(AnswerType[str]):
         return told
 
     def read_gold(self, raw: object, options: Sequence[str]) -> Gold:
-        if isinstance(raw, str) and raw in self._labels.by_value:
+        if isinstance(raw, str) and raw in self.labels.by_value:
             return (raw,)
         raw = json_list(raw)
         cells = [each for each in (raw if isinstance(raw, list) else [raw]) if fold(each) not in self._no_gold]
         if any(isinstance(each, list | dict) for each in cells):
             raise UserError("the gold holds spans or objects, not a label.", "For entities, pass --kind entities.")
         if not options:
-            return tuple(sorted({self._labels.value(cell) for cell in cells}))
+            return tuple(sorted({self.labels.value(cell) for cell in cells}))
         return tuple(sorted({str(index) for cell in cells for index in self._gold_indexes(cell, options)}))
 
     def _gold_indexes(self, cell: object, options: Sequence[str]) -> list[int]:
@@ -122,7 +120,7 @@ class Choice(AnswerType[str]):
 
     def parse(self, cell: object, options: Sequence[str]) -> str:
         if not options:
-            return cell if isinstance(cell, str) and cell in self._labels.by_value else self._labels.value(cell)
+            return self.labels.value(cell)
         if (index := index_of(cell, options, "index")) is None:
             raise UserError(f"'{shortened(cell_text(cell))}' is not one of this item's options.", "Choose one of them.")
         return str(index)
@@ -167,4 +165,4 @@ class Choice(AnswerType[str]):
         return len(gold) / len(options or self.task.labels)
 
     def label(self, value: str, options: Sequence[str]) -> Label:
-        return Label(value, options[int(value)]) if options else self._labels.label(value)
+        return Label(value, options[int(value)]) if options else self.labels.label(value)

@@ -3,32 +3,40 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
+from typing import Self
 
 from annotator.chinese.script import loose_form
 from annotator.core.errors import UserError, suggestion
-from annotator.core.languages import LANGUAGES
+from annotator.core.languages import LANGUAGES, Language
 from annotator.core.spec import Label, Task
 from annotator.core.text import cell_text, label_form, listed, shortened
+from annotator.kinds.answer_type import AnswerType, Value
 
 _SEPARATOR = re.compile(r"\s*[,，、;；|/#]\s*")
 _SPREADSHEET_ERROR = re.compile(r"#(?:DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
 # As a survey or a prompt lists a label: A.好评, (b) bad, 1、好评. A label such as A.1 or a/b is not one.
 _LISTED = re.compile(r"\(?(?P<sign>[a-z]|\d{1,2}) ?[.、:)] ?(?P<text>(?![\d ]|[a-z]$).+)")
+_CODE = re.compile(r"[+-]?[\d.]+|[a-z]")
 _MOST_SHOWN = 12
 
 
 class Labels:
-    def __init__(self, task: Task) -> None:
+    """`as_shown` leaves out the values and codes that people never see, by which they can only mean something else."""
+
+    def __init__(self, task: Task, *, as_shown: bool = False) -> None:
         self._task = task.name
         self.by_value = {label.value: label for label in task.labels}
+        self._values = Labels(task).shown_values() if as_shown else set(self.by_value)
         self._spellings: dict[str, set[str]] = {}
         for label in task.labels:
-            for name in (*label.aliases, *(label.shown(language) for language in LANGUAGES)):
+            aliases = (each for each in label.aliases if not (as_shown and _CODE.fullmatch(label_form(each))))
+            for name in (*aliases, *(label.shown(language) for language in LANGUAGES)):
                 self._spellings.setdefault(label_form(name), set()).add(label.value)
         by_value: dict[str, set[str]] = {}
-        for label in task.labels:
-            by_value.setdefault(label_form(label.value), set()).add(label.value)
+        for value in self._values:
+            by_value.setdefault(label_form(value), set()).add(value)
         self._spellings |= by_value
 
     @cached_property
@@ -48,7 +56,7 @@ class Labels:
 
     def spelled(self, cell: object) -> set[str]:
         """Exactly, or else apart from case and width, or else in the other script, or else after a letter."""
-        if cell_text(cell) in self.by_value:
+        if cell_text(cell) in self._values:
             return {cell_text(cell)}
         return self._spellings.get(label_form(cell)) or self._spelled_loosely(loose_form(cell))
 
@@ -61,9 +69,14 @@ class Labels:
         return values & spellings.get(found["sign"], values)
 
     def value(self, cell: object) -> str:
-        values = self.spelled(cell)
+        values = {cell} if isinstance(cell, str) and cell in self._values else self.spelled(cell)
         if len(values) == 1:
             return next(iter(values))
+        if not values and label_form(cell) in map(label_form, self.by_value):
+            raise UserError(
+                f"'{shortened(cell_text(cell))}' is a code that annotators are not shown, not the name of a label.",
+                "Write the label's name.",
+            )
         fault = "names several labels" if values else "is not a label"
         raise UserError(
             f"'{shortened(cell_text(cell))}' {fault} of {self._task}.",
@@ -72,6 +85,14 @@ class Labels:
 
     def label(self, value: str) -> Label:
         return self.by_value.get(value) or Label(value)
+
+    def written(self, value: str, language: Language) -> str:
+        """Its name, or its value if the name would be read as another label or as several."""
+        name = self.label(value).shown(language)
+        return name if self.spelled(name) == {value} else value
+
+    def shown_values(self) -> set[str]:
+        return {value for value in self.by_value if any(self.written(value, each) == value for each in LANGUAGES)}
 
     def account(self, cells: Mapping[str, int]) -> list[str]:
         """The labels with their counts, and each spelling that was taken for another."""
@@ -84,6 +105,20 @@ class Labels:
         if merged := sorted(f"'{cell}' as '{label}'" for cell, label in label_of.items() if cell != label):
             told.append(f"Read {listed(merged, 5)}. To keep them apart, list the labels with --labels.")
         return told
+
+
+class Labelled(AnswerType[Value]):
+    """Answers that name the task's labels."""
+
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.labels = Labels(task)
+
+    def as_shown(self) -> Self:
+        """For reading what an annotator wrote."""
+        reader = copy(self)
+        reader.labels = Labels(self.task, as_shown=True)
+        return reader
 
 
 def _lettered(form: str) -> re.Match[str] | None:

@@ -15,10 +15,10 @@ from annotator.core.lazy import lazy_module
 from annotator.core.records import Item
 from annotator.core.spec import Label, Scale, Task
 from annotator.core.text import cell_text, json_list, shortened
-from annotator.kinds.answer_type import AnswerType, reply_texts, trimmed
+from annotator.kinds.answer_type import reply_texts, trimmed
 from annotator.kinds.inputs import PickOne, Reading, TypeText
 from annotator.kinds.kind import Kind, headline_first
-from annotator.kinds.labels import Labels
+from annotator.kinds.labels import Labelled
 from annotator.kinds.number import PERCENT, exact_value
 from annotator.scoring import correlation, rater_effects
 from annotator.scoring.agreement import alpha_by
@@ -82,7 +82,7 @@ def _text(value: float) -> str:
     return f"{value:z.{_DECIMALS}f}".rstrip("0").rstrip(".")
 
 
-class Rating(AnswerType[float]):
+class Rating(Labelled[float]):
     """Labels name points. Those whose values are not numbers are the points from the scale's start, or from 1."""
 
     shape = float
@@ -90,7 +90,6 @@ class Rating(AnswerType[float]):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._labels = Labels(task)
         numbers = [each for label in task.labels if (each := _number(label.value)) is not None]
         if len(numbers) < len(task.labels):
             low, step = (task.scale.low, task.scale.step) if task.scale else (1, 1)
@@ -148,11 +147,11 @@ class Rating(AnswerType[float]):
 
     def _read(self, cell: object) -> float:
         """Any number between the scale's ends, as a gold that is a mean may be."""
-        text = trimmed(cell)
+        text = trimmed(cell).removesuffix("。")
         head, _, name = text.partition(" ")
-        if len(named := self._labels.spelled(text) if self._named else ()) == 1:
+        if len(named := self.labels.spelled(text) if self._named else ()) == 1:
             return self._point_of[next(iter(named))]
-        if name and _number(head) in map(self._point_of.get, self._labels.spelled(name.strip("()（） "))):
+        if name and _number(head) in map(self._point_of.get, self.labels.spelled(name.strip("()（） "))):
             text = head
         if (out_of := _OUT_OF.fullmatch(text)) and _number(out_of[2]) == self.scale.high:
             text = out_of[1]

@@ -14,20 +14,15 @@ from annotator.core.records import Item
 from annotator.core.spec import Label, Task
 from annotator.core.text import cell_text, fold, json_text, label_form
 from annotator.kinds import labels
-from annotator.kinds.answer_type import AnswerType
 from annotator.kinds.inputs import Difference
 
 Part = TypeVar("Part")
 NONE: Wording = {"en": "(none)", "zh-Hans": "（无）", "zh-Hant": "（無）"}
-WORDS_FOR_NONE = {"[]", "{}", "none", "无", "無", "没有", "沒有", "冇", "都不是"}
+WORDS_FOR_NONE = {"[]", "{}", "none", "无", "無", "没有", "沒有", "冇", "都不是", "都没有", "都沒有"}
 
 
-class Sets(AnswerType[tuple[Part, ...]]):
+class Sets(labels.Labelled[tuple[Part, ...]]):
     empty_answer = "[]"
-
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
-        self.labels = labels.Labels(task)
 
     @abstractmethod
     def spellings_in(self, cell: str) -> Iterable[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from annotator.core.errors import UserError
 from annotator.core.outputs import criterion_of
 from annotator.core.records import Answer, Item, Phase, Response
-from annotator.core.spec import Label
+from annotator.core.spec import Label, Task
 from annotator.core.text import fold
 from annotator.kinds.answer_type import MAX_ANSWER
 from annotator.kinds.inputs import Entry, text_of
@@ -22,6 +22,13 @@ from annotator.labelling.views import Card, Composing, Feedback, Rated, RunningS
 from annotator.protocol.phases import Stage
 from annotator.sampling import aids
 from annotator.store import answers, panel, slots
+from annotator.store.study_file import Store
+
+
+def calibrates(store: Store, task: Task) -> bool:
+    """Whether training has no golds, and only lets the panel compare its answers."""
+    golds = slots.training_golds(store, task.name).values() if task.outputs else ()
+    return bool(golds) and not any(golds)
 
 
 class Assignment:
@@ -126,9 +133,7 @@ class Assignment:
 
     @cached_property
     def calibrates(self) -> bool:
-        """Whether training has no golds, and only lets the panel compare its answers."""
-        golds = slots.training_golds(self._store, self.name).values() if self.spec.outputs else ()
-        return bool(golds) and not any(golds)
+        return calibrates(self._store, self.spec)
 
     @property
     def pass_mark(self) -> float | None:

@@ -1,11 +1,11 @@
 """Help with making an answer: finding a label, finding words in a passage, and how typed text is read."""
 
-import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from annotator.chinese.search_keys import ONE_KEY, plain_sound
+from annotator.chinese.visible import Visible
 from annotator.core.records import Analysis, Item, field_text
 from annotator.core.spec import Label
 from annotator.core.text import fold
@@ -15,6 +15,7 @@ from annotator.kinds.inputs import Entity, Reading, offered
 Place = tuple[int, int]
 # An input method may send ｂｊ for bj, and a passage may have ３ for 3. Unlike NFKC, this keeps every offset.
 _NARROW = {ord("\u3000"): ord(" ")} | {wide: wide - ord("！") + ord("!") for wide in range(ord("！"), ord("～") + 1)}
+_visible = lru_cache(2)(Visible)  # a passage, as it is and narrowed
 
 
 def _rank(query: str, keys: Sequence[str]) -> int | None:
@@ -25,10 +26,6 @@ def _rank(query: str, keys: Sequence[str]) -> int | None:
     if any(key.startswith(query) for key in keys):
         return 2
     return 3 if anywhere and any(query in key for key in keys) else None
-
-
-def _found(query: str, text: str) -> list[Place]:
-    return [found.span() for found in re.finditer(re.escape(query), text, re.IGNORECASE)] if query else []
 
 
 class Assist:
@@ -59,10 +56,11 @@ class Assist:
         return [index for _, index in sorted((rank, index) for rank, index in ranked if rank is not None)]
 
     def word_starts(self, field: str) -> list[int]:
-        return self._item.analyses.get(field, Analysis()).words
+        edges = set(_visible(field_text(self._item.fields[field])).edges)
+        return [start for start in self._item.analyses.get(field, Analysis()).words if start in edges]
 
     def literal(self, field: str, query: str) -> list[Place]:
-        return _found(query, field_text(self._item.fields[field]))
+        return _visible(field_text(self._item.fields[field])).find(query, any_case=True)
 
     def references(self, field: str, gold: Sequence[Label], marked: Place | None) -> list[Place]:
         """Where each gold is in the passage. Of several places, the nearest to what was marked."""
@@ -75,21 +73,23 @@ class Assist:
         Among sounds a digit stands for itself, so that d3yy finds 第3医院.
         """
         text = field_text(self._item.fields[field]).translate(_NARROW)
-        literal = self.literal(field, query) or _found(query.translate(_NARROW), text)
+        visible = _visible(text)
+        literal = self.literal(field, query) or visible.find(query.translate(_NARROW), any_case=True)
         letters = query.translate(_NARROW).lower().replace(" ", "").replace("'", "")
         if not (letters.isascii() and letters.isalnum()) or letters.isdecimal():
             return literal
         readings = self._item.analyses.get(field, Analysis()).readings
-        sounds = [each if each.isdecimal() else plain_sound(sound) for each, sound in zip(text, readings, strict=False)]
+        offsets = (at for at in visible.offsets if at < len(readings))
+        sounds = [text[at] if text[at].isdecimal() else plain_sound(readings[at]) for at in offsets]
         in_full, by_initials = [], []
         for start in (index for index, sound in enumerate(sounds) if sound[:1] == letters[0]):
             spelled, end = "", start
             while len(spelled) < len(letters) and end < len(sounds) and sounds[end]:
                 spelled, end = spelled + sounds[end], end + 1
             if spelled.startswith(letters):
-                in_full.append((start, end))
+                in_full.append(visible.span(start, end))
             elif "".join(sound[:1] for sound in sounds[start : start + len(letters)]) == letters:
-                by_initials.append((start, start + len(letters)))
+                by_initials.append(visible.span(start, start + len(letters)))
         return literal + in_full + by_initials
 
     def entity_places(self, field: str, query: str, marked: Sequence[Entity], *, by_word: bool) -> list[Place]:

@@ -70,7 +70,7 @@ class Flow(ItemActions, StepActions):
 
     def agree(self) -> None:
         view = self._on(ConsentView)
-        self._require_meant()
+        self.seen.require_meant()
         self.view = ConsentView(text=view.text, questions=view.questions, agreed=True)
 
     def give_background(self, answers: dict[str, str]) -> None:
@@ -88,7 +88,7 @@ class Flow(ItemActions, StepActions):
     def start(self) -> None:
         view = self._on(GuidelinesView)
         if view.before is not None:
-            self._require_meant()
+            self.seen.require_meant()
         self.keep(f"read:{self._task}", "yes")
         self.worklist.note_guidelines_read(view.task)
         self._carry_on()
@@ -116,7 +116,7 @@ class Flow(ItemActions, StepActions):
     def open_first_draft(self) -> Composing | None:
         """An answer's item becomes the view. A note or a flag is returned, to be written beside it."""
         self._on(UnsentView)
-        self._require_meant()
+        self.seen.require_meant()
         sort, item, _ = self._asking.drafts[0]
         if sort != "answer":
             return self.begin_text(sort, item)

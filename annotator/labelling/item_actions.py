@@ -25,7 +25,7 @@ class ItemActions(Navigation):
             raise Refused("other_item")
         if view.feedback:
             raise Refused("enter_to_go_on")
-        self._require_meant()
+        self.seen.require_meant()
         if view.calibrating and self._work.position("training") != view.card.position:
             self._carry_on()  # with no feedback to show, another window's answer leaves nothing to do here
             raise Refused("answered_elsewhere")
@@ -40,7 +40,7 @@ class ItemActions(Navigation):
         """From training's feedback."""
         if not self._on(ItemView).feedback:
             raise Refused("unanswered")
-        self._require_meant(must_read=False)
+        self.seen.require_meant(must_read=False)
         self._moved(self._answering.go_on())
 
     def return_to_feedback(self, item: str) -> None:

@@ -48,10 +48,6 @@ class Navigation:
             raise Refused("wrong_stage")
         return self.view
 
-    def _require_meant(self, *, must_read: bool = True) -> None:
-        if objection := self.seen.objection(must_read=must_read):
-            raise Refused(objection)
-
     def _require_consent(self) -> None:
         if self.worklist.needs_consent():
             raise Refused("no_consent")

@@ -9,11 +9,11 @@ Reason = Literal[
     "withdrawn", "no_consent", "wrong_stage", "notes_frozen", "unanswered", "too_long", "final", "unsent",
     "changed_elsewhere", "answered_elsewhere", "aid_not_allowed", "other_item", "unseen", "repeat", "not_an_answer",
     "no_item_there", "enter_to_go_on", "no_such_option", "nothing_to_submit", "clear_to_abstain", "nothing_chosen",
-    "label_it_first", "clear_for_none",
+    "label_it_first", "clear_for_none", "items_added",
 ]  # fmt: skip
 _SLIPS = (
     "other_item", "unseen", "repeat", "not_an_answer", "no_item_there", "enter_to_go_on", "no_such_option",
-    "nothing_to_submit", "clear_to_abstain", "nothing_chosen", "label_it_first", "clear_for_none",
+    "nothing_to_submit", "clear_to_abstain", "nothing_chosen", "label_it_first", "clear_for_none", "items_added",
 )  # fmt: skip
 
 

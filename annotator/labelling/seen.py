@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from annotator.labelling.refusals import Refused
+
 Objection = Literal["repeat", "unseen"]
 
 
@@ -43,6 +45,10 @@ class Seen:
         if self.shown_at is None or (must_read and self._earliest < self.shown_at + self.reading_seconds):
             return "unseen"
         return None
+
+    def require_meant(self, *, must_read: bool = True) -> None:
+        if objection := self.objection(must_read=must_read):
+            raise Refused(objection)
 
     def deadlines(self) -> list[float]:
         """The times after which a next press would meet each objection no more."""

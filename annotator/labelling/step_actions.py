@@ -37,11 +37,18 @@ class StepActions(Navigation):
         self._carry_on()
 
     def ask_to_hand_in(self) -> None:
-        if self._on(OverviewView).handed_in:
+        view = self._on(OverviewView)
+        if view.handed_in:
             raise Refused("final")
         if self._work.count("validation").left:
-            raise Refused("unanswered")
+            raise Refused("unanswered") if view.count.left else self._lead_to_added_items()
         self._ask(Asking("hand_in", self._work.unsent()))
+
+    def _lead_to_added_items(self) -> Refused:
+        """They had answered everything when they were last shown their list."""
+        self._work.go_to(None)
+        self._carry_on()
+        return Refused("items_added")
 
     def _refresh_drafts(self) -> None:
         still = {(each.sort, each.item): each for each in self._work.unsent()}
@@ -52,7 +59,7 @@ class StepActions(Navigation):
     def give_up_drafts(self) -> None:
         """They are thrown away only with the step that was asked for."""
         self._on(UnsentView)
-        self._require_meant()
+        self.seen.require_meant()
         self._ask(self._asking, giving_up=True)
 
     @property
@@ -70,9 +77,14 @@ class StepActions(Navigation):
 
     def confirm(self) -> None:
         step = self._on(ConfirmView).step
-        self._require_meant()
+        self.seen.require_meant()
         if step == "hand_in":
-            self._work.hand_in(self._looked_over, self._asking.drafts)
+            try:
+                self._work.hand_in(self._looked_over, self._asking.drafts)
+            except Refused as refusal:
+                if refusal.reason == "unanswered":
+                    raise self._lead_to_added_items() from None
+                raise
             self._show_home(self._task)
             return
         self._work.say_ready(self._asking.drafts)

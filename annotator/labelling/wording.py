@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import Literal
 
+from msgspec import structs
+
 from annotator.chinese.search_keys import ONE_KEY
 from annotator.core.item_text import excerpt
 from annotator.core.languages import LANGUAGES, worded
@@ -12,7 +14,7 @@ from annotator.core.outputs import criterion_of
 from annotator.core.records import Item
 from annotator.core.spec import Field, Task
 from annotator.i18n.texts import Texts
-from annotator.kinds.inputs import Difference, Input, PickMany
+from annotator.kinds.inputs import Difference, Input, PickMany, TypeText
 from annotator.labelling.views import (
     Composing,
     DiscussionView,
@@ -164,7 +166,15 @@ def who_said_what(say: Texts, topic: Topic) -> list[tuple[str, str]]:
 
 
 def question(say: Texts, task: Task, asking: Input) -> str:
-    return say.wording(task.question) or (say(asking.question) if asking.question else "")
+    asked = say.wording(task.question) or (say(asking.question) if asking.question else "")
+    if not isinstance(asking, TypeText):
+        return asked
+    if task.scale:  # with no points to pick from, nothing else shows it
+        low, high, step = (f"{each:.12g}" for each in structs.astuple(task.scale))
+        return say("with_scale", question=asked, low=low, high=high, step=step)
+    if asking.points:
+        return say("with_range", question=asked, low=asking.points[0].value, high=asking.points[-1].value)
+    return asked
 
 
 def differences(say: Texts, found: Sequence[Difference]) -> list[tuple[str, str]]:

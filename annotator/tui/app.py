@@ -53,6 +53,7 @@ class AnnotatorApp(Shell):
     def __init__(self, opening: Opening, seen: Seen | None = None) -> None:
         super().__init__(opening.language or system_language(), Help, seen)
         self._opening = opening
+        self._chosen_language = opening.language  # a locale is no choice, and must not reach their other devices
         self.flow: Flow | None = None
         self._page: FlowPage[Any] | None = None
         self._place = 0
@@ -75,11 +76,16 @@ class AnnotatorApp(Shell):
         self.flow = Flow(worklist, self._opening.task, self.seen, self.clock)
         if (theme := worklist.recall("theme")) in self.available_themes:
             self.theme = theme
-        if self._opening.language is None:
+        if self._chosen_language is None:
             kept = worklist.recall("language")
             self.say.language = next((each for each in LANGUAGES if each == kept), self.say.language)
-        if self.say.language != "en":
-            self.keep("language", self.say.language)  # for the next way in, which may not tell us the locale
+        else:
+            self.keep("language", self._chosen_language)
+
+    def switch_language(self) -> None:
+        """It may be pressed before they have said who they are."""
+        super().switch_language()
+        self._chosen_language = self.say.language
 
     def after_action(self) -> None:
         if self.flow is None:

@@ -8,7 +8,7 @@ from annotator.store import events
 from annotator.store.study_file import Store
 from tests.console.driving import console
 from tests.support import judging
-from tests.support.project import PANEL, right, write_lines, wrong
+from tests.support.project import PANEL, reviews, right, write_lines, wrong
 
 
 async def test_rulings_reach_the_data_set_and_the_corrected_score_but_not_the_headline(here):
@@ -170,3 +170,28 @@ async def test_keys_in_one_burst_go_where_the_keys_before_them_lead(here):
         assert me.app.history[-1].command.endswith("--reason q1/x")
         await me.burst(*"/1/2")
         assert me.app._pages["items"].query_one("Input").value == "1/2"
+
+
+async def test_a_task_is_added_by_its_file_alone_and_results_then_show_the_whole_study(here):
+    here.init(training=0, validation=2)
+    write_lines("rows.jsonl", reviews(4))
+    task = 'fields = ["评论"]\nlabels = ["好评", "中评", "差评"]\n[data]\ngold = "标签"\nsplits.all = ["rows.jsonl"]'
+    Path("two.toml").write_text(task, encoding="utf-8")
+    async with console("results") as me:
+        await me.sees("Figures")
+        me.app.open_change("task")
+        await me.sees("Protocol", "A TOML file")
+        await me.submit(protocol="two.toml", training="0", validation="1")
+        await me.sees("Are you sure?")
+        await me.press("y")
+        await me.sees("Added two")
+        await me.press("escape", "f5")
+        await me.sees("All tasks", "Figures", "  two  ")
+        await me.press("t")
+        await me.sees("Figures")
+
+
+async def test_progress_calls_a_judging_study_s_first_round_calibration(here):
+    judging.make(here, training=2)
+    async with console() as me:
+        await me.sees("calibration 0/")

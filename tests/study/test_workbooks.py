@@ -225,14 +225,58 @@ def test_every_sort_of_answer_scores_and_the_report_says_what_was_not_enforced(p
             names = {label.value: label.shown("zh-Hans") for label in work.spec.labels} or dict(
                 zip("0123456", "ABCDEFG", strict=True)
             )
+            tab = work.spec.title["zh-Hans"]
         cells = {item["item"]: names.get(right(item), right(item)) for item in project.items()}
         for name in PANEL:
             project.run("pack", "--as", name, "--out", f"{task}-{name}.xlsx")
-            filled(lambda item, row, cells=cells: cells[item], task, f"{task}-{name}.xlsx", f"{name}.xlsx")
+            filled(lambda item, row, cells=cells: cells[item], tab, f"{task}-{name}.xlsx", f"{name}.xlsx")
+        assert openpyxl.load_workbook("mei.xlsx").sheetnames == ["说明", f"练习 {tab}", tab, "annotate"]
         project.run("merge", *(f"{name}.xlsx" for name in PANEL))
         assert project.json("aggregate")["score"] == 100, task
     report = project.run("export", "--format", "report")
     assert "27 were given in a spreadsheet" in report and "were not enforced" in report and "In the app" not in report
+
+
+CODED = 'labels = [{value = "3", name = "租车", aliases = ["1", "租赁"]}, {value = "0", name = "打车"}, "其他"]'
+
+
+def packed(project, settings, gold, count):
+    rows = [{"text": f"张三在北\u200b京{n}", "a": "條", "b": "發", "c": "髮", "gold": gold} for n in range(count)]
+    project.init_task(
+        f'fields = ["text"]\n{settings}' + ("" if "[data]" in settings else "\n[data]") + '\ngold = "gold"', rows
+    )
+    project.run("pack", "--as", "mei", "--out", "mei.xlsx")
+    return lambda cells: filled(lambda item, row: dict(enumerate(cells, 2)).get(row), "own")
+
+
+@pytest.mark.parametrize(
+    ("settings", "gold", "refused", "read"),
+    [
+        (CODED, "3", [3, "３", "1"], {"租車。": "3", "租赁": "3", "其他": "其他", "弃答。": ""}),
+        (f'kind = "multi-label"\n{CODED}', ["3"], ["打车、3"], {"打车、租车": '["3","0"]', "都没有": "[]"}),
+        (f'kind = "rating"\n{CODED}', "3", ["0"], {"3。": "3", "1": "1", "2 打车": "2"}),
+        (
+            '[data]\noptions = ["a", "b", "c"]\ngold_form = "text"',
+            "條",
+            ["发", "1"],
+            {"B。": "1", "条": "0", "髮。": "2"},
+        ),
+        ('kind = "text"\nmetric = "jyutping"', "mou4 dik1", ["。"], {"mou4dik6。": "mou4 dik6"}),
+    ],
+)
+def test_a_cell_is_read_by_what_was_shown_where_it_has_one_reading(project, settings, gold, refused, read):
+    fill = packed(project, settings, gold, 4)
+    assert f"has {len(refused)} fault" in project.refusal("merge", fill(refused))
+    project.run("merge", fill(read))
+    assert sorted(given(project).values()) == sorted(read.values())
+
+
+def test_every_fault_of_an_entities_cell_is_named(project):
+    fill = packed(project, f'kind = "entities"\n{CODED}', [], 1)
+    said = project.refusal("merge", fill(["张三（3）、李四（租车）、北京（城市）、上海（打车）"]))
+    assert all(each in said for each in ("4 faults", "'3' is a code", "'李四' is not in", "'城市' is not a", "'上海'"))
+    project.run("merge", fill(["北京（租车）"]))
+    assert '"start":3,"end":6' in project.answers()[0]["answer"]
 
 
 def write_table_with_formats(path):

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.support.project import reviews, write_lines
 from tests.support.screens import choose, seated
 
@@ -89,3 +91,26 @@ async def test_amended_guidelines_a_new_name_and_a_new_task_reach_an_open_app(pr
         seat.app.screen.poll(seat.app.flow.refresh)
         await seat.press("down", "enter")
         assert seat.lines[0].startswith(" meimei · two")
+
+
+@pytest.mark.parametrize("to_confirmation", [[], ["enter"]])
+async def test_items_that_are_added_during_a_hand_in_are_announced_and_led_to(project, to_confirmation):
+    study(project, ["one"], "training = 0")
+    async with seated("mei", "one") as seat:
+        await seat.press("enter", "1", *to_confirmation)
+        project.run("amend", "items", 1)
+        await seat.press("enter")
+        assert "2/2" in seat.lines[0] and "given more items" in seat.text
+        await seat.press("1", "enter", "enter")
+        assert "Thank you" in seat.text
+
+
+async def test_a_language_is_remembered_only_if_it_was_chosen(project, monkeypatch):
+    study(project, ["one"], "training = 0")
+    monkeypatch.setenv("ANNOTATE_LOCALE", "zh_HK")
+    async with seated("mei", language=None) as seat:
+        assert (seat.app.say.language, seat.app.flow.worklist.recall("language")) == ("zh-Hant", "")
+    async with seated("mei", language="en"):
+        pass
+    async with seated("mei", language=None) as seat:
+        assert seat.app.say.language == "en"

@@ -147,3 +147,30 @@ async def test_an_option_is_picked_by_its_letter_or_its_digit(project):
         for key, option in (("Ｂ", "乙"), ("c", "丙"), ("1", "甲")):
             await seat.press("d", key)
             assert f"saved: {option}" in seat.text
+
+
+async def test_a_search_takes_whole_characters_and_skips_invisible_ones(project):
+    rows = [{"text": "北\u200b京的Cafe\u0301在上\u2060海", "gold": []}]
+    toml = f'kind = "entities"\nfields = ["text"]\nlabels = {FEW}\n[data]\ngold = "gold"'
+    project.init_task(toml, rows, panel=["mei"])
+    async with seated("mei", "own") as seat:
+        await seat.press("enter", *"北京2", *"Cafe3", *"shanghai2", "enter")
+    assert stored(project) == [[(0, 3, "地名"), (4, 9, "机构"), (10, 13, "地名")]]
+
+
+@pytest.mark.parametrize(("kind", "keys"), [("entities", "张三1"), ("multi-label", "1")])
+async def test_a_double_enter_says_that_the_second_did_not_count(project, kind, keys):
+    study(project, kind, FEW)
+    async with seated("mei", "own") as seat:
+        await seat.press("enter", *keys, "enter")
+        seat.app.seen.repeat_seconds = 600
+        await seat.press("enter")
+        assert "pressed twice" in seat.text and len(stored(project)) == 1
+
+
+async def test_a_typed_rating_states_its_range(project):
+    toml = 'kind = "rating"\nquestion = "多像？"\nfields = ["text"]\nscale = {low = 0, high = 100, step = 0.5}'
+    project.init_task(f'{toml}\n[data]\ngold = "gold"', [{"text": "一", "gold": 5}], panel=["mei"])
+    async with seated("mei", "own", language="zh-Hans") as seat:
+        await seat.press("enter", "7")
+        assert "多像？（范围：0 到 100，间隔 0.5）" in seat.text

@@ -1,16 +1,17 @@
 """Entities as an answer: reading and writing them, and how they depart from a gold."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Literal
 
+from annotator.chinese.visible import Span
 from annotator.core.errors import UserError
 from annotator.core.languages import Language, is_chinese
 from annotator.core.records import Item, field_text
 from annotator.core.text import cell_text, shortened
 from annotator.kinds.answer_type import reply_texts
 from annotator.kinds.entities import forms, words
-from annotator.kinds.entities.forms import Span, Written
+from annotator.kinds.entities.forms import Written
 from annotator.kinds.inputs import Entity, Entry, MarkMany
 from annotator.kinds.sets import Sets
 
@@ -42,6 +43,20 @@ def _checked_span(entity: Written, at: Span, passage: str) -> Span:
     return start + len(text) - len(text.lstrip()), start + len(text.rstrip())
 
 
+@contextmanager
+def _noting(faults: list[UserError]) -> Iterator[None]:
+    try:
+        yield
+    except UserError as fault:
+        faults.append(fault)
+
+
+def _as_one(faults: Sequence[UserError]) -> UserError:
+    """A line for each, so that a cell can be put right in one go."""
+    problems, fixes = dict.fromkeys(each.problem for each in faults), dict.fromkeys(each.fix for each in faults)
+    return UserError("\n".join(problems), " ".join(fixes))
+
+
 class Entities(Sets[Entity]):
     shape = Found
     prompt = "prompt_entities"
@@ -60,8 +75,10 @@ class Entities(Sets[Entity]):
 
     # Reading
 
-    def _written(self, cell: object) -> list[Written]:
-        return [] if self.means_none(cell) else forms.read(forms.decoded(cell), self.labels.spelled)
+    def _written(self, cell: object, bad_labels: Sequence[str] = ()) -> list[Written]:
+        if self.means_none(cell):
+            return []
+        return forms.read(forms.decoded(cell), lambda label: label in bad_labels or self.labels.spelled(label))
 
     def spellings_in(self, cell: str) -> list[str]:
         is_label = self.labels.spelled if self.task.labels else bool
@@ -95,25 +112,37 @@ class Entities(Sets[Entity]):
         """Only a model may make words up, and only a person can be asked which place they meant."""
         if forms.are_tags(tags := forms.decoded(cell)) and len(tags) != len(passage):
             raise UserError(f"there are {len(tags)} tags for {len(passage)} characters.", "Give each character a tag.")
-        if writer != "model" and not self.means_none(cell):
-            for label in forms.meant_as_labels(cell, passage):
-                self.labels.value(label)  # or a bad one would be taken for a part of some entity's words
+        faults: list[UserError] = []
+        # Unless it is looked for, a bad label is taken for a part of some entity's words.
+        meant = [] if writer == "model" or self.means_none(cell) else forms.meant_as_labels(cell, passage)
+        for label in meant:
+            with _noting(faults):
+                self.labels.value(label)
+        try:
+            written = self._written(cell, meant)
+        except UserError as unreadable:
+            raise _as_one(faults or [unreadable]) from None
         found, by_words = set(), []
-        for each in self._written(cell):
-            label = self.labels.value(each.label)
+        for each in written:
+            label = each.label
+            with _noting(faults):
+                label = self.labels.value(label)
             if each.at is None or each.at[0] == _NOWHERE:
                 by_words.append(words.without_joiner(each, passage)._replace(label=label, at=None))
             else:
-                start, end = _checked_span(each, each.at, passage)
-                found.add(Entity(start, end, label, passage[start:end]))
+                with _noting(faults):
+                    start, end = _checked_span(each, each.at, passage)
+                    found.add(Entity(start, end, label, passage[start:end]))
         for each, spans, is_clear in words.meant(by_words, passage, {(each.start, each.end) for each in found}):
             if not spans and writer != "model":
-                raise words.not_found(each, passage)
-            if not is_clear and writer == "person":
-                raise words.unclear(each, passage)
+                faults.append(words.not_found(each, passage))
+            elif not is_clear and writer == "person":
+                faults.append(words.unclear(each, passage))
             found |= {Entity(start, end, each.label, passage[start:end]) for start, end in spans}
             if not spans:
                 found.add(Entity(_NOWHERE, _NOWHERE, each.label, each.text))
+        if faults:
+            raise _as_one(faults)
         return tuple(sorted(found))
 
     def answers_in_reply(self, reply: str, item: Item, codes: Mapping[str, str]) -> set[Found | None]:
@@ -144,8 +173,7 @@ class Entities(Sets[Entity]):
     # Showing
 
     def part_text(self, part: Entity, language: Language, text: str = "") -> str:
-        name = self.labels.label(part.label).shown(language)
-        name = name if self.labels.spelled(name) == {part.label} else part.label
+        name = self.labels.written(part.label, language)
         text = text or part.text or f"{part.start}–{part.end}"
         return f"{text}（{name}）" if is_chinese(language) else f"{text} ({name})"
 

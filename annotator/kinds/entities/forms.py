@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from annotator.chinese.script import simplified
+from annotator.chinese.visible import Span
 from annotator.core.errors import UserError
 from annotator.core.text import cell_text, shortened
 from annotator.kinds.sets import WORDS_FOR_NONE
@@ -26,8 +27,6 @@ _LABELLED_LINE = re.compile(r"([^:：]{1,40}?)\s*[:：](.*)")
 _LIST_MARK = re.compile("[,，、;；]")
 _BETWEEN = " \n\t,，、;；"
 _NUMBERED = re.compile(r"(.+?)\s*[#＃](\d{1,3})", re.S)
-
-Span = tuple[int, int]
 
 
 class Written(NamedTuple):

@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from annotator.chinese.script import simplified
+from annotator.chinese.visible import Span, Visible
 from annotator.core.errors import UserError
 from annotator.core.text import counted, shortened
-from annotator.kinds.entities.forms import Span, Written
+from annotator.kinds.entities.forms import Written
 
 _JOINER = re.compile(r"^(?:以及|[还還]有|同埋?|[和与與及跟]|and )\s*(?=.)")
 _ONE_WORD = re.compile(r"[A-Za-z]{2}|[0-9]{2}")
+_visible = lru_cache(2)(Visible)  # a passage, in each script
 
 
 class Meant(NamedTuple):
@@ -24,11 +27,9 @@ class Meant(NamedTuple):
 
 def places_of(text: str, passage: str) -> list[Span]:
     """As it is written, or else in the other script."""
-    if text not in passage and len(folded := simplified(passage)) == len(passage):
-        text, passage = simplified(text), folded
-    places, end = [], 0
-    while text and (start := passage.find(text, end)) >= 0:
-        places.append((start, end := start + len(text)))
+    places = _visible(passage).find(text)
+    if not places and len(folded := simplified(passage)) == len(passage):
+        return _visible(folded).find(simplified(text))
     return places
 
 

@@ -35,7 +35,7 @@ class Jyutping(Text):
         return TypeText(short=True, tone_chart=True)
 
     def parse(self, cell: object, options: Sequence[str]) -> str:
-        answer = trimmed(cell)
+        answer = _with_plain_stops(trimmed(cell))
         for syllable in syllables(answer) or [Syllable(answer, "", "", "", "spelling")]:
             if syllable.fault:
                 raise UserError(
@@ -49,6 +49,7 @@ class Jyutping(Text):
 
     def readings(self, typed: str, *, finished: bool) -> list[Reading]:
         """The syllable that is being typed has no fault yet."""
+        typed = _with_plain_stops(typed)
         found = [Reading(each.typed, each.fault and f"jyutping_{each.fault}") for each in syllables(typed)]
         if found and not finished and typed[-1].isascii() and typed[-1].isalpha():
             found[-1] = Reading(found[-1].text, unfinished=True)
@@ -73,7 +74,7 @@ class Jyutping(Text):
 
     def read_prediction(self, text: str, options: Sequence[str]) -> str:
         """Nobody can ask a model to fix a syllable, so those that it got right still count."""
-        return text
+        return _with_plain_stops(text)
 
     def confusions(self, answer: str, gold: Gold) -> Iterator[tuple[str, str, str]]:
         given = syllables(answer)
@@ -83,6 +84,11 @@ class Jyutping(Text):
                 for part in ("onset", "final", "tone"):
                     if getattr(right, part) != getattr(typed, part):
                         yield part, getattr(right, part) or "∅", getattr(typed, part) or "∅"
+
+
+def _with_plain_stops(text: str) -> str:
+    """An input method makes 。 of the key, and a full stop is no part of a syllable."""
+    return text.replace("。", ".")
 
 
 def _variants(gold: str) -> list[str]:

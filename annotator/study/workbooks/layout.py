@@ -1,14 +1,16 @@
 """What the writing and the reading of a workbook agree on."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from annotator.chinese.script import loose_form
 from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.languages import LANGUAGES, Language
 from annotator.core.records import Item
 from annotator.core.spec import Label, Task
-from annotator.core.text import digest, fold
+from annotator.core.text import digest, fold, label_form
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
 from annotator.readers.workbooks import Grid
@@ -21,6 +23,13 @@ TASK = "annotate task"
 # A header ends in one of these, whatever its language. `packed` holds each answer as it was when the file was written.
 ITEM, ANSWER, COMMENT, PACKED = "item", "answer", "comment", "packed"
 NUMBER = "#"
+# How a cell and an option are compared. Only one of them is made Simplified, as 髮 does not name the option 發.
+_OVERLOOKING: list[tuple[Callable[[object], str], Callable[[object], str]]] = [
+    (str, str),
+    (label_form, label_form),
+    (loose_form, label_form),
+    (label_form, loose_form),
+]
 
 
 def texts(language: Language) -> Texts:
@@ -54,6 +63,18 @@ def choices(kind: Kind, item: Item, language: Language) -> dict[str, str]:
     if item.options:
         return {str(index): options.letter(index) or str(index + 1) for index in range(len(item.options))}
     return {label.value: _name(kind, label, language) for label in kind.answer.choices(())}
+
+
+def option_named(cell: object, own: Sequence[str]) -> int | None:
+    """Exactly, or else without a full stop, or else in the other script. None if that fits several options."""
+    ways: list[options.Way] = ["letter", "text", "position"] if len(own) > 26 else ["letter", "text"]
+    for of_cell, of_option in _OVERLOOKING:
+        names = list(map(of_option, own))
+        for way in ways:
+            if (index := options.index_of(of_cell(cell), names, way)) is not None:
+                alike = {option for option, name in zip(own, names, strict=True) if name == names[index]}
+                return None if way == "text" and len(alike) > 1 else index
+    return None
 
 
 def _name(kind: Kind, label: Label, language: Language) -> str:

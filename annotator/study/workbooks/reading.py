@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from annotator.core import options
 from annotator.core.errors import UserError
 from annotator.core.item_text import marked_text, options_text
 from annotator.core.outputs import id_and_turn
 from annotator.core.records import Answer, Item
-from annotator.core.text import cell_text, counted, fold, letters_in, listed, shortened
+from annotator.core.text import cell_text, counted, fold, label_form, letters_in, listed, shortened
+from annotator.kinds.answer_type import AnswerType
 from annotator.kinds.inputs import offered
 from annotator.labelling import progress
 from annotator.labelling.role import MAX_TEXT
@@ -46,6 +46,13 @@ class Returned:
     amended: set[str] = field(default_factory=set)  # tasks whose guidelines have changed since it was written
     maybe_sorted: list[str] = field(default_factory=list)  # tasks
     slid: dict[str, int] = field(default_factory=dict)  # by task, how far down the answer column has moved
+
+
+@runtime_checkable
+class _HasHiddenCodes(Protocol):
+    """An answer type whose files may name a label in ways that annotators never see."""
+
+    def as_shown(self) -> AnswerType[Any]: ...
 
 
 class _Known(NamedTuple):
@@ -105,6 +112,10 @@ class _Reader:
             for number, each in golds.drawn_items(store, task, "validation").items()
         }
         self._texts = {text for each in self._items.values() for text in each.texts} - {""}
+        self._as_shown = {
+            task: kind.answer.as_shown() if isinstance(kind.answer, _HasHiddenCodes) else kind.answer
+            for task, kind in store.kinds.items()
+        }
         self._abstaining = layout.in_any_language("abstain")
         self._stored: dict[int, list[str | None]] = defaultdict(list)  # by item, with revisions
         for each in answers.given_by(store, returned.member.id):
@@ -132,7 +143,8 @@ class _Reader:
                 try:
                     self._read_row(row, column, place)
                 except UserError as error:
-                    yield f"{place}: {error.problem.removesuffix('.')}"
+                    for problem in error.problem.splitlines():
+                        yield f"{place}: {problem.removesuffix('.')}"
 
     def check_order(self) -> None:
         """Once all sheets are read. Rows that were sorted whole are no longer in their owner's random order."""
@@ -220,18 +232,16 @@ class _Reader:
                 raise UserError(f"it is empty, but '{shortened(cell_text(cell), 12)}' is in another column of its row")
 
     def _parsed(self, known: _Known, cell: object) -> Answer | None:
-        answer_type, own = self._store.kinds[known.task].answer, known.item.options
+        answer_type, own = self._as_shown[known.task], known.item.options
         if isinstance(cell, date | time | timedelta):
             raise UserError("the spreadsheet has made the answer a date")
         if _ERROR.fullmatch(cell_text(cell)):
             raise UserError("it shows a formula's error. Text that starts with = needs an apostrophe first")
-        names = (fold(each.shown("zh-Hans")) for each in answer_type.choices(own))
-        if fold(cell) in self._abstaining and fold(cell) not in names:
+        names = (label_form(each.shown("zh-Hans")) for each in answer_type.choices(own))
+        if label_form(cell) in self._abstaining and label_form(cell) not in names:
             return None
         if not own:
             return answer_type.parse_for(cell, known.item)
-        ways: list[options.Way] = ["letter", "text", "position"] if len(own) > 26 else ["letter", "text"]
-        for way in ways:
-            if (index := options.index_of(cell, own, way)) is not None:
-                return answer_type.parse(index, own)
+        if (index := layout.option_named(cell, own)) is not None:
+            return answer_type.parse(index, own)
         raise UserError(f"'{shortened(cell_text(cell), 20)}' is not the letter of one of the options")

@@ -22,6 +22,7 @@ from annotator.core.languages import Language
 from annotator.core.outputs import id_with_turn, what_is_judged
 from annotator.core.records import Item, Phase
 from annotator.core.spec import Task
+from annotator.core.text import printable
 from annotator.i18n.texts import Texts
 from annotator.kinds import Kind
 from annotator.labelling import progress, wording
@@ -53,6 +54,10 @@ def write_workbook(store: Store, name: str, path: Path, language: Language | Non
     return member
 
 
+def _as_a_tab(title: str) -> str:
+    return " ".join(re.sub(r"[\\/*?:\[\]']", " ", printable(title)).split())[:28]
+
+
 class _Writer:
     def __init__(self, store: Store, member: Member, language: Language) -> None:
         self._store, self._member, self._language = store, member, language
@@ -81,9 +86,15 @@ class _Writer:
         self._rows[_HIDDEN] += 1
         return self._rows[_HIDDEN]
 
+    def _tab(self, task: Task) -> str:
+        """Its title, unless that would not tell it from another task."""
+        titles = {name: _as_a_tab(self._say.wording(each.title)) for name, each in self._store.tasks.items()}
+        own = titles.pop(task.name)
+        return own if own and own not in titles.values() else task.name
+
     def _sheet(self, title: str, widths: Sequence[int]) -> Any:
         """A width of 0 hides the column."""
-        title = re.sub(r"[\\/*?:\[\]']", " ", title)[:28]
+        title = _as_a_tab(title)
         sheet = self._book.create_sheet(f"{title} " if title.lower() in (_HIDDEN, "history") else title)
         for index, width in enumerate(widths, 1):
             column = sheet.column_dimensions[get_column_letter(index)]
@@ -188,7 +199,7 @@ class _Writer:
         if not any((right := slots.training_golds(self._store, task.name)).values()):
             return
         headers, widths = self._item_columns(task, [slot.item for slot in own])
-        sheet = self._sheet(self._say("training", task=task.name), [*widths, 24])
+        sheet = self._sheet(self._say("training", task=self._tab(task)), [*widths, 24])
         sheet.freeze_panes = "A2"
         self._add(sheet, [self._cell(sheet, each, _HEADER) for each in (*headers, self._say("gold"))])
         for slot in own:
@@ -221,7 +232,7 @@ class _Writer:
         asking = self._answer_header(kind, own[0].item, is_picked=bool(labels))
         headers = [layout.NUMBER, layout.ITEM, layout.PACKED, *headers, asking, self._say("comment")]
         answer_column = get_column_letter(len(headers) - 1)
-        sheet = self._sheet(task.name, [6, 0, 0, *widths, 24 if labels else 40, 20])
+        sheet = self._sheet(self._tab(task), [6, 0, 0, *widths, 24 if labels else 40, 20])
         sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{get_column_letter(len(headers))}{len(own) + 1}"
         self._guard(sheet, task, answer_column, len(own))
         self._add(sheet, [self._cell(sheet, each, _HEADER) for each in headers])

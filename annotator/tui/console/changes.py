@@ -52,6 +52,7 @@ def _commands(say: Texts, now: Overview, person: str) -> dict[str, tuple[str, li
     people = [(member.name, member.name) for member in now.status.panel]
     who = Field("who", "choice", "", person, people, required=True)
     data = Field("data", "path", hint=say("hint_data"))
+    protocol_hint = say("hint_own_protocol" if now.knows_protocol else "hint_protocol")
     reading = [_choice("options_as", WAYS, is_rare=True), *_rare("encoding", "header", "sheet")]
 
     def present_text(values: Values) -> str:
@@ -115,7 +116,12 @@ def _commands(say: Texts, now: Overview, person: str) -> dict[str, tuple[str, li
         "items": ("amend items", [Field("count", option="", required=True), one_task, data]),
         "task": (
             "amend task",
-            [Field("new_task", option="", required=True), data, *_rare("protocol", "training", "validation", "split")],
+            [
+                Field("protocol", "path", required=not now.knows_protocol, hint=protocol_hint),
+                Field("new_task", option="", hint=say("hint_new_task")),
+                data,
+                *_rare("training", "validation", "split"),
+            ],
         ),
         "describe": (
             "describe",

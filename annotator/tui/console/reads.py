@@ -2,6 +2,8 @@
 
 from annotator.core.languages import Language
 from annotator.core.lazy import lazy_module
+from annotator.labelling.assignment import calibrates
+from annotator.protocol.load import built_in_names
 from annotator.server import invitations
 from annotator.store import events
 from annotator.store.study_file import Store
@@ -21,6 +23,8 @@ def overview(store: Store) -> Overview:
         guidelines={name: task.guidelines for name, task in store.tasks.items()},
         details={event.key: event.value for event in events.standing(store, "detail")},
         ruled={event.key for event in events.standing(store, "decision")},
+        calibrating={name for name, task in store.tasks.items() if calibrates(store, task)},
+        knows_protocol=store.setup.protocol.name in built_in_names(),
     )
 
 

@@ -20,6 +20,8 @@ class Overview(NamedTuple):
     guidelines: dict[str, Wording]
     details: dict[str, str]
     ruled: set[str]
+    calibrating: set[str]  # the tasks whose training is a calibration round
+    knows_protocol: bool  # whether a task can be added without naming one
 
 
 class Bar(NamedTuple):

@@ -46,6 +46,10 @@ def results(store: Store, edition: Edition, language: Language) -> Results:
         } | views
     first = next(iter(views.values()))
     first["scores"].append(summary)
+    for task in result.tasks:  # one with no answers yet has nothing else to show
+        if not views[task.task]["scores"]:
+            alone = sections.summary(Result(protocol=result.protocol, tasks=[task]))
+            views[task.task]["scores"].append(_table(say, alone, say("figures")))
     first["tests"] += [_table(say, each) for each in model_sections.pairs(result)]
     if not result.complete:
         for own in views.values():

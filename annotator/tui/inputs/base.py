@@ -51,7 +51,12 @@ class AnswerInput(ABC):
         """What has been typed or selected, for inputs in which an answer is made before it is sent."""
         return None
 
+    def require_meant(self) -> None:
+        """Asked first: a second Enter falls on the next item, where it must not look like a failed save."""
+        self.page.shell.seen.require_meant()
+
     def send(self) -> None:
+        self.require_meant()
         if (entry := self.current()) is None:
             self.page.not_taken("nothing_to_submit")
         else:

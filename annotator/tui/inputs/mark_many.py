@@ -182,6 +182,7 @@ class MarkManyInput(MarkTextInput):
         return tuple(sorted(self._marked))
 
     def send(self, *, as_none: bool = False) -> None:
+        self.require_meant()
         span = self._selected()
         is_new = span not in [(each.start, each.end) for each in self._marked] if span else bool(self._query)
         self.submit(parts.to_send(self.current(), as_none=as_none, half_made=is_new))

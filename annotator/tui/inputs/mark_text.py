@@ -25,9 +25,7 @@ class MarkTextInput(AnswerInput):
         self._field, self._layout, self._assist = question.input.field, question.layout, question.assist
         self._text = field_text(self._layout.item.fields[self._field])
         self._characters = [0, *accumulate(map(len, graphemes(self._text)))]
-        self._words = sorted(
-            {0, *self._assist.word_starts(self._field), len(self._text)}.intersection(self._characters)
-        )
+        self._words = sorted({0, *self._assist.word_starts(self._field), len(self._text)})
         self._anchor: Place | None = None
         self._select(question.entry.at if isinstance(question.entry, Stretch) else None)
         if isinstance(question.entry, Stretch | str) and not self._span:

@@ -29,6 +29,7 @@ class PickManyInput(PickOneInput):
         return tuple(label.value for label in self._labels if label.value in self._ticked)
 
     def send(self, *, as_none: bool = False) -> None:
+        self.require_meant()
         self.submit(parts.to_send(self.current(), as_none=as_none, half_made=bool(self._query)))
 
     def keys(self) -> list[Key]:

@@ -64,7 +64,10 @@ class ItemPage(FlowPage[ItemView]):
         yield from self._input.widgets()
 
     def on_mount(self) -> None:
+        reason = self.message  # why they were led here, if they asked for something else
         self._present(self.view, keep_place=False)
+        if reason.text:
+            self.message = reason
 
     def follow(self, view: ItemView) -> None:
         before = self.view

@@ -9,6 +9,7 @@ from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from annotator.core.text import listed
+from annotator.protocol.phases import Stage
 from annotator.store.flags import Flag
 from annotator.study.status import AnnotatorStatus, Status, TaskStatus
 from annotator.study.totals import holding_up, minutes_since, totals
@@ -34,6 +35,7 @@ _MOST_FLAGS = 5
 class ProgressPage(Page):
     _old_flags: frozenset[Flag] | None = None
     _drawn: dict[str, object]
+    _calibrating: set[str]
 
     def compose(self) -> ComposeResult:
         self._drawn = {}
@@ -62,6 +64,7 @@ class ProgressPage(Page):
 
     def overview_changed(self, now: Overview) -> None:
         status, say, width = now.status, self.say, self.app.size.width
+        self._calibrating = now.calibrating
         people = totals(status)
         done, total = sum(each.done for each in people), sum(each.total for each in people)
         headline = plain(say("answers_so_far", done=f"{done:,}", total=f"{total:,}"), "bold")
@@ -128,8 +131,8 @@ class ProgressPage(Page):
         # The space keeps a name from being read as the mark of a column of numbers.
         names = [f" {e.annotator}" if e.annotator[0] == ">" else e.annotator for e in status.tasks[0].annotators]
         layouts: list[tuple[list[str], Callable[[TaskStatus], list[Text]]]] = [
-            (names, lambda task: [self._phase(each, short=False) for each in task.annotators]),
-            (names, lambda task: [self._phase(each, short=True) for each in task.annotators]),
+            (names, lambda task: [self._phase(task, each, short=False) for each in task.annotators]),
+            (names, lambda task: [self._phase(task, each, short=True) for each in task.annotators]),
             ([say("phases")], lambda task: [self._tally(task)]),
         ]
         for columns, phases in layouts:
@@ -146,14 +149,18 @@ class ProgressPage(Page):
                 break
         self._fill("tasks", headers, rows)
 
-    def _phase(self, entry: AnnotatorStatus, *, short: bool) -> Text:
+    def _stage_name(self, task: TaskStatus, stage: Stage) -> str:
+        is_calibration = stage == "training" and task.task in self._calibrating
+        return self.say("stage_calibration" if is_calibration else f"stage_{stage}")
+
+    def _phase(self, task: TaskStatus, entry: AnnotatorStatus, *, short: bool) -> Text:
         count = {"training": entry.training, "retry": entry.training, "validation": entry.validation}.get(entry.phase)
-        word = "" if short and entry.phase == "validation" else self.say(f"stage_{entry.phase}")
+        word = "" if short and entry.phase == "validation" else self._stage_name(task, entry.phase)
         return cell(f"{word} {count.done}/{count.total}".strip() if count else word, _STYLES.get(entry.phase, ""))
 
     def _tally(self, task: TaskStatus) -> Text:
         counts = Counter(each.phase for each in task.annotators)
-        parts = (cell(f"{self.say(f'stage_{phase}')} ×{n}", _STYLES.get(phase, "")) for phase, n in counts.items())
+        parts = (cell(f"{self._stage_name(task, phase)} ×{n}", _STYLES.get(phase, "")) for phase, n in counts.items())
         return Text("  ").join(parts)
 
     def _remarks(self, status: Status) -> None:

@@ -68,7 +68,8 @@ class ResultsPage(Page):
         if self._results is None:
             return
         by_task, select, tabs = self._results.views, self.query_one(Select), self.query_one(Tabs)
-        if self._task_name not in by_task:
+        # A task that was the only one was not chosen, so once another is added the whole study is shown.
+        if self._task_name not in by_task or len(self._offered) == 1:
             self._task_name = next(iter(by_task))
         views = by_task[self._task_name]
         if self._view not in views:
