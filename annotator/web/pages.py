@@ -177,8 +177,18 @@ class Pages:
         return inputs.input_for(self.flow, request.fields).draft()
 
     def _answer(self, request: Request) -> None:
-        entry = inputs.input_for(self.flow, request.fields).answer(request.value)
+        try:
+            entry = inputs.input_for(self.flow, request.fields).answer(request.value)
+        except Refused:
+            if self.just_saved(request):  # the second half of a double tap finds the next item empty
+                raise Refused("unseen") from None
+            raise
         self.flow.answer(self.place.item, entry)
+
+    def just_saved(self, request: Request) -> views.Saved | None:
+        """The last answer, if this press came too soon after it to be meant for the next item."""
+        view, is_soon = self.flow.view, request.shown_for < self.flow.seen.reading_seconds
+        return view.saved if is_soon and isinstance(view, views.ItemView) else None
 
     def _abstain(self, request: Request) -> None:
         if isinstance(self._draft(request), str):

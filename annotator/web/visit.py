@@ -68,7 +68,7 @@ class Visit:
             pages.flow.keep("device", request.device)
             return Reply() if request.value and pages.place == theirs else self._screen(pages, theirs)
         if request.do in _SAVING and self._worklist.recall("request") == request.id:
-            return self._screen(pages, theirs, self.say("was_saved"), "saved")
+            return self._screen(pages, theirs, self._worklist.recall("receipt") or self.say("was_saved"), "saved")
         if pages.place != theirs:
             return self._on_another_screen(pages, theirs, request)
         typed = inputs.made_in(request.fields)
@@ -98,23 +98,24 @@ class Visit:
         if request.do in _SAVING:
             with self._worklist.at_once():
                 pages.act(request)
+                receipt = self._receipt(flow.view, request)
                 self._worklist.remember("request", request.id)
-        else:
-            pages.act(request)
+                self._worklist.remember("receipt", receipt)
+            return self._screen(pages, theirs, receipt, "saved")
+        pages.act(request)
         if request.do == "rows":
             return self._screen(pages, Place())  # from its top
-        return self._screen(pages, theirs, *self._news(pages, before, begun, request))
+        return self._screen(pages, theirs, *self._news(before, begun, request))
 
-    def _news(
-        self, pages: Pages, before: views.View, begun: views.Composing | None, request: Request
-    ) -> tuple[str, Tone]:
-        view, say = pages.flow.view, self.say
+    def _receipt(self, view: views.View, request: Request) -> str:
+        """It is stored with the request's id, so that one whose reply was lost is confirmed in the same words."""
+        say = self.say
         if request.do in ("answer", "abstain") and isinstance(view, views.ItemView) and view.saved:
-            return say("saved", number=view.saved.position + 1, answer=say.label(view.saved.said))[
-                :_LONGEST_SAVED
-            ], "saved"
-        if request.do in _SAVING:
-            return say("was_saved"), "saved"
+            return say("saved", number=view.saved.position + 1, answer=say.label(view.saved.said))[:_LONGEST_SAVED]
+        return say("was_saved")
+
+    def _news(self, before: views.View, begun: views.Composing | None, request: Request) -> tuple[str, Tone]:
+        say = self.say
         if request.do == "close" and begun and inputs.typed_in(request.fields) != begun.sent:
             return say("draft_kept"), "warning"
         if isinstance(before, views.ItemView) and before.card.unsent and request.do in ("go_to", "home", "overview"):
@@ -123,6 +124,8 @@ class Visit:
 
     def _refusal(self, pages: Pages, theirs: Place, request: Request, refusal: Refused) -> Reply:
         message = self.say(refusal.reason)
+        if refusal.reason in ("unseen", "repeat") and (saved := pages.just_saved(request)):
+            message = self.say("too_soon_after_saving", number=saved.position + 1)
         tone: Tone = "warning" if refusal.is_slip or refusal.reason == "too_long" else "alarm"
         if refusal.reason in ("wrong_stage", "final", "changed_elsewhere", "unsent") and not pages.composing:
             self._pages = pages = self._new_pages()

@@ -26,7 +26,7 @@ MANY = ",".join(f"类{each}" for each in "甲乙丙丁戊己庚辛壬癸子丑")
 ENTITY = {"start": 0, "end": 2, "label": "类甲", "text": "张三"}
 # The options of `init`, a gold, and the form of a sound answer.
 KINDS = {
-    "choice": (["--labels", MANY], "类甲", {"query": "l", "digit": "2", "first": "0", "listed": "l"}),
+    "choice": (["--labels", MANY], "类甲", {"query": "l", "first": "0", "listed": "l"}),
     "multi-label": (["--labels", MANY], ["类甲"], {"parts": ["类甲", "类乙"], "query": ""}),
     "rating": (["--scale", "0:100"], 7, {"text": "42"}),
     "entities": (["--labels", MANY], [ENTITY], {"parts": [ENTITY], "text": "", "start": "", "end": ""}),

@@ -50,6 +50,8 @@ def test_a_dragged_span_is_stored_in_code_points_and_survives_a_reload(project, 
         tab.page.reload()
         tab.wait_for("Selected: 行樓梯")
         tab.press("Enter", "Item 1 saved")
+        tab.choose("Back", "Yours: 行樓梯", read=False)
+        assert "Your answer" not in tab.page.inner_text("main")
     assert stored() == ['{"text":"行樓梯","at":[6,9]}']
 
 

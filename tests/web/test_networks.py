@@ -41,10 +41,11 @@ def test_a_stall_shows_and_the_answer_is_saved_once_when_it_ends(translating, br
         getattr(relay, direction).stall(5)
         tab.wait_for("No connection", "#trouble", seconds=4)
         tab.page.get_by_role("textbox").fill(SENTENCE)
-        tab.choose("Submit", read=False)
-        tab.choose("Submit", read=False)
         tab.wait_for("NOT saved yet", "#trouble")
-        assert tab.page.inner_text("#message") == "" and tab.page.get_by_role("textbox").input_value() == SENTENCE
+        tab.choose("Submit", read=False)
+        tab.choose("Submit", read=False)
+        tab.wait_for("Not taken: your earlier press", "#message")
+        assert tab.page.get_by_role("textbox").input_value() == SENTENCE
         tab.wait_for("Item 1 saved")
         assert answers(translating) == [SENTENCE] and tab.page.is_hidden("#trouble")
 
@@ -58,7 +59,7 @@ def test_an_answer_whose_reply_was_lost_is_stored_once_and_said_to_be_saved(tran
         relay.cut()
         relay.is_cut = False
         tab.wait_for("2/4")
-        tab.wait_for("Saved.", "#message")
+        tab.wait_for(f"Item 1 saved: {SENTENCE}", "#message")
         assert answers(translating) == [SENTENCE] and tab.page.get_by_role("textbox").input_value() == ""
 
 

@@ -9,7 +9,6 @@ from annotator.core.options import letter
 from annotator.core.spec import Label
 from annotator.i18n.texts import Texts
 from annotator.kinds.inputs import PickOne
-from annotator.labelling.refusals import Refused
 from annotator.web.inputs.base import AnswerInput, number
 
 
@@ -50,13 +49,7 @@ class PickOneInput(AnswerInput):
         return letter(index) if self._settings.lettered else ""
 
     def answer(self, value: str) -> str:
-        """A digit that was typed behind a search picks from that search, however late its list is."""
-        if "digit" not in self.fields:
-            return value
-        digit = number(self.fields["digit"])
-        if not 1 <= digit <= min(len(self.found) - self.first, PAGE):
-            raise Refused("no_such_option")
-        return self._labels[self.found[self.first + digit - 1]].value
+        return value
 
     def whole_list(self, draw: Callable[[Self, Texts], str], say: Texts) -> str:
         """Most items start with the same long list, so the last drawing of it is kept."""

@@ -1,6 +1,6 @@
 // Marking a stretch of the passage, by pointer, keys or search. Its offsets are the server's own, in code points.
 
-let form, changed, cells = [], span = null, anchor = null, matches = [], resume = null;
+let form, changed, searched, cells = [], span = null, anchor = null, matches = [], resume = null;
 // The checkbox keeps its state from one item to the next.
 let wasByCharacter = false;
 export const byId = (id) => document.getElementById(id);
@@ -26,7 +26,15 @@ function show(next) {
   cells.forEach((cell, index) => cell.classList.toggle("selected", !!span && index >= span[0] && index <= span[1]));
   form.elements.start.value = span ? startOf(span[0]) : "";
   form.elements.end.value = span ? endOf(span[1]) : "";
-  byId("marked").textContent = span ? cells.slice(span[0], span[1] + 1).map(textOf).join("") : form.elements.text.value;
+  // Typed text is itself the answer only for a span, and only once it is known to stand for no match.
+  const typed = form.elements.parts || isSearching() ? "" : form.elements.text.value;
+  byId("marked").textContent = span ? cells.slice(span[0], span[1] + 1).map(textOf).join("") : typed;
+}
+
+// Whether the server has yet to say what the text in the box stands for.
+export function isSearching() {
+  const { text, as_typed: asTyped } = form.elements, query = cells.length && text.value.trim();
+  return !!query && !span && !asTyped.checked && query !== searched;
 }
 
 function select(next, { keepsAnchor, reveal } = {}) {
@@ -46,20 +54,21 @@ export function clear(offset) {
   select(null);
 }
 
-function showMatch(step) {
+function showMatch(step, options) {
+  if (!matches.length) return;
   const now = matches.findIndex(([start]) => span && start === startOf(span[0]));
   const [start, end] = matches[(now + step + matches.length) % matches.length];
   show((anchor = [indexAt(start), indexAt(end - 1)]));
   cells[span[0]].scrollIntoView({ block: "nearest" });
-  changed();
+  changed(null, options);
 }
 
 // The server has answered a search.
 export function found() {
   const answer = byId("matches");
   if (!answer || answer.dataset.query !== form.elements.text.value.trim()) return;
-  matches = JSON.parse(answer.dataset.places);
-  if (matches.length && !span) showMatch(1);
+  [matches, searched] = [JSON.parse(answer.dataset.places), answer.dataset.query];
+  if (!span) matches.length ? showMatch(1, { keepsMessage: true }) : show(null);
 }
 
 function dragged() {
@@ -132,7 +141,7 @@ export function key(event, inBox) {
 
 // A new screen has been drawn.
 export function start(screen, onChange) {
-  [form, changed, matches, resume] = [screen, onChange, [], null];
+  [form, changed, matches, resume, searched] = [screen, onChange, [], null, null];
   cells = byId("marked") ? [...byId("passage").querySelectorAll("[data-at]")] : [];
   if (!cells.length) return;
   const { start, end, text, as_typed: asTyped } = form.elements;
@@ -142,5 +151,9 @@ export function start(screen, onChange) {
   byId("passage").onclick = tapped;
   form.onclick = nudged;
   // A digit that an input method adds to an entity's search is its label.
-  text.oninput = asTyped.oninput = ({ data }) => (form.elements.parts && /^[0-9０-９]$/.test(data)) || show(null);
+  text.oninput = asTyped.oninput = ({ data }) => {
+    if (form.elements.parts && /^[0-9０-９]$/.test(data)) return;
+    [matches, searched] = [[], null];
+    show(null);
+  };
 }

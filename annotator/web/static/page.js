@@ -1,5 +1,6 @@
 // Shows the screens that the server draws, and passes presses and text back. It decides nothing.
 
+import * as assist from "./assist.js";
 import { Link } from "./link.js";
 import * as mark from "./mark.js";
 import { patch } from "./patch.js";
@@ -34,6 +35,8 @@ function say(text, tone = "") {
   message.className = tone;
 }
 
+const refuse = (why) => say(texts()[why], "warning");
+
 function notePress(key, at, isHeld) {
   press = { key, at, since: isHeld ? 0 : key === press.key ? (at - press.at) / 1000 : null };
 }
@@ -50,8 +53,8 @@ function fill(values) {
   }
 }
 
-function request(action, value = "", more = {}) {
-  return { id: newId(), do: action, value, screen: unsaved.screen ?? "", fields: { ...fields(), ...more } };
+function request(action, value = "") {
+  return { id: newId(), do: action, value, screen: unsaved.screen ?? "", fields: fields() };
 }
 
 function send(made) {
@@ -66,12 +69,13 @@ function send(made) {
   return fits;
 }
 
-function act(action, value, more, button) {
-  if (unsaved.action || !link.socket) return;
+function act(button, { at, since } = press) {
+  if (!link.socket) return;
+  if (unsaved.action) return refuse("busy");
   clearTimeout(draftTimer);
-  const made = request(action, value, more);
-  made.shown_for = Math.max(press.at - shownAt, 0) / 1000;
-  made.since_same = press.since;
+  const made = request(button.dataset.do, button.value), said = message.textContent;
+  made.shown_for = Math.max(at - shownAt, 0) / 1000;
+  made.since_same = since;
   if (!send(made)) return;
   unsaved.action = made;
   keep();
@@ -79,10 +83,24 @@ function act(action, value, more, button) {
   // Drawing the wait would delay a quick reply.
   setTimeout(() => {
     if (unsaved.action !== made) return;
-    say("");
-    button?.classList.add("pressed");
+    if (message.textContent === said) say("");
+    button.classList.add("pressed");
   }, SHOW_WAIT_AFTER);
   if (!history.state) history.pushState("inside", "");
+}
+
+// A digit presses the button that shows it, so the server gets a label and never a place in a list.
+function pick(digit) {
+  const own = press, query = $("[data-digits]").value, isAhead = assist.isStale() || assist.hasJustMoved(own.at);
+  const take = () => {
+    const button = $(`[data-digit="${digit}"]`), isFirstPage = form.elements.first.value === "0";
+    if (isAhead && !(isFirstPage && assist.isForeseeable(query, $("#options").children.length))) refuse("ahead");
+    else if (button) act(button, own);
+    else refuse("noOption");
+  };
+  if (unsaved.action || assist.isHolding()) refuse("busy");
+  else if (assist.isStale()) assist.hold(take);
+  else take();
 }
 
 function setBusy(isBusy) {
@@ -91,12 +109,12 @@ function setBusy(isBusy) {
   if (!isBusy) $(".pressed")?.classList.remove("pressed");
 }
 
-function changed(field) {
-  if (field?.matches("[data-assist]")) send(request("assist"));
+function changed(field, { keepsMessage } = {}) {
+  if (field?.matches("[data-assist]")) assist.ask();
   if (field?.matches("[data-digits]") || unsaved.action) return;
   unsaved.draft = request("draft");
   keep();
-  if (message.className !== "alarm") say("");
+  if (!keepsMessage && message.className !== "alarm") say("");
   clearTimeout(draftTimer);
   draftTimer = setTimeout(() => unsaved.draft && send(unsaved.draft), DRAFT_AFTER);
 }
@@ -111,6 +129,7 @@ function draw({ html, screen, is_same_page: isSame }) {
   [isDrawn, unsaved.screen] = [true, screen];
   document.documentElement.lang = texts().language;
   if (values) fill(values);
+  assist.drawn();
   mark.start(form, changed);
   if (parts) parts.start(form, changed, say);
   else if (form.elements.parts) import("./parts.js").then((loaded) => (parts = loaded).start(form, changed, say));
@@ -121,7 +140,6 @@ function draw({ html, screen, is_same_page: isSame }) {
   const first = $("[data-focus]"), mayType = wasTyping || first?.dataset.focus || matchMedia("(pointer: fine)").matches;
   (first && (mayType || !isBox(first)) ? first : $("#item") ?? $("h1")).focus({ preventScroll: true });
   if (isBox(first)) first.selectionStart = first.value.length;
-  if (values && $("[data-assist]")) send(request("assist"));
   if (scrollY) scrollTo(0, 0);
   $(".options.many")?.scrollTo(0, 0);
   ($(".reference") ?? $(".blank, .selected"))?.scrollIntoView({ block: "nearest" });
@@ -148,12 +166,11 @@ function replied(reply) {
     if (reply.html || $("[name=text], [name=parts]")) unsaved.draft = null;
   }
   if (reply.html) draw(reply);
-  if ("assist" in reply && $("#assist")) {
-    patch($("#assist"), reply.assist);
+  assist.replied(reply, () => {
     addTheRest();
     mark.found();
     parts?.found();
-  }
+  });
   if ("message" in reply) say(reply.message, reply.tone);
   if (reply.id) keep();
 }
@@ -172,7 +189,10 @@ function end(reply) {
 
 function showTrouble(text, isOver) {
   const [words, again] = trouble.children;
-  if (words.textContent !== text) words.textContent = text;
+  if (words.textContent !== text) {
+    words.textContent = text;
+    assist.moved(); // its height pushes the rest of the page down
+  }
   trouble.hidden = !text;
   again.hidden = !isOver;
   if (isOver) again.textContent = texts().again;
@@ -182,14 +202,26 @@ const link = new Link(secret, {
   replied,
   opened() {
     send({ ...request("hello", isDrawn ? "shown" : ""), fields: {}, device: unsaved.device });
+    assist.reconnected();
     const late = pending();
     if (late) send(Object.assign(late, { is_late: true }));
   },
   stalled(isStalled) {
     if (!isStalled) farewell = "";
+    if (!isStalled && message.textContent === texts().noSearch) say("");
     const waiting = pending() ? texts().unsaved : texts().stalled;
+    if (isStalled && trouble.hidden && message.className === "saved") say("");
     showTrouble(isStalled ? `${farewell} ${waiting}`.trim() : "");
-    if (isStalled && message.className === "saved") say("");
+  },
+});
+
+assist.start({
+  refuse,
+  isStalled: () => link.isStalled,
+  send(turn) {
+    const made = request("assist", turn);
+    send(made);
+    return made.id;
   },
 });
 
@@ -202,18 +234,20 @@ addEventListener("keydown", (event) => {
   if (event.isComposing || event.keyCode === 229 || event.metaKey) return;
   const key = keyName(event), { target } = event, inBox = isBox(target);
   notePress(key, event.timeStamp, event.repeat);
+  if (unsaved.action && /^(.|Enter|Backspace|Delete)$/.test(key)) refuse("busy");
   if (parts?.key(event, key) || mark.key(event, inBox) || event.altKey || (event.shiftKey && key.length > 1)) return;
   const search = $("[data-digits]"), isCommand = /^(Ctrl\+|F\d|Escape)/.test(key);
+  if (assist.isHolding() && key.length === 1) return event.preventDefault(); // it would change the search that a press waits for
   if (search && (key === "ArrowDown" || key === "ArrowUp") && target === search) {
     event.preventDefault();
-    return send(request("assist", key.slice(5).toLowerCase()));
+    return assist.ask(key.slice(5).toLowerCase());
   }
   if (target === search && /^\d$/.test(key)) {
     event.preventDefault();
-    return act("answer", "", { digit: key });
+    return pick(key);
   }
   if (target === search && search.value && (key === "Enter" || key === "Escape")) {
-    if (key === "Enter") return act("answer", "", { digit: "1" });
+    if (key === "Enter") return pick("1");
     search.value = "";
     return changed(search);
   }
@@ -226,10 +260,19 @@ addEventListener("keydown", (event) => {
     event.preventDefault();
     button.click();
   } else if (!inBox && key.length === 1) {
-    if (search && /\d/.test(key)) return act("answer", "", { digit: key });
+    if (search && /\d/.test(key)) return pick(key);
     $("[data-digits], [data-enter]")?.focus({ preventScroll: true });
   }
 });
+
+// A tap that cannot count stops here, before any input sees it.
+form.addEventListener("click", (event) => {
+  const isBusy = unsaved.action && event.target.closest("button:not([data-switch-theme]), #passage");
+  const isMisaimed = event.detail && event.target.closest(".options button") && assist.hasJustMoved(event.timeStamp);
+  if (!isBusy && !isMisaimed) return;
+  event.stopPropagation();
+  refuse(isBusy ? "busy" : "unseen");
+}, { capture: true });
 
 form.addEventListener("click", (event) => {
   const button = event.target.closest("button");
@@ -237,7 +280,13 @@ form.addEventListener("click", (event) => {
   if (!button?.dataset.do) return;
   // A click that no key has just made is from a pointer or a screen reader.
   if (event.detail || event.timeStamp - press.at > 300 || press.key === "pointer") notePress("pointer", event.timeStamp);
-  act(button.dataset.do, button.value, {}, button);
+  const own = press, isAnswer = button.dataset.do === "answer";
+  if (assist.isHolding()) {
+    assist.giveUp();
+    if (isAnswer && form.elements.parts) return; // it would lack the part that was waiting
+  }
+  if (isAnswer && !form.elements.parts && mark.isSearching()) assist.hold(() => act(button, own));
+  else act(button);
 });
 
 // Phones and input methods send a digit as text, with no key.
@@ -249,7 +298,8 @@ function typed({ target, data, isComposing, inputType, timeStamp }) {
   if (!digit) return changed(target);
   target.value = target.value.normalize("NFKC").slice(0, digit.index);
   notePress(digit[0], timeStamp);
-  act("answer", "", { digit: digit[0] });
+  if (assist.isStale()) assist.ask();
+  pick(digit[0]);
 }
 form.addEventListener("input", typed);
 form.addEventListener("compositionend", typed);

@@ -1,11 +1,12 @@
 // Answers with parts: several labels, or labelled stretches of the passage. The field `parts` holds them, as JSON.
 
+import * as assist from "./assist.js";
 import * as mark from "./mark.js";
 
-const PAGE = 9, DOUBLE_PRESS = 500, LONGEST_WAIT = 5000;
+const PAGE = 9, DOUBLE_PRESS = 500;
 let form, changed, say, buttons = [], offered = [], lastMarked = [], erasedAt = -Infinity;
-// The last searches that were answered, of the labels and of the passage, and the keys that wait for the next.
-let listed, searched, waiting = [], waitingSince = 0;
+// The last search of the labels that was answered, and the keys that wait for the next.
+let listed, waiting = [];
 const { byId, textOf } = mark;
 const parts = () => JSON.parse(form.elements.parts.value);
 const isMarking = () => !!byId("passage");
@@ -13,14 +14,18 @@ const isOpen = () => buttons.length && !buttons[0].disabled && form.ariaBusy !==
 const nameOf = (label) => buttons.find((each) => each.dataset.label === label).lastChild.firstChild.data;
 const cells = () => [...byId("passage").querySelectorAll("[data-at]")];
 const cellsIn = (start, end) => cells().filter((cell) => start <= +cell.dataset.at && +cell.dataset.at < end);
-const warn = (why) => say(byId("labels").dataset[why], "warning");
+const warn = (why) => say(byId("labels").dataset[why] ?? form.querySelector("header").dataset[why], "warning");
 const named = (part) => (part.label ? `${part.text}·${nameOf(part.label)}` : nameOf(part));
 
 function chip(part) {
   const made = document.createElement("button"), text = named(part);
   Object.assign(made, { type: "button", textContent: `${text} ✕`, ariaLabel: `${byId("chips").dataset.remove} ${text}` });
   // The second half of a double click would land on the next one.
-  made.onclick = ({ detail }) => isOpen() && detail < 2 && drop(part);
+  made.onclick = ({ detail }) => {
+    if (!isOpen() || detail > 1) return;
+    if (part.label) mark.clear(part.start);
+    drop(part);
+  };
   return made;
 }
 
@@ -58,6 +63,7 @@ function store(own) {
 function offer(indexes) {
   const isLong = !!form.elements.query;
   [offered, listed] = [indexes.map((index) => buttons[index]), form.elements.query?.value];
+  byId("labels").classList.remove("stale");
   if (!offered.length) warn("noMatch");
   for (const button of buttons) {
     const place = offered.indexOf(button), hasDigit = !isLong || place < PAGE;
@@ -106,40 +112,43 @@ function remove() {
 }
 
 // Whether the server has yet to answer what is in a search box.
-function isLate() {
-  const { query, text, start } = form.elements;
-  return (query && query.value !== listed) || (text?.value.trim() && !start.value && text.value.trim() !== searched);
-}
+const isLate = () => form.elements.query?.value !== listed || mark.isSearching();
 
-function digit(number) {
+function digit(number, isAhead) {
   const button = offered[(number || 10) - 1];
-  if (button?.firstChild.className) choose(button.dataset.label);
+  if (isAhead && listed && !assist.isForeseeable(listed, offered.length)) warn("ahead");
+  else if (button?.firstChild.className) choose(button.dataset.label);
   else warn("noOption");
 }
 
 // A digit, Space or Enter. Returns whether it had a use.
-function command(name) {
+function command(name, isAhead = assist.hasJustMoved(performance.now())) {
   const { query, text, start } = form.elements, isInQuery = document.activeElement === query;
   const isPick = /^\d$/.test(name) || (name === "Enter" && isInQuery && query.value);
   if (!isPick && !(name === "Space" && query && text && !isInQuery && (start.value || isLate()))) return false;
-  if (isLate()) [waiting, waitingSince] = [[name], performance.now()];
-  else if (isPick) digit(name === "Enter" ? 1 : +name);
+  if (isLate()) {
+    waiting = [name];
+    assist.hold(takeWaiting, () => (waiting = []));
+  } else if (isPick) digit(name === "Enter" ? 1 : +name, isAhead);
   else query.focus();
   return true;
 }
 
-// Keys that were ahead of a search are taken now, in order. An Enter among them never submits.
+// The server has answered a search.
 export function found() {
-  if (!isOpen()) return;
-  const { query } = form.elements, answer = byId("found"), keys = waiting;
-  searched = byId("matches")?.dataset.query;
-  if (query && answer.dataset.query === query.value) offer(JSON.parse(answer.dataset.indexes));
-  if (isLate()) return;
+  if (buttons.length && form.elements.query) offer(JSON.parse(byId("found").dataset.indexes));
+}
+
+// Keys that were ahead of a search are taken now, in order. An Enter among them never submits.
+function takeWaiting() {
+  const keys = waiting;
   waiting = [];
   for (const name of keys) {
     const box = document.activeElement;
     if (waiting.length) waiting.push(name);
-    else if (!command(name) && name !== "Enter" && box.matches("[data-assist]")) {
+    else if (command(name, true)) continue;
+    else if (name === "Enter") warn("unseen");
+    else if (box.matches("[data-assist]")) {
       box.value = name === "Backspace" ? box.value.slice(0, -1) : box.value + name.replace("Space", " ");
       box.dispatchEvent(new Event("input", { bubbles: true }));
     }
@@ -154,7 +163,7 @@ export function key(event, name) {
   // One Backspace too many, after a search, must not take an entity with it.
   const isRepeat = event.repeat || (isErasing && event.timeStamp - erasedAt < DOUBLE_PRESS);
   if (isErasing) erasedAt = event.timeStamp;
-  if (name === "Escape" || event.timeStamp - waitingSince > LONGEST_WAIT) waiting = [];
+  if (name === "Escape") assist.giveUp();
   if (waiting.length && /^(.|Space|Enter|Backspace)$/.test(name)) isRepeat || waiting.push(name);
   else if (name === "Ctrl+X" && hasText) return true; // it cuts
   else if (none.dataset.keys.split(" ").includes(name)) none.click();
@@ -170,10 +179,9 @@ export function key(event, name) {
 export function typed(box, isPasted) {
   if (!isOpen() || !box.matches("[data-assist]")) return false;
   const last = !isPasted && box.value.normalize("NFKC").match(/^\D*(\d)$/);
-  waiting = [];
   if (last) box.value = box.value.slice(0, -1);
-  else searched = null;
   if (box.name === "query" && !box.value) offerAll();
+  byId("labels").classList.toggle("stale", form.elements.query?.value !== listed);
   if (!last) return false;
   if (box.value) changed(box);
   return command(last[1]);
@@ -189,8 +197,9 @@ export function start(screen, onChange, onSay) {
   byId("labels").onclick = (event) => {
     const button = event.target.closest("[data-label]");
     if (!button || !isOpen()) return;
-    waiting = [];
-    choose(button.dataset.label);
+    assist.giveUp();
+    if (mark.isSearching()) assist.hold(() => choose(button.dataset.label));
+    else choose(button.dataset.label);
     // So that Enter submits, and does not press this button again.
     if (event.pointerType === "mouse") (form.querySelector("[data-focus]") ?? byId("item")).focus({ preventScroll: true });
   };
