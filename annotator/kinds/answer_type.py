@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from annotator.core.errors import UserError
 from annotator.core.languages import Language
@@ -130,6 +130,10 @@ class AnswerType(ABC, Generic[Value]):
             return [Reading(typed, fault="unreadable")] if finished else [Reading(typed, unfinished=True)]
 
     # Files
+
+    def as_shown(self) -> Self:
+        """For reading what an annotator wrote: it takes no code that they never see."""
+        return self
 
     def parse_for(self, cell: object, item: Item) -> Value:
         """`parse`, where the item is known. So are the next two."""

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date, time, timedelta
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
 from annotator.core.errors import UserError
 from annotator.core.item_text import marked_text, options_text
 from annotator.core.outputs import id_and_turn
 from annotator.core.records import Answer, Item
 from annotator.core.text import cell_text, counted, fold, label_form, letters_in, listed, shortened
-from annotator.kinds.answer_type import AnswerType
 from annotator.kinds.inputs import offered
 from annotator.labelling import progress
 from annotator.labelling.role import MAX_TEXT
@@ -46,13 +45,6 @@ class Returned:
     amended: set[str] = field(default_factory=set)  # tasks whose guidelines have changed since it was written
     maybe_sorted: list[str] = field(default_factory=list)  # tasks
     slid: dict[str, int] = field(default_factory=dict)  # by task, how far down the answer column has moved
-
-
-@runtime_checkable
-class _HasHiddenCodes(Protocol):
-    """An answer type whose files may name a label in ways that annotators never see."""
-
-    def as_shown(self) -> AnswerType[Any]: ...
 
 
 class _Known(NamedTuple):
@@ -112,10 +104,7 @@ class _Reader:
             for number, each in golds.drawn_items(store, task, "validation").items()
         }
         self._texts = {text for each in self._items.values() for text in each.texts} - {""}
-        self._as_shown = {
-            task: kind.answer.as_shown() if isinstance(kind.answer, _HasHiddenCodes) else kind.answer
-            for task, kind in store.kinds.items()
-        }
+        self._as_shown = {task: kind.answer.as_shown() for task, kind in store.kinds.items()}
         self._abstaining = layout.in_any_language("abstain")
         self._stored: dict[int, list[str | None]] = defaultdict(list)  # by item, with revisions
         for each in answers.given_by(store, returned.member.id):
