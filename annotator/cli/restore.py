@@ -8,7 +8,6 @@ import typer
 from annotator.cli.options import DEFAULT_STUDY, Study
 from annotator.cli.output import next_step, working
 from annotator.core.text import counted, listed, printable
-from annotator.results import log
 from annotator.study import backups
 
 
@@ -31,7 +30,7 @@ def command(
         ]
     if done.undone:
         lines.append("These are undone. Do again those that you want, before you merge anything:")
-        lines += (f"  {said}" for said in dict.fromkeys(map(log.in_full, done.undone)))
+        lines += (f"  {said}" for said in done.undone)
     if done.revoked:
         lines.append(f"Revoked {counted(done.revoked, 'invitation')}, in case you had done so. Run `invite` again.")
     print(printable("\n".join(lines)))

@@ -53,6 +53,8 @@ def add_models(
     names = FileNames([source for source, _ in parts], store.tasks.values(), store.setup.protocol.name)
     column = columns.prediction or columns.reply or ""
     found = sort_into_runs(parts, names, drawn, chosen, None if name is None else _checked(name), column)
+    for (_, task), own in found.runs.items():
+        _refuse_own_sides(store, task, own)
     homes = {model: digest(folder.resolve(), column).hex() for model, folder in found.homes.items()}
     added = [
         replace(_read(store, called, task, own, drawn[task], way, same_split=same_split), home=homes.get(called, ""))
@@ -71,6 +73,18 @@ def add_models(
             _keep(store, each)
         sources.record(store, [each.path for each in files])
     return added, found.remarks
+
+
+def _refuse_own_sides(store: Store, task: str, parts: list[Part]) -> None:
+    """Its left and right need not be those of the study's items."""
+    judged = golds.provenance(store).draws[task].outputs
+    systems = set(map(fold, judged.systems)) if judged else set()
+    for source, read in parts if systems else ():
+        if any(len(systems.intersection(map(fold, each.texts.values()))) > 1 for each in read.records):
+            raise UserError(
+                f"{source.name} names the systems on each side, so it is compared with a table like itself.",
+                "Run `annotate export --format judgements --out panel.csv`, and add --answers panel.csv --kind KIND.",
+            )
 
 
 def _by_order(model: str, parts: list[Part], *, is_judging: bool) -> dict[str, list[Part]]:

@@ -17,6 +17,7 @@ from annotator.store import events, golds, predictions, slots
 from annotator.store.study_file import Store
 
 NO_ANSWER = "no answer"
+_NO_ANSWERS = (NO_ANSWER, "无答案", "無答案", "没有答案", "沒有答案")
 
 
 class Unclear(Struct, frozen=True, kw_only=True):
@@ -109,7 +110,7 @@ def rule(store: Store, rulings: Sequence[Ruling], way: options.Way | None = None
                 raise error.at(each.place) if each.place else error
         pairs = [(each, doubts[each.model, fold(each.item)]) for each in rulings]
         named = {(each.means, tuple(doubt.item.options)): each.place or each.item for each, doubt in pairs}
-        way = options.one_way({key: at for key, at in named.items() if key[1] and fold(key[0]) != NO_ANSWER}, way)
+        way = options.one_way({key: at for key, at in named.items() if key[1] and fold(key[0]) not in _NO_ANSWERS}, way)
         return sum(_rule(store, each, doubt, way) for each, doubt in pairs)
 
 
@@ -119,7 +120,7 @@ def _rule(store: Store, ruling: Ruling, doubt: _Doubt, way: options.Way) -> bool
         raise UserError(
             f"{ruling.place}: the model's reply has changed since this was written.", "Write a new list with --out."
         )
-    if fold(ruling.means) != NO_ANSWER:
+    if fold(ruling.means) not in _NO_ANSWERS:
         try:
             value = answer_type.parse_for(options.index_of(ruling.means, own, way) if own else ruling.means, doubt.item)
         except UserError as error:

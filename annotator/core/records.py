@@ -11,6 +11,8 @@ from annotator.core.text import label_form
 Phase = Literal["training", "retry", "validation"]
 TRAINING_PHASES: tuple[Phase, ...] = ("training", "retry")
 PHASES: tuple[Phase, ...] = (*TRAINING_PHASES, "validation")
+# In a table of answers, the phase of an attention check.
+CHECK = "check"
 # What had happened when a study was changed. A study of format 1 did not record looks at its results.
 Timing = Literal["", "no_answers", "results_unseen", "results_seen", "not_recorded"]
 # A value of a task's answer type. It can be hashed, and is stored as JSON.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from annotator.core.csv_text import write_csv
-from annotator.core.records import PHASES
+from annotator.core.records import CHECK, PHASES
 from annotator.core.text import counted
 from annotator.exports.format import Export, Format, Request
 from annotator.store import golds, panel, passing, slots
@@ -24,6 +24,7 @@ def _rows(request: Request, tags: dict[int, dict[str, str]], tag_names: list[str
         members = {each.id: each for each in passing.members(store, task) if request.with_excluded or not each.excluded}
         for phase in PHASES:
             given, cell = golds.counted_answers(store, task, phase), store.kinds[task].answer.cell
+            checks = golds.checks(store, task)
             stratify = store.tasks[task].data.stratify
             cells = {content: content and cell(store.answer(task, content)) for content in set(given.contents)}
             columns = given.items, given.annotators, given.contents, given.seconds
@@ -32,7 +33,7 @@ def _rows(request: Request, tags: dict[int, dict[str, str]], tag_names: list[str
                     mark = (bool(member.excluded),) if request.with_excluded else ()
                     yield (
                         task,
-                        phase,
+                        CHECK if item in checks else phase,
                         ids[item],
                         member.name,
                         cells[content],

@@ -152,8 +152,8 @@ def _of_models(table: Leaderboard, ending: str) -> str:
 def require_complete(result: Result, request: Request) -> None:
     if not (result.complete or request.allow_incomplete):
         raise UserError(
-            "The study is incomplete: "
-            f"{listed((task.task for task in result.tasks if not task.complete), 4)} lack answers.",
+            "The study is incomplete: answers are lacking in "
+            f"{listed((task.task for task in result.tasks if not task.complete), 4)}.",
             "Finish it (see `annotate status`), or pass --allow-incomplete for a result that is marked as such.",
         )
 

@@ -69,6 +69,7 @@ def in_descriptions(store: Store, tasks: Sequence[Task]) -> list[Mention]:
     ]
     texts.append(("the source of the published rows", protocol.published_source))
     for task in tasks:
+        texts += [(f"the earlier guidelines of {task.name}", each) for each in store.earlier_guidelines(task.name)]
         original = next((each for each in built_in if each.name == task.name), None)
         for part in ("title", "guidelines", "credit"):
             if original is None or worded(getattr(original, part)) != worded(getattr(task, part)):

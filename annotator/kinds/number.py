@@ -19,7 +19,7 @@ from annotator.kinds.inputs import TypeText
 from annotator.kinds.kind import Kind
 from annotator.scoring.distances import Nominal
 from annotator.scoring.metrics import MeanMetric
-from annotator.scoring.reducers import pooled_vote
+from annotator.scoring.reducers import MAJORITY, Reducer
 
 METRICS = ("accuracy",)
 reply_numbers = lazy_module("annotator.replies.numbers")
@@ -38,18 +38,18 @@ _DIGITS = re.compile(r"((?:[1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.\d+)?(?:e[-+]?\d{1,2
 _FRACTION = re.compile(r"(?:(\d+)\s+)?(\d+)\s*/\s*(\d+)")
 _MULTIPLES = {"百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _FORMAL = str.maketrans({"卅": "三十", "两": "二", "兩": "二", "萬": "万", "億": "亿", "點": "点"})
+_FULL_STOP_AS_POINT = re.compile(r"(?<=\d)。(?=\d)")  # as an input method types it
 _VULGAR_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 # 三四 is "three or four", and 二十两 is twenty taels.
 _NOT_EXACT = re.compile("[一二三四五六七八九两兩]{2}|.+[两兩]")
 PERCENT = re.compile("[%％]|百分之")
-_PERCENTAGE = re.compile(r"[\d.]{1,20} ?\\?[%％]|百分之[\d.零一二三四五六七八九十百点點]{1,20}")
 
 
 def make(task: Task, metric: str) -> Kind:
     return Kind(
         answer=Number(task),
         metrics=[MeanMetric("accuracy", lambda answer, gold: any(map(answer.matches, gold)), right_or_wrong=True)],
-        reducer=pooled_vote(Ratio.bare),
+        reducer=Reducer("vote", MAJORITY, _best_supported),
         distance=Nominal(Ratio.bare),
     )
 
@@ -69,6 +69,16 @@ class Ratio(Struct, frozen=True, array_like=True, order=True, omit_defaults=True
         """Beside a bare number, a percent sign may be a unit or a hundredth: 18% is 18, and is 0.18."""
         first, second = (each.bare() / (100 if each.is_percent else 1) for each in (self, other))
         return self.bare() == other.bare() or first == second
+
+
+def _best_supported(counts: Mapping[Ratio, int]) -> list[Ratio]:
+    """A vote supports each answer that it matches. Of winners that match each other, the commoner stands for both."""
+    support = {own: sum(votes for other, votes in counts.items() if own.matches(other)) for own in counts}
+    winners: list[Ratio] = []
+    for own in sorted(counts, key=lambda each: (-counts[each], not each.is_percent, each)):
+        if support[own] == max(support.values()) and not any(map(own.matches, winners)):
+            winners.append(own)
+    return winners
 
 
 class Number(AnswerType[Ratio]):
@@ -95,7 +105,7 @@ class Number(AnswerType[Ratio]):
 
         if whole := self.read_prediction(reply, ()):
             return {whole}
-        percentages = {value_of(each.replace("\\", "")) for each in _PERCENTAGE.findall(reply)}
+        percentages = set(map(value_of, reply_numbers.percentages_in(reply)))
         given = reply_numbers.given_in(reply, item.text, value_of)
         return {Ratio(each.numerator, each.denominator, each in percentages) for each in given}
 
@@ -115,6 +125,7 @@ def exact_value(text: str) -> Fraction:
     """Raises ValueError unless the text is one exact number."""
     if len(text) > _LONGEST or any(unicodedata.decomposition(each).startswith(("<super>", "<sub>")) for each in text):
         raise ValueError(text)  # 10² must not become 102
+    text = _FULL_STOP_AS_POINT.sub(".", text)
     text = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(" ", text))
     written = _WRITTEN.fullmatch(text.lower().translate({0x2212: "-", 0x2044: "/"}).strip())
     if not written:
@@ -149,6 +160,9 @@ def _amount(text: str) -> Fraction:
         for multiple in found[2]:
             value *= _MULTIPLES[multiple]
         return value
+    whole, plus, part = text.partition("又")
+    if plus:
+        return _amount(whole.strip()) + _amount(part.strip())
     whole, of, part = text.partition("分之")
     if of:
         # 百分之五十 is read as 50% is.

@@ -28,6 +28,7 @@ class Headers:
     by_role: Mapping[str, str | None] = field(default_factory=dict)
     answers: str | None = None
     lists: bool = False
+    other_roles: Sequence[str] = ()
 
     def of(self, role: str) -> list[str]:
         return list(
@@ -80,7 +81,9 @@ def _answers_in(source: Source, headers: Headers, task_is_item: bool, owner: str
         named |= {across: across, "answer": "answer"}
         if across == "annotator" and len(ids := set(filter(None, map(table.find, headers.of("item"))))) == 1:
             named["item"] = ids.pop()
-    found = roles.find_roles(table, _ANSWER_ROLES + _OTHER_ROLES, named, task_is_item=task_is_item)
+    found = roles.find_roles(
+        table, [*_ANSWER_ROLES, *_OTHER_ROLES, *headers.other_roles], named, task_is_item=task_is_item
+    )
     return _part(source, _owned(table, found, owner), found, _ANSWER_ROLES, headers)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
+from annotator.replies.maths import UNREAD, as_plain_numbers
 from annotator.replies.statements import CONCLUDES, cues, is_asked, plain, stated, statements
 from annotator.replies.trimming import is_refusal
 
@@ -17,16 +18,12 @@ _NUMBER = re.compile(
 _IN_WORDS = re.compile(
     r"(?<![第期每另同])(?!一[共齐样半定直起些啲])负?[零〇一二两三四五六七八九十百千万亿廿卅]{1,20}+(?:(?:点|分之)[零〇一二三四五六七八九十百]{1,9})?"
 )
-_MIXED = re.compile(r"(?<=\d)(?=\\[dt]?frac)")
-_FRACTION = re.compile(r"\\[dt]?frac ?\{(\d{1,9})\} ?\{(\d{1,9})\}")
-_LATEX_NOISE = re.compile(r"\\(?=[$%])|\\[,!]|(?<=\d)\{(?=,\})|(?<=\d\{,)\}|<<[^<>\n]{0,80}>>")
 _SENTENCE_END = re.compile(r"\.(?!\d)|[!\n]|(?<=\?)")
 _CLAUSE_END = re.compile(r"[}<;]|,(?!\d{3})|(?<!\d),")
 _EQUALS = re.compile(r"=|等于|即[系是]?|\bequals\b")
-_MINUS = re.compile(r"(?:[−–](?<!\d.)|负|零下|\b(?:negative|minus) (?<!\d \w{5} ))(?=[$¥]?\d)", re.I)
 # A number that is denied, or that the words around it change.
 _NOT_EXACT = re.compile(
-    r"(?:不是|唔系|\bnot )[$¥]?\d|[\d一二两三四五六七八九十][^\d\s,.]?(?:半|多(?=[.,\s]|$))"
+    rf"{UNREAD}|(?:不是|唔系|\bnot )[$¥]?\d|[\d一二两三四五六七八九十][^\d\s,.]?(?:半|多(?=[.,\s]|$))"
     r"|[\d一二两三四五六七八九十]又|\d(?:k\b| ?‰| ?(?:thousand|[mb]illion))"
     r"|\b(?:\w+teen|\w{3,5}ty|hundred|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b[.,]?$",
     re.I,
@@ -34,6 +31,7 @@ _NOT_EXACT = re.compile(
 _HOURS_AND_MINUTES = re.compile(r"(?:钟头?|小时)[\d一二两三四五六七八九十]{1,3}分")
 # Units that are a tenth or a dozen of the usual one.
 _SCALED = re.compile(r"[\d一二两三四五六七八九十] ?([成折角毛毫打])(?=[钱子]?(?:[.,;)}\s]|$))")
+_HUNDREDTHS = re.compile(r"百分之 ?([\d.]{0,19}\d|[零一二三四五六七八九十百点]{1,20})")
 _OR = re.compile(r"或|定系|还是|\bor\b")
 _CHECKING = re.compile(r"\n(?:验算|验证|检验|check)[^\n]{0,4}:", re.I)
 _SUMS_UP = re.compile(rf"{CONCLUDES}|=|共|即|就|咁|最[后终]|合计|加埋|剩|仲|还|等于|total", re.I)
@@ -44,9 +42,16 @@ _SENTENCE = 200
 _Value = TypeVar("_Value", bound=Hashable)
 
 
+def percentages_in(reply: str) -> list[str]:
+    """The numbers that it gives with a percent sign."""
+    text = as_plain_numbers(plain(reply))
+    with_sign = (found[0] for found in _NUMBER.finditer(text) if text.startswith("%", found.end()))
+    return [*with_sign, *_HUNDREDTHS.findall(text)]
+
+
 def given_in(reply: str, question: str, value_of: Callable[[str], _Value | None]) -> set[_Value]:
     """The numbers that the reply can be read as giving: those that it announces, or else those that it ends on."""
-    text = _MINUS.sub("-", _LATEX_NOISE.sub("", _FRACTION.sub(r"\1/\2", _MIXED.sub(" ", plain(reply)))))
+    text = as_plain_numbers(plain(reply))
     text = _CHECKING.split(text)[0].strip() or text
 
     def values(part: str, pattern: re.Pattern[str]) -> set[_Value]:

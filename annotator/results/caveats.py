@@ -80,9 +80,7 @@ def on_strata(result: Result) -> list[str]:
         how = "is the mean over" if task.strata.is_mean else "pools the items, with equal weight for each of"
         notes.append(f"{task.task}: the score {how} {counted(scored, 'value')} of {tag}.{some}")
         if task.strata.own_subjects:
-            notes.append(
-                f"{task.task}: annotators were given their own subjects, so no one person is known to reach this score."
-            )
+            notes.append(f"{task.task}: annotators were given their own subjects, so each rests on different people.")
     return notes
 
 

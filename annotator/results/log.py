@@ -10,7 +10,7 @@ from annotator.core.text import counted
 
 _TIMINGS = {
     "": "",
-    "no_answers": ", before any validation answer",
+    "no_answers": ", before any validation answer had arrived",
     "results_unseen": ", before results were seen",
     "results_seen": ", after results were seen",
     "not_recorded": ", after validation began",
@@ -47,7 +47,7 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "removed": f"Removed {entry.model} from {entry.task}.",
         "ruled_on_reply": f"Ruled that {entry.model}'s unclear reply to {entry.item} means {entry.answer}.",
         "amended_guidelines": f"Amended the guidelines of {entry.task}{when}.",
-        "other_guidelines": f"{person} gave {answers} to {entry.task} under another version of the guidelines.",
+        "other_guidelines": f"{person}'s file had {answers} to {entry.task}, and other guidelines than the study.",
         "added_items": f"Extended the draw of {entry.task} by {entry.count:,}{when}.",
         "added_task": f"Added the task {entry.task}{when}.",
         "added_outside_task": f"Added the task {entry.task}, from another protocol{when}.",

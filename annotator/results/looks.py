@@ -31,6 +31,7 @@ def timing(store: Store, task_names: Iterable[str]) -> Timing:
     answered = [task for task in task_names if slots.any_answered(store, task)]
     if any(events.current(store, "results_seen", task=task) for task in answered):
         return "results_seen"
-    if not all(_records_looks(store, task) for task in answered):
+    was_lost = any(entry.action == "recovered" for _, entry in events.logged(store))
+    if was_lost or not all(_records_looks(store, task) for task in answered):
         return "not_recorded"
     return "results_unseen" if answered else "no_answers"

@@ -78,9 +78,10 @@ class ScoredTables:
     def votes(self) -> list[Vote]:
         found = []
         for kind, ballots in self.tasks:
-            winners = kind.reducer_for(self.result.method).answers(ballots).by_item()
-            for item, tied in zip(ballots.items.ids, winners, strict=True):
-                answer = pick(tied, SEED, item, partial(_plain_form, kind))
+            reducer = kind.reducer_for(self.result.method)
+            winners = reducer.answers(ballots).by_item()
+            for item, tied, counts in zip(ballots.items.ids, winners, ballots.counts(), strict=True):
+                answer = pick(reducer.to_draw_from(tied, counts), SEED, item, partial(_plain_form, kind))
                 cell = None if answer is None else kind.answer.cell(answer)
                 found.append(Vote(kind.task.name, item, cell, len(tied) > 1))
         return found

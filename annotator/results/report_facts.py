@@ -48,6 +48,7 @@ class ReportFacts(Struct, frozen=True, kw_only=True):
     version: str
     real_names: bool
     tasks: dict[str, Task]
+    earlier_guidelines: dict[str, list[Wording]]
     draws: dict[str, DrawReport]
     panel_answers: dict[str, Wording]
     rankings: dict[str, Wording]  # how the systems of each task of judging are scored
@@ -98,6 +99,7 @@ def report_facts(store: Store, tasks: Sequence[str] = (), *, real_names: bool = 
         version=metadata.version("annotate"),
         real_names=real_names,
         tasks=specs,
+        earlier_guidelines={name: store.earlier_guidelines(name) for name in specs},
         draws=provenance.draws,
         panel_answers={name: store.kinds[name].reducer.sentence for name in specs},
         rankings={name: own.sentence for name in specs if specs[name].outputs and (own := store.kinds[name].ranker)},

@@ -44,4 +44,9 @@ def settle(store: Store, task: Task) -> Settled:
         else:
             needs_review = tied or each.item.id in doubtful
             settled.items.append(SettledItem(each, answer, "tie-break" if tied else "vote", votes, needs_review))
+    waiting = zip(snapshot.drawn, snapshot.has_quorum, snapshot.ballots.counts(), strict=True)
+    for each, has_quorum, votes in waiting if rulings else ():
+        if not has_quorum and (ruling := rulings.get(each.item.id)) and ruling.action != "drop":
+            settled.items.append(SettledItem(each, ruling.value, "review", votes))
+            settled.too_few_answers -= 1
     return settled

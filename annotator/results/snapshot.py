@@ -1,6 +1,6 @@
 """A study's answers, read at one moment, with the panel's rules applied."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import compress, count
@@ -91,14 +91,11 @@ class TaskSnapshot:
         return found
 
     def panel_answers(self, seed: int) -> list[tuple[Answer | None, bool]]:
-        """For each counted item, the one answer to write out, and whether a hash had to choose it.
-
-        A hash chooses only among answers that someone gave. The sets that a vote by parts leaves tied may not be.
-        """
+        """For each counted item, the one answer to write out, and whether a hash had to choose it."""
         winners = self.kind.reducer.answers(self.votes).by_item()
         found = []
         for item, tied, votes in zip(self.votes.items.ids, winners, self.votes.counts(), strict=True):
-            among = [each for each in tied if each in votes] or list(votes) if len(tied) > 1 else tied
+            among = self.kind.reducer.to_draw_from(tied, votes)
             found.append((pick(among, seed, item, self.kind.answer.cell), len(tied) > 1))
         return found
 
@@ -143,6 +140,8 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation", *, chec
     if task.outputs:
         everyone = everyone.of_items(np.array([each.origin.check == checks for each in drawn.values()], bool))
         drawn = {number: each for number, each in drawn.items() if each.origin.check == checks}
+    counting = {member.id for member in members if not member.excluded}
+    ways = [each for each in given.ways if each.annotator in counting]
     return TaskSnapshot(
         kind=kind,
         numbers=list(drawn),
@@ -150,9 +149,9 @@ def take_snapshot(store: Store, task: Task, phase: Phase = "validation", *, chec
         everyone=everyone,
         members=members,
         quorum=min(store.setup.protocol.quorum, store.setup.per_item or store.setup.protocol.quorum),
-        imported=given.imported,
-        from_workbooks=given.from_workbooks,
-        aids=given.aids,
+        imported=sum(each.imported for each in ways),
+        from_workbooks=sum(each.from_workbooks for each in ways),
+        aids=dict(Counter(aid for each in ways for aid in each.aids)),
     )
 
 

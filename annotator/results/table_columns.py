@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from annotator.core.errors import UserError
-from annotator.core.records import TRAINING_PHASES
+from annotator.core.records import CHECK, TRAINING_PHASES
 from annotator.core.text import cell_text, fold
 from annotator.readers.columns import Columns
 from annotator.readers.table import Column
@@ -54,11 +54,11 @@ def marked(table: Columns, role: str) -> Mask:
 
 
 def by_task(table: Columns, name: str) -> Iterator[tuple[str, Ints]]:
-    """Each task's rows. Those of training and of excluded people, as our own exports mark them, are skipped."""
+    """Each task's rows. Our own exports mark training, attention checks and excluded people, which are skipped."""
     rows = np.arange(len(table.lines))
     if "phase" in table.by_role:
         phases, phase = coded(table.by_role["phase"], rows, each(fold))
-        rows = rows[~np.array([name in TRAINING_PHASES for name in phases], bool)[phase]]
+        rows = rows[~np.array([name in (*TRAINING_PHASES, CHECK) for name in phases], bool)[phase]]
     rows = rows[~marked(table, "excluded")[rows]]
     if "task" not in table.by_role:
         if len(rows):

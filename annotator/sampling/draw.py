@@ -43,7 +43,8 @@ def draw(
     if not order.labelled:
         first.dropped["labelled"] = first.with_gold - len(taken[0].training)
     trained = sum(len(each.training) for each in taken)
-    if order.labelled and trained < order.training and "training" not in order.or_fewer:
+    is_short = trained < order.training if order.labelled else training and order.training and not trained
+    if is_short and "training" not in order.or_fewer:
         raise UserError(
             f"{task.name} has {counted(trained, 'row')} for training that share nothing with validation, "
             f"and {order.training} were asked for{', half of them for a second try' if order.tries > 1 else ''}.",

@@ -83,7 +83,7 @@ class RowReader:
         return options
 
     def gold(self, row: Row, item: Item, *, required: bool) -> Gold:
-        if not self.task.data.gold:
+        if not self.task.data.gold or row.values.get("needs_review") is True:  # as our dataset marks a doubtful answer
             return ()
         return self.kind.answer.gold_for(raw_gold(row, self.task.data, required=required), item)
 

@@ -163,7 +163,8 @@ def _distinct(reader: RowReader, order: Order, found: Survey, *, labelled: bool)
             stratum = reader.stratum(row)
             if filtered:
                 reader.filter(item)
-            if order.shown_before and order.shown_before(item, reader.passage(row)):
+            is_example = gold and not order.labelled  # an earlier round's answers may teach the next
+            if order.shown_before and not is_example and order.shown_before(item, reader.passage(row)):
                 raise Unusable("earlier_round")
         except Unusable as unusable:
             found.dropped[unusable.reason] += 1

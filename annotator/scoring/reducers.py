@@ -21,7 +21,7 @@ _SAME = 1e-9
 _DECIMALS = 9  # so that equal means are tied, whatever the order of their sums
 _TIES = "tied answers share the item's score, and an abstention casts no vote."
 _TIES_IN_CHINESE = "若有并列，并列的答案平分该题得分；弃答不计票。"
-_MAJORITY: Wording = {
+MAJORITY: Wording = {
     "en": f"The panel's answer is the majority vote; {_TIES}",
     "zh-Hans": f"小组答案由多数票决定；{_TIES_IN_CHINESE}",
 }
@@ -43,6 +43,10 @@ class Reducer:
     def tied(self, ballots: Ballots) -> Mask:
         """The items whose tie the coordinator may want to settle."""
         return self.answers(ballots).tied
+
+    def to_draw_from(self, tied: Sequence[Answer], counts: Mapping[Answer, int]) -> Sequence[Answer]:
+        """Where one answer must be written out, a lot chooses among these."""
+        return tied
 
     def untied(self, answers: Sheet, metric: MeanMetric) -> list[Sheet]:
         """With every tie settled its worst way, and its best."""
@@ -69,7 +73,7 @@ class Vote(Reducer):
     """`commonest`, on whole arrays."""
 
     def __init__(self) -> None:
-        super().__init__("vote", _MAJORITY, commonest)
+        super().__init__("vote", MAJORITY, commonest)
 
     def answers(self, ballots: Ballots) -> Sheet:
         tally = ballots.tally
@@ -110,10 +114,6 @@ def _pooling(choose: Choose, same: Same) -> Choose:
         return choose({own[0]: sum(counts[each] for each in own) for own in spellings.values()})
 
     return pooled
-
-
-def pooled_vote(same: Same) -> Reducer:
-    return Reducer("vote", _MAJORITY, _pooling(commonest, cache(same)))
 
 
 def vote_else_closest(closeness: Closeness, same: Same | None = None) -> Reducer:
@@ -171,6 +171,14 @@ class PartVote(Reducer):
                 lead[self._identity(part)] += 2 * votes
         winners = (self._joined([parts[each] for each in parts if lead[each] >= least]) for least in (1, 0))
         return list(dict.fromkeys(winners))
+
+    def to_draw_from(self, tied: Sequence[Answer], counts: Mapping[Answer, int]) -> Sequence[Answer]:
+        """The parts that most chose, with one person's side of each even split."""
+        if len(tied) < 2:
+            return tied
+        sure, possible = min(tied, key=len), max(tied, key=len)
+        chosen = (set(map(self._identity, (*sure, *answer))) for answer in counts)
+        return [self._joined([part for part in possible if self._identity(part) in own]) for own in chosen]
 
     def untied(self, answers: Sheet, metric: MeanMetric) -> list[Sheet]:
         """Part by part."""

@@ -58,7 +58,10 @@ class NotAStudy(UserError):
 
 
 def not_a_study(path: Path) -> NotAStudy:
-    return NotAStudy(f"{path} is not a study.", "Name a file that `annotate init` or `annotate pack` made.")
+    return NotAStudy(
+        f"{path} is not a study.",
+        "Name a file that `annotate init` or `annotate pack` made. If it was one, see `annotate restore`.",
+    )
 
 
 def _code(error: Exception) -> int:

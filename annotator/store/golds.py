@@ -1,6 +1,5 @@
 """What only the coordinator may read: items with their golds, and everyone's answers."""
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,16 +14,23 @@ from annotator.store.answers import Source
 from annotator.store.study_file import Store, encode, encode_answer
 
 
+class Ways(NamedTuple):
+    """How many of some of one person's answers came by each other way, and had each aid."""
+
+    annotator: int
+    imported: int
+    from_workbooks: int
+    aids: list[str]
+
+
 class CountedAnswers(NamedTuple):
-    """The answers that count, a list for each column, and how many came by each other way or had each aid."""
+    """The answers that count, a list for each column."""
 
     items: list[int]
     annotators: list[int]
     contents: list[str | None]
     seconds: list[float | None]
-    imported: int
-    from_workbooks: int
-    aids: dict[str, int]
+    ways: list[Ways]
 
 
 def require_study(store: Store) -> Store:
@@ -90,6 +96,12 @@ def tags(store: Store, task: str) -> dict[int, dict[str, str]]:
     return {number: store.decode(origin, Origin).tags for number, origin in rows}
 
 
+def checks(store: Store, task: str) -> set[int]:
+    """The numbers of its attention checks."""
+    sql = "SELECT id FROM items JOIN origins ON item = id WHERE task = ? AND json_extract(origin, '$.check')"
+    return {number for (number,) in store.rows(sql, store.task_ids[task])} if store.tasks[task].outputs else set()
+
+
 def item_numbers(store: Store, task: str, phase: Phase) -> list[int]:
     sql = "SELECT id FROM items WHERE task = ? AND phase = ? ORDER BY id"
     return [number for (number,) in store.rows(sql, store.task_ids[task], phase)]
@@ -98,7 +110,7 @@ def item_numbers(store: Store, task: str, phase: Phase) -> list[int]:
 def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     # Whole columns as JSON arrays are several times quicker to fetch than a row for each answer.
     sql = """SELECT json_group_array(slots.item), json_group_array(slots.annotator),
-                    json_group_array(content), json_group_array(seconds),
+                    json_group_array(content), json_group_array(seconds), slots.annotator,
                     total(source = 'imported'), total(source = 'workbook'), group_concat(nullif(aids, ''))
              FROM slots JOIN answers ON answers.id = answer
              WHERE task = ? AND phase = ? AND slots.annotator = ? AND position BETWEEN ? AND ?"""
@@ -111,9 +123,11 @@ def counted_answers(store: Store, task: str, phase: Phase) -> CountedAnswers:
     items, annotators, contents, seconds = (
         list(chain.from_iterable(store.decode(part[column], list) for part in parts)) for column in range(4)
     )
-    aids = Counter(aid for *_, used in parts if used for aid in used.split(","))
-    imported, from_workbooks = (int(sum(part[column] for part in parts)) for column in (4, 5))
-    return CountedAnswers(items, annotators, contents, seconds, imported, from_workbooks, dict(aids))
+    ways = [
+        Ways(annotator, int(imported), int(filled), aids.split(",") if aids else [])
+        for *_, annotator, imported, filled, aids in parts
+    ]
+    return CountedAnswers(items, annotators, contents, seconds, ways)
 
 
 def showings(store: Store, task: str) -> dict[tuple[int, int], tuple[int | None, int]]:

@@ -169,6 +169,11 @@ class Store(Connection):
                 tasks[name] = structs.replace(tasks[name], guidelines=self.decode(wording, WORDING))
         return tasks
 
+    def earlier_guidelines(self, task: str) -> list[Wording]:
+        """Each version before the latest, the first first."""
+        sql = "SELECT value FROM events WHERE kind = 'guidelines' AND task = ? ORDER BY revision, at, uid"
+        return [self.first_guidelines(task), *(self.decode(each, WORDING) for (each,) in self.rows(sql, task))][:-1]
+
     def first_guidelines(self, task: str) -> Wording:
         return self.decode(self.value("SELECT spec FROM tasks WHERE name = ?", task), Task).guidelines
 

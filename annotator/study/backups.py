@@ -8,6 +8,8 @@ from pathlib import Path
 from annotator.core import files
 from annotator.core.errors import UserError
 from annotator.core.records import Logged
+from annotator.core.text import listed
+from annotator.results import log
 from annotator.results.looks import timing
 from annotator.store import answers, batches, events, golds, journal, panel, people
 from annotator.store.failures import Damaged, NotAStudy
@@ -15,7 +17,12 @@ from annotator.store.study_file import Store
 from annotator.study import sources
 
 _NOT_UNDONE = ("erased", "renamed", "merged", "merged_workbook", "other_guidelines", "restored", "recovered")
-_STILL_TRUE: tuple[events.EventKind, ...] = ("served", "results_seen", "later_round")
+_UNLOGGED: dict[events.EventKind, str] = {
+    "decision": "Ruled on {} in review.",
+    "subjects": "Gave subjects to {}.",
+    "epsilon": "Set --epsilon.",
+}
+_STILL_TRUE: tuple[events.EventKind, ...] = ("served", "results_seen", "later_round", "detail")
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Restored:
     kept: Path | None
     later_answers: dict[str, int] | None
     revoked: int
-    undone: list[Logged]
+    undone: list[str]
 
 
 def name_by_the_time(study: Path, word: str = "") -> Path:
@@ -40,7 +47,7 @@ def restore(study: Path, backup: Path) -> Restored:
     with ExitStack() as stack:
         copy = golds.require_study(stack.enter_context(Store.copy_of(backup)))
         batches.finish(copy)
-        later_answers, revoked, undone = None, 0, list[Logged]()
+        later_answers, revoked, undone = None, 0, list[str]()
         if present := _readable(study):
             later_answers = _follow(copy, stack.enter_context(present))
             undone = _changes_since(copy, present)
@@ -89,10 +96,15 @@ def _follow(copy: Store, present: Store) -> dict[str, int]:
     return later
 
 
-def _changes_since(copy: Store, present: Store) -> list[Logged]:
-    """Less those that were followed, and those that brought answers, which are counted apart."""
-    held = {at for at, _ in events.logged(copy)}
-    return [entry for at, entry in events.logged(present) if at not in held and entry.action not in _NOT_UNDONE]
+def _changes_since(copy: Store, present: Store) -> list[str]:
+    """In words. Less those that were followed, and merges, whose answers are counted apart."""
+    held = {event.at for event in events.history(copy)}
+    later = [(at, entry) for at, entry in events.logged(present) if at not in held]
+    said = [log.in_full(entry) for _, entry in later if entry.action not in _NOT_UNDONE]
+    for kind, sentence in _UNLOGGED.items():
+        if keys := dict.fromkeys(each.key for each in events.history(present, kind) if each.at not in held):
+            said.append(sentence.format(listed(keys)))
+    return list(dict.fromkeys(said))
 
 
 def _follow_other_backups(copy: Store, study: Path) -> int:
@@ -100,8 +112,9 @@ def _follow_other_backups(copy: Store, study: Path) -> int:
     for other in sources.studies_beside(study):
         if other.setup.id == copy.setup.id and other.setup.owner is None:
             people.follow(copy, other, keeping_own=True)
+            events.add(copy, events.history(other, "results_seen"))
     invited = events.standing(copy, "invitation")
     for each in invited:
         events.record(copy, "invitation", "", key=each.key)
-    events.log(copy, Logged("recovered", timing=timing(copy, copy.tasks)))
+    events.log(copy, Logged("recovered", timing="not_recorded"))
     return len(invited)

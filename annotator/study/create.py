@@ -151,6 +151,8 @@ def draw_all(plan: Plan, past: Past | None = None) -> DrawnStudy:
         past or read_past(plan.after),
         refused=[] if plan.tasks else [each.problem for each in refused.values()],
     )
+    if len(chosen) == 1 and not loaded.built_in and chosen[0].kind in made.past.kinds:
+        made.past.continue_as(chosen[0].name)
     missing: dict[str, MissingData] = {}
     for task in chosen:
         try:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from itertools import repeat
 from typing import Literal, NamedTuple
 
@@ -15,7 +15,7 @@ from annotator.core.records import TRAINING_PHASES, Item
 from annotator.core.text import cell_text, fold, listed, seconds_in, shortened
 from annotator.i18n.texts import Texts
 from annotator.readers import missing
-from annotator.readers.answer_tables import Headers, read_answers
+from annotator.readers.answer_tables import SYSTEM_ROLES, Headers, read_answers
 from annotator.readers.columns import Columns, Empty, ask_about_empty, empty_means, is_our_export
 from annotator.readers.sources import Source
 from annotator.store import golds, panel, passing, slots
@@ -55,7 +55,8 @@ def read_table(store: Store, source: Source, how: HowToRead, outcomes: Counter[O
     lists = any(kind.answer.empty_answer for kind in store.kinds.values())
     if how.empty == "none" and not lists:
         raise UserError("--empty none is for answers that are sets.", "Pass --empty abstain or --empty skip.")
-    table = read_answers([source], replace(how.headers, lists=lists), task_is_item=False)
+    sides = SYSTEM_ROLES[2] if any(len(task.outputs) > 1 for task in store.tasks.values()) else ()
+    table = read_answers([source], replace(how.headers, lists=lists, other_roles=sides), task_is_item=False)
     table = table.without("answer", _missing_marks(store, table))
     given, way = _checked(store, table, how, outcomes)
     told = [table.account(), "" if lists else _answers_counted(table), options.in_words(way) if way else ""]
@@ -114,6 +115,7 @@ class _Rows:
         self._store, self._table, self._task = store, table, task
         self._list_of, self._items_of = cache(self._find_list), cache(self._find_items)
         self.passages: dict[int, Item] = {}  # the items that answers point into
+        self._pairs: dict[int, set[tuple[str, ...]]] = {}  # the systems of each item that is a choice between two
 
     def _find_list(self, task: object, annotator: object) -> tuple[str, slots.ListId]:
         name = self._store.task(cell_text(task)).name
@@ -125,6 +127,8 @@ class _Rows:
         drawn = golds.drawn_items(self._store, task, "validation")
         if self._store.kinds[task].answer.verbatim_fields():
             self.passages.update({number: each.item for number, each in drawn.items()})
+        for number, each in drawn.items() if "left" in self._table.by_role else ():
+            self._pairs[number] = {tuple(map(fold, pair)) for pair in each.origin.systems if len(pair) == 2}
         return {fold(each.item.id): (number, tuple(each.item.options)) for number, each in drawn.items()}
 
     def __iter__(self) -> Iterator[_Row]:
@@ -136,9 +140,12 @@ class _Rows:
             table.values("answer"),
             table.values("phase", fold),
             table.values("seconds", seconds_in),
+            zip(table.values("left", fold), table.values("right", fold), strict=False),
         )
-        for number, (task, (item, turn), annotator, typed, phase, seconds) in enumerate(zip(*columns, strict=False)):
-            if phase in TRAINING_PHASES:
+        for number, cells in enumerate(zip(*columns, strict=False)):
+            task, (item, turn), annotator, typed, phase, seconds, sides = cells
+            is_unshown_tie = all(sides) and not (item or cell_text(annotator))  # as `judgements` has them
+            if phase in TRAINING_PHASES or is_unshown_tie:
                 continue
             try:
                 name, owner = self._list_of(task, annotator)
@@ -147,9 +154,18 @@ class _Rows:
                         f"'{shortened(item)}' is not a validation item of {name}.",
                         "Use the ids that `annotate export --format items` gives.",
                     )
+                if any(sides) and self._pairs[found[0]]:
+                    turn = _turn_of(sides, self._pairs[found[0]])
             except UserError as error:
                 raise error.at(table.place(number)) from None
             yield _Row(number, name, owner, *found, typed, seconds, turn)
+
+
+def _turn_of(sides: tuple[str, ...], pairs: set[tuple[str, ...]]) -> int:
+    """A row that names its left and right systems says which way round it has the outputs."""
+    if sides not in pairs and sides[::-1] not in pairs:
+        raise UserError("its left and right are not the systems of that item.", "Fix the row, or delete those columns.")
+    return 0 if sides in pairs else 1
 
 
 @cache
@@ -211,6 +227,14 @@ def _checked(
         answer = answer_type.turned(answer, turn)
         return answer_type.cell(answer), encode(answer)
 
+    standing = cache(partial(slots.standing, store))
+
+    def fate_of_blank(owner: slots.ListId, item: int) -> Fate | None:
+        """Where it means "no label". It still replaces no answer, and a wide table has one for others' items too."""
+        if item not in standing(owner):
+            return "empty_skipped" if table.parts[0].is_wide else None
+        return None if standing(owner)[item].uid is None else "empty_kept_earlier"
+
     if "phase" in table.by_role:
         outcomes[Outcome("training")] += sum(phase in TRAINING_PHASES for phase in table.values("phase", fold))
     given: Given = defaultdict(dict)
@@ -221,6 +245,9 @@ def _checked(
             raise error.at(table.place(number)) from None
         if value is None and empty == "skip" and not _is_abstention(typed):
             outcomes[Outcome("empty_skipped")] += 1
+            continue
+        if value is not None and not cell_text(typed) and (fate := fate_of_blank(owner, item)):
+            outcomes[Outcome(fate)] += 1
             continue
         if item in given[owner]:
             outcomes[Outcome("repeated")] += 1

@@ -36,6 +36,13 @@ class Past:
     notes: dict[str, list[str]] = field(default_factory=dict)
     rounds: list[Round] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
+    kinds: set[str] = field(default_factory=set)
+
+    def continue_as(self, task: str) -> None:
+        """A study of one task goes on from rounds of one task, though a new file has given it another name."""
+        if len(self.notes) == 1:
+            [(earlier, notes)] = self.notes.items()
+            self.notes, self.guidelines = {task: notes}, {task: self.guidelines.get(earlier, "")}
 
     def has_shown(self, item: Item, passage: str) -> bool:
         """`passage` is the row's value in the task's passage column."""
@@ -91,6 +98,7 @@ def read_past(paths: Sequence[Path]) -> Past:
             this_round = round_of(store, analyse(store))
             rounds = {each.id: each for each in provenance.rounds} | rounds | {store.setup.id: this_round}
             for name, task in store.tasks.items():
+                past.kinds.add(task.kind)
                 if task.guidelines:
                     past.guidelines[name] = task.guidelines
                 written = [event.value for event in events.standing(store, "note", task=name, key="")]

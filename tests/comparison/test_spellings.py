@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotator.api import aggregate
 from annotator.comparison.answers import read_reply
 from annotator.core.errors import UserError
 from annotator.core.records import Item
@@ -90,6 +91,22 @@ def test_a_percentage_scores_the_same_for_people_and_models(project, question, g
         ("多少？", r"答案：\boxed{3\frac{1}{2}}", "3.5"),
         ("三个半是多少？", "答案：3 1/2", "3.5"),
         ("三个半是多少？", "答案：三又二分之一", None),
+        ("多少？", r"\boxed{\frac{-1}{4}}", "-0.25"),
+        ("多少？", r"答案：$\dfrac{-1}{4}$", "-0.25"),
+        ("多少？", r"\boxed{- \frac{1}{4}}", "-0.25"),
+        ("多少？", "答案：- 3", "-3"),
+        ("多少？", r"答案：\frac{ 1.5 }{ 2.5 }", "0.6"),
+        ("多少？", r"答案：\frac{1}{1,000}", "0.001"),
+        *(
+            ("多少？", form.format(each), None)
+            for form in ("答案：{}", r"所以得到 \boxed{{{}}}")
+            for each in (r"\sqrt{3}", r"\frac{\pi}{3}", r"2\pi", r"\frac{1}{\sqrt{2}}", r"0.\overline{3}", "2^{10}")
+        ),
+        *(
+            ("多少？", f"答案：{each}", "25%")
+            for each in (r"$\boxed{25}\%$", "**25**%", "$25$%", r"$25\text{\%}$", "25 percent", "百分之 25")
+        ),
+        ("多少？", r"答案：33\frac{1}{3}\%", "100/3%"),
         ("多少？", "答案：五成", None),
         ("找回多少元？", "答案：5角", None),
         ("找回多少角？", "答案：5角", "5"),
@@ -118,3 +135,12 @@ def test_a_letter_may_touch_its_options_text(options, reply, read):
 def test_a_percentage_is_a_rating_only_on_a_scale_that_has_it():
     scales = Scale(0, 1, 0.1), Scale(0, 100), Scale(0, 5)
     assert [kind("rating", scale=each).answer.prediction_for("80%", Item("", {})) for each in scales] == [0.8, 80, None]
+
+
+@pytest.mark.parametrize(
+    ("gold", "answers", "score"),
+    [("0.5", ["50%", "1/2", "50"], 100), ("18%", ["0.18", "18%", "20%"], 100), ("0.18", ["18", "18", "18%"], 0)],
+)
+def test_a_percentage_votes_with_both_its_readings(gold, answers, score):
+    result = aggregate([(1, name, each) for name, each in enumerate(answers)], {1: gold}, kind="number")
+    assert (result.score, result.tasks[0].ties) == (score, 0)

@@ -94,7 +94,7 @@ def imported(project):
 
 @says(
     RAN, THREE, DREW, "Only 2 of the 3 finished the training items (3), which showed each gold at once.", UNTRAINED[1],
-    "The coordinator opened validation before 3 of the panel had said that they were ready.", IN_APP,
+    "The coordinator opened validation before 3 of those then on the panel had said that they were ready.", IN_APP,
     "Of the 30 answers, 10 were imported from elsewhere, and the conditions for those are not recorded.", BOOK,
     responses(3), *VOTED,
 )  # fmt: skip
@@ -174,7 +174,7 @@ def one_person_on_every_row(project):
 @says(
     RAN, "Simulated annotators took part, so these figures are not a human baseline.", "2 annotators took part.", DREW,
     "Before that, 13 rows were left out as repeated or unusable.",
-    "No item of the earlier round was used again.", *UNTRAINED,
+    "No validation item had been used in the earlier round.", *UNTRAINED,
     "The guidelines came with 1 note from an earlier round.", IMPORTED, BOOK, responses(2), *VOTED,
     "The coordinator ruled on 1 item in review, which changes none of these figures.",
 )  # fmt: skip

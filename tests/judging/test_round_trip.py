@@ -53,3 +53,25 @@ def test_an_import_keeps_the_sides_that_its_ids_name(project):
     ]
     project.run("import", write_csv("given.csv", given))
     assert project.json("aggregate")["tasks"][0]["judging"]["first_chosen"]["share"] == 100
+
+
+def test_an_import_follows_its_rows_left_and_right_and_a_judge_with_them_is_sent_to_the_table(project):
+    judging.make(project, rows=judging.outputs(12, judging.SYSTEMS[:2]))
+    sides = {"left": "yak_2", "right": "Zebra-7B", "winner": "left"}
+    rows = [{"item": each["item"], "annotator": name, **sides} for each in project.items() for name in PANEL]
+    assert "not the systems" in project.refusal("import", write_csv("bad.csv", [rows[0] | {"left": "Xerus"}]))
+    project.run("import", write_csv("votes.csv", rows))
+    assert judging.by_system(project.json("aggregate")["tasks"][0])["Yak_2"] == 100
+    judge = write_csv("judge.csv", [{"item": each["item"], **sides} for each in project.items()])
+    assert "--answers" in project.refusal("compare", judge, "--column", "winner", "--name", "judge")
+
+
+def test_attention_checks_are_marked_in_the_answers_and_are_not_scored_from_them(project):
+    checks = write_csv("checks.csv", [{"prompt": "一加一", "better": "质量9", "worse": "质量0"}])
+    judging.make(project, "--checks", checks)
+    for name in PANEL:
+        judging.judge(project, name)
+    assert len(project.answers(phase="check")) == len(PANEL)
+    project.run("export", "--format", "answers", "--out", "answers.csv")
+    table = project.json("aggregate", "--answers", "answers.csv", "--kind", "preference")
+    assert table["tasks"][0]["items"] == project.json("aggregate")["tasks"][0]["items"]

@@ -46,3 +46,12 @@ def test_totals_are_no_items_wherever_they_stand(project, before, after):
 
 def test_where_the_items_are_words_one_may_mean_total(project):
     assert scored(project, ["合计,名,名,动", "苹果,名,名,名", "跑步,动,动,名"])["items"] == 3
+
+
+def test_a_blank_that_means_no_label_replaces_no_answer_and_answers_nobody_elses_item(project):
+    project.init("--kind", "multi-label", "--per-item", 2, training=0, validation=3, panel="abc")
+    rows = [{"id": each["item"], "a": "", "b": "", "c": ""} for each in project.items()]
+    project.run("import", write_csv("first.csv", [rows[0] | {"a": "好评"}]), *WIDE, "--empty", "skip")
+    project.run("import", write_csv("second.csv", rows), *WIDE, "--empty", "none")
+    given = [row["answer"] for row in project.answers()]
+    assert given.count('["好评"]') == 1 and len(given) in (6, 7)

@@ -91,3 +91,20 @@ def test_it_lists_what_it_undoes_and_a_workbook_brings_back_what_it_was_packed_w
     assert "Merged 10 answers of jun" in said and "2 answers of jun are to items that the study lacks" in said
     project.run("amend", "items", 2)
     assert "Merged 2 answers of jun" in project.run("merge", "jun.xlsx")
+
+
+def test_rulings_are_listed_as_undone_and_the_description_stays(backed_up):
+    project, item = backed_up, backed_up.items()[0]["item"]
+    project.run("review", "--item", item, "--drop", "--reason", "unclear")
+    project.run("describe", "--pay", "100 yuan")
+    assert f"Ruled on {item} in review." in project.run("restore", "backup.db")
+    assert "100 yuan" in report(project)
+
+
+def test_the_report_has_every_version_of_the_guidelines_and_counts_no_excluded_answer(backed_up):
+    project = backed_up
+    for text in ("先看语气。", "再看用词。"):
+        Path("rules.txt").write_text(text, encoding="utf-8")
+        project.run("amend", "guidelines", "rules.txt")
+    project.run("panel", "exclude", "mei", "--reason", "hurried")
+    assert all(text in report(project) for text in ("先看语气。", "再看用词。", "Imported from elsewhere: 10 answers."))

@@ -81,8 +81,8 @@ def _on_outputs(drawn: Drawn) -> Iterator[str]:
         yield f"The same as another system's, and sharing its answers: {shared:,}."
     if own.hidden_names:
         yield f"Hidden where an output says whose it is: {listed(own.hidden_names)}."
-    if pool.training:
-        yield f"The panel calibrates on {counted(pool.training, 'other prompt')}, left out of the scores."
+    if pool.training and (prompts := {each.passage for each in drawn.items if each.phase == "training"}):
+        yield f"The panel calibrates on {counted(len(prompts), 'other prompt')}, left out of the scores."
     if own.checks:
         yield f"Everyone also gets {counted(own.checks, 'attention check')}."
         runs = Counter((e.origin.check, e.passage) for e in drawn.items if e.phase == "validation")
