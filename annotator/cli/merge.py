@@ -96,8 +96,8 @@ def _on_strays(name: str, file: str, count: int) -> Iterator[str]:
 def _on_guidelines(name: str, file: str, counts: dict[str, int]) -> Iterator[str]:
     for task, count in counts.items():
         yield (
-            f"  {counted(count, 'answer')} to {task} came in a {file} with other guidelines than the study's. "
-            f"To show {name} these, pack another."
+            f"  {counted(count, 'answer')} to {task} came under other guidelines than the study has now. "
+            f"To show {name} these, pack another {file}."
         )
 
 

@@ -68,6 +68,8 @@ def _notes(judging: Judging) -> Iterator[str]:
     yield _LEGENDS[judging.score]
     units = counted(judging.prompts, "prompt") if judging.by_prompt else "items, as no column names the prompts"
     yield f"Intervals and tests are over {units}. Rank: those that the tests leave open."
+    if judging.score == "win rate":
+        yield "Alpha is over left, right and tie. Where sides vary, choosing the better system counts as agreement."
     yield from _leaning(judging, "first", judging.first_chosen)
     if judging.one_sided:
         yield "The systems never change sides, so a lean to one side would look just like a better system."

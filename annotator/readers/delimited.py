@@ -30,7 +30,9 @@ def _split(source: Source, separator: str, plain_quotes: bool) -> Iterator[Batch
     if plain_quotes:
         reader = csv.reader(source.lines(), delimiter=separator, quoting=csv.QUOTE_NONE)
     else:
-        reader = csv.reader(source.lines(), delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+        reader = csv.reader(
+            source.lines(), delimiter=separator, strict=True, skipinitialspace=_is_spaced(source, separator)
+        )
     while True:
         first, fault = reader.line_num + 1, None
         rows: list[list[str]] = []
@@ -49,6 +51,15 @@ def _split(source: Source, separator: str, plain_quotes: bool) -> Iterator[Batch
             )
         if len(rows) < BATCH_SIZE:
             return
+
+
+def _is_spaced(source: Source, separator: str) -> bool:
+    """Whether someone typed a space after each separator. Otherwise a space is text, and offsets count it."""
+    start = list(islice(source.lines(), 30))
+    is_before_quote = f'{separator} "'.encode() in source.raw
+    return separator != "\t" and (
+        is_before_quote or all(f"{separator} " in line for line in start if separator in line)
+    )
 
 
 def _has_plain_quotes(source: Source, separator: str) -> bool:

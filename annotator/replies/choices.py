@@ -18,7 +18,9 @@ _CUES = cues(
     r"\bthe correct [a-z]{1,12} is",
 )
 _SIGN = re.compile(
-    r"(?:选项|option|choice)?[ \"(]{0,2}([a-z]|\d{1,3})(?![a-z\d]|['.-][a-z\d](?![.:)]))[)\"\]]?(?:选?项)?", re.I
+    r"(?:选项|option|choice)?[ \"(]{0,2}([a-z]|\d{1,3})"
+    r"(?![a-z\d]|['.-](?![a-h][是为系项])[a-z\d](?![.:)]))[)\"\]]?(?:选?项)?",
+    re.I,
 )
 _LETTER_AND_DOT = re.compile(r"([A-Z])\.(?=[A-Za-z\d])(?![A-H]\.)")
 _JOINER = re.compile(
@@ -36,6 +38,7 @@ _NEGATIVE = (
 _REJECTED = re.compile(
     rf"[ \"'):,.(-]{{0,4}}(?:选?项)?(?:[都均也是系]|is |are ){{0,2}}(?:{_NEGATIVE}|错(?=[,.;\s]|$))", re.I
 )
+_LINE_REJECTED = re.compile(rf"[^\n]{{1,300}}: ?(?:{_NEGATIVE})\.?\n", re.I)
 _OR = re.compile("或|还是|定系|or|/", re.I)
 _APPROVED = re.compile(
     r"[ \"'):,.(-]{0,4}(?:[是系为]|is (?:the )?)?(?:最?正确|啱|最佳|最合适|correct|best|right)", re.I
@@ -89,8 +92,10 @@ class Choices:
         if whole in self._names:
             return {self._names[whole][0]}
         text = _Text(cased, self)
-        if (said := text.announced(question)) or is_refusal(reply):
+        if said := text.announced(question):
             return said
+        if is_refusal(reply):
+            return text.approved()
         return text.concluded(question) or text.approved() or text.mentioned(question)
 
     def name_at(self, lower: str, start: int) -> tuple[str, int] | None:
@@ -221,7 +226,7 @@ class _Text:
         """Nothing if it opens a list that goes through the choices."""
         start = past_filler(self._cased, len(self._cased) - len(self._cased.lstrip("#>- ")))
         first, sign = self._one_at(start), _SIGN.match(self._cased, start)
-        if not first:
+        if not first or _LINE_REJECTED.match(self._cased, start):
             return set()
         ends = [first[1], sign.end()] if sign and self._sign_at(start) else [first[1]]
         if not any(_ENDS_SIGN.match(self._cased, end) or _JOINER.match(self._cased, end) for end in ends):

@@ -13,7 +13,7 @@ _IS = (
 _MARKED = r"\\boxed ?\{|<answer>|\"(?:answer|答案)\" ?:|(?<!#)#### ?(?=[-$¥\d]|[a-z]\b|[零一二两三四五六七八九十廿])"
 _SAID = rf"(?:答案|\banswers?)(?: ?{_IS}|[\"\]】]| ?:| ?\n)|(?<![^\s.,])(?:回答|回应|回复|答|response) ?:"
 _MARKDOWN = re.compile(r"\*\*|__|`|\\(?:text|textbf|mathrm|mathbf)(?=\{)|\\[()\[\]]")
-_BEFORE_DIGIT = re.compile(r"(?<!\d)，(?=\d)|[。、](?=\d)")  # so that they do not become part of a number
+_BEFORE_DIGIT = re.compile(r"(?<!\d)，(?=\d)|[。、](?=\d)|。(?=[A-Za-z])")  # or they would join a number or a word
 _FILLER = re.compile(r"[\s:\"'(\[【{<*]{0,12}")
 _CLAUSE_BREAK = re.compile(r"[,.;!?\n]")
 # A clause that has one of these only supposes, denies or reports an answer.

@@ -61,7 +61,7 @@ def _on_changes(result: Result, store: Store) -> list[str]:
     for task in dict.fromkeys(each.task for each in changes if each.action == "added_items"):
         if behind := list(dict.fromkeys(predictions.behind(store, task))):
             notes.append(
-                f"{task}: {listed(behind)} must be compared again, and is left out once the added items count."
+                f"{task}: {listed(behind)} must be compared again, or will be left out once the added items count."
             )
     return notes
 

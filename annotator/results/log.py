@@ -36,7 +36,7 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
     when = _TIMINGS[entry.timing]
     return {
         "joined": f"{person} joined the panel.",
-        "returned": f"{person} is back on the panel.",
+        "returned": f"{person} is back on the panel{when}.",
         "withdrew": f"{person} withdrew{because}",
         "excluded": f"{person} was excluded{when}{because}",
         "advanced": f"The coordinator opened validation of {entry.task}, with {entry.count} not yet ready.",
@@ -47,7 +47,7 @@ def _worded(entry: Logged, person: str, file: str, reason: str) -> str:
         "removed": f"Removed {entry.model} from {entry.task}.",
         "ruled_on_reply": f"Ruled that {entry.model}'s unclear reply to {entry.item} means {entry.answer}.",
         "amended_guidelines": f"Amended the guidelines of {entry.task}{when}.",
-        "other_guidelines": f"{person}'s file had {answers} to {entry.task}, and other guidelines than the study.",
+        "other_guidelines": f"{person} gave at least {answers} to {entry.task} under other guidelines.",
         "added_items": f"Extended the draw of {entry.task} by {entry.count:,}{when}.",
         "added_task": f"Added the task {entry.task}{when}.",
         "added_outside_task": f"Added the task {entry.task}, from another protocol{when}.",

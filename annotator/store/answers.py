@@ -86,13 +86,13 @@ def counting(store: Store, owner: slots.ListId) -> Iterator[AnswerRow]:
     return map(AnswerRow._make, chain.from_iterable(parts))
 
 
-def revised_in_app(store: Store, annotator: int) -> set[tuple[int, str | None]]:
-    """The items and contents that an annotator has since replaced in the app."""
+def revised(store: Store, annotator: int, *, in_app: bool) -> set[tuple[int, str | None]]:
+    """The items and contents that have since been replaced: in the app, or in any way."""
     sql = """SELECT earlier.item, earlier.content FROM answers AS earlier
              JOIN slots USING (annotator, item) JOIN answers AS latest ON latest.id = answer
              WHERE earlier.annotator = ? AND earlier.item BETWEEN ? AND ?
-               AND latest.source = 'app' AND earlier.id != latest.id"""
-    return {row for part in store.item_ranges() for row in store.rows(sql, annotator, *part)}
+               AND (latest.source = 'app' OR NOT ?) AND earlier.id != latest.id"""
+    return {row for part in store.item_ranges() for row in store.rows(sql, annotator, *part, in_app)}
 
 
 def recent(store: Store, task: int, phase: str, annotator: int, count: int) -> list[tuple[float | None, str]]:

@@ -152,7 +152,7 @@ class _Rows:
                 if not (found := self._items_of(name).get(item)):
                     raise UserError(
                         f"'{shortened(item)}' is not a validation item of {name}.",
-                        "Use the ids that `annotate export --format items` gives.",
+                        "Use the ids that `annotate export --format items` gives. After a restore, add them again.",
                     )
                 if any(sides) and self._pairs[found[0]]:
                     turn = _turn_of(sides, self._pairs[found[0]])
@@ -229,11 +229,11 @@ def _checked(
 
     standing = cache(partial(slots.standing, store))
 
-    def fate_of_blank(owner: slots.ListId, item: int) -> Fate | None:
-        """Where it means "no label". It still replaces no answer, and a wide table has one for others' items too."""
+    def fate_of_blank(owner: slots.ListId, item: int, *, is_answer: bool) -> Fate | None:
+        """A wide table has blanks for others' items too. One that means "no label" still replaces no answer."""
         if item not in standing(owner):
             return "empty_skipped" if table.parts[0].is_wide else None
-        return None if standing(owner)[item].uid is None else "empty_kept_earlier"
+        return "empty_kept_earlier" if is_answer and standing(owner)[item].uid is not None else None
 
     if "phase" in table.by_role:
         outcomes[Outcome("training")] += sum(phase in TRAINING_PHASES for phase in table.values("phase", fold))
@@ -246,10 +246,16 @@ def _checked(
         if value is None and empty == "skip" and not _is_abstention(typed):
             outcomes[Outcome("empty_skipped")] += 1
             continue
-        if value is not None and not cell_text(typed) and (fate := fate_of_blank(owner, item)):
+        if not cell_text(typed) and (fate := fate_of_blank(owner, item, is_answer=value is not None)):
             outcomes[Outcome(fate)] += 1
             continue
         if item in given[owner]:
+            earlier = given[owner][item][0]
+            if store.kinds[task].answer.empty_answer and value and earlier and value != earlier:
+                raise UserError(
+                    f"{table.place(number)}: this person has another row for this item, and one would be lost.",
+                    "Give all of an answer's labels or entities in one cell.",
+                )
             outcomes[Outcome("repeated")] += 1
         if value is not None or item not in given[owner]:
             given[owner][item] = value, seconds, turn, content

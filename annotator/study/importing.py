@@ -51,7 +51,9 @@ def import_answers(store: Store, source: Source, how: HowToRead, *, again: bool 
 def steps_for(store: Store, given: Given, imported: Imported, *, source: answers.Source, again: bool) -> Iterator[Step]:
     for member in panel.members(store):
         lists = {task: given.get(progress.list_id(store, task, "validation", member)) for task in store.tasks}
-        revised = answers.revised_in_app(store, member.id) if any(lists.values()) and not again else set()
+        # A workbook knows which of its cells were changed, so only a table can be stale in other ways.
+        is_checked = any(lists.values()) and not again
+        revised = answers.revised(store, member.id, in_app=source == "workbook") if is_checked else set()
         for task, own in lists.items():
             if own:
                 yield from _steps(store, task, member, own, revised, imported, source=source, again=again)
@@ -68,7 +70,7 @@ def _steps(
     source: answers.Source,
     again: bool,
 ) -> Iterator[Step]:
-    """`revised` holds the items and answers that they have replaced in the app. Rows are counted as they go."""
+    """`revised` holds the items and answers that were since replaced. Rows are counted as they go."""
     current = slots.standing(store, progress.list_id(store, task, "validation", member))
     unlisted = Standing(None, None, None, progress.has_handed_in(store, task, member))
     outcomes, name, at = imported.outcomes, member.name, now()

@@ -1,5 +1,6 @@
 """Merging packets into the study, or a newer packet into one's own."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -160,11 +161,16 @@ def _outcome(store: Store, member: Member, shares: list[Share]) -> Outcome:
 
 
 def _by_other_guidelines(transfer: Transfer, share: Share) -> Counter[str]:
-    study, items = transfer.target, {each.item for each in share.new_answers}
+    """At least so many. A packet does not record when an amendment reached it, only when it was made."""
+    packet, study = transfer.source, transfer.target
+    given_at = {each.item: each.at for each in sorted(share.new_answers, key=lambda each: each.revision)}
     counts: Counter[str] = Counter()
-    for name, task in transfer.source.tasks.items():
-        if name in study.tasks and task.guidelines != study.tasks[name].guidelines:
-            counts[name] = len(items.intersection(golds.item_numbers(study, name, "validation")))
+    for name in packet.tasks.keys() & study.tasks.keys():
+        versions = [*packet.earlier_guidelines(name), packet.tasks[name].guidelines]
+        amended_at = sorted(each.at for each in events.history(packet, "guidelines", task=name))
+        differs = [each != study.tasks[name].guidelines for each in versions]
+        for item in given_at.keys() & golds.item_numbers(study, name, "validation") if any(differs) else ():
+            counts[name] += differs[bisect(amended_at, given_at[item])]
     return +counts
 
 

@@ -55,7 +55,8 @@ def add(store: Store, typed: str, subjects: Sequence[str] = ()) -> str:
         else:
             member = panel.add(store, name)
             assign(store, [give_subjects(store, name, subjects) if subjects else member])
-        done = Logged("returned", known.name) if known else Logged("joined", name)
+        when = _if_results_were_seen(store) if known and known.excluded else ""
+        done = Logged("returned", known.name, timing=when) if known else Logged("joined", name)
         events.log(store, done)
     return log.in_full(done)
 
@@ -118,9 +119,13 @@ def exclude(store: Store, name: str, reason: str) -> list[str]:
     with store.writing():
         member = leaving(store, name)
         events.record(store, "excluded", reason.strip(), key=member.name)
-        when: Timing = "results_seen" if timing(store, store.tasks) == "results_seen" else ""
+        when = _if_results_were_seen(store)
         events.log(store, Logged("excluded", member.name, reason=reason.strip(), timing=when))
         return carry_on(store)
+
+
+def _if_results_were_seen(store: Store) -> Timing:
+    return "results_seen" if timing(store, store.tasks) == "results_seen" else ""
 
 
 def leaving(store: Store, name: str) -> panel.Member:

@@ -55,3 +55,18 @@ def test_a_blank_that_means_no_label_replaces_no_answer_and_answers_nobody_elses
     project.run("import", write_csv("second.csv", rows), *WIDE, "--empty", "none")
     given = [row["answer"] for row in project.answers()]
     assert given.count('["好评"]') == 1 and len(given) in (6, 7)
+
+
+def test_a_sheet_that_has_grown_undoes_no_correction(project):
+    project.init(training=0, validation=2, panel="abc")
+    first, second = ({"id": each["item"], "a": "好评", "b": "好评", "c": "好评"} for each in project.items())
+    project.run("import", write_csv("wide.csv", [first]), *WIDE)
+    project.run("import", write_csv("fix.csv", [{"item": first["id"], "annotator": "a", "answer": "差评"}]))
+    assert "1 row that a has since revised" in project.run("import", write_csv("wide.csv", [first, second]), *WIDE)
+    assert sorted(row["answer"] for row in project.answers()) == [*["好评"] * 5, "差评"]
+
+
+def test_a_row_for_each_label_is_refused(project):
+    project.init("--kind", "multi-label", training=0)
+    rows = [{"item": project.items()[0]["item"], "annotator": "mei", "answer": each} for each in ("好评", "差评")]
+    assert "in one cell" in project.refusal("import", write_csv("long.csv", rows))

@@ -47,3 +47,11 @@ def test_a_second_round_trains_on_what_the_first_agreed_on_and_keeps_its_guideli
     assert {item["fields"]["句子"] for item in project.items(*second, phase="training")} == agreed
     assert len(project.items(*second)) == 4
     assert "只标明显的情绪。" in project.run("amend", "guidelines", *second)
+
+
+def test_offsets_count_the_spaces_that_a_cell_starts_with(project):
+    Path("rows.csv").write_text("id,句子\n1,  李四在北京。\n2,张三在上海。\n", encoding="utf-8")
+    project.run(
+        "init", "--data", "rows.csv", "--text", "句子", "--kind", "entities", "--labels", "人名", "--annotators", "a"
+    )
+    assert {item["fields"]["句子"] for item in project.items()} == {"  李四在北京。", "张三在上海。"}

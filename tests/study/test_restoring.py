@@ -4,6 +4,7 @@ import pytest
 
 from annotator.server import invitations
 from annotator.store.study_file import Store
+from tests.support.project import answer_all
 
 
 def invited():
@@ -108,3 +109,25 @@ def test_the_report_has_every_version_of_the_guidelines_and_counts_no_excluded_a
         project.run("amend", "guidelines", "rules.txt")
     project.run("panel", "exclude", "mei", "--reason", "hurried")
     assert all(text in report(project) for text in ("先看语气。", "再看用词。", "Imported from elsewhere: 10 answers."))
+
+
+def test_answers_from_before_an_amendment_are_counted_though_the_packet_has_it_now(backed_up):
+    project = backed_up
+    project.run("pack", "--as", "jun", "--out", "jun.db")
+    with project.work("jun", "jun.db") as work:
+        answer_all(work, "validation", most=4)
+    Path("rules.txt").write_text("先看语气。", encoding="utf-8")
+    project.run("amend", "guidelines", "rules.txt")
+    project.run("pack", "--as", "jun", "--out", "newer.db")
+    project.run("merge", "newer.db", "--study", "jun.db")
+    with project.work("jun", "jun.db") as work:
+        answer_all(work, "validation")
+    assert "4 answers to reviews came under other guidelines" in project.run("merge", "jun.db")
+
+
+def test_an_exclusion_that_was_taken_back_is_said_to_be(backed_up):
+    project = backed_up
+    project.run("aggregate")
+    project.run("panel", "exclude", "mei", "--reason", "hurried")
+    project.run("panel", "add", "mei")
+    assert "One exclusion was taken back after results had been seen." in report(project)

@@ -175,11 +175,11 @@ def test_merge_names_replaced_items_and_answers_under_earlier_guidelines(project
     project.run("amend", "guidelines", "new.txt")
     said = project.run("merge", filled(lambda item, row: {2: "好评", 3: "差评", 4: "好评"}.get(row)))
     assert f"Replaced: {openpyxl.load_workbook('mei.xlsx')['reviews']['B3'].value}\n" in said
-    assert "2 answers to reviews came in a" in said
-    assert "4 answers to reviews came in a" in project.run("merge", "jun.db")
+    assert "2 answers to reviews came under other guidelines" in said
+    assert "4 answers to reviews came under other guidelines" in project.run("merge", "jun.db")
     project.run("pack", "--as", "mei", "--out", "new.xlsx")
     assert "guidelines" not in project.run("merge", filled(lambda item, row: "中评", source="new.xlsx"))
-    assert "6 answers to reviews came in files" in project.run("export", "--format", "report")
+    assert "At least 6 answers to reviews that arrived later" in project.run("export", "--format", "report")
 
 
 def test_a_later_workbook_has_the_answers_so_far_and_changes_only_what_was_changed(project, golds):

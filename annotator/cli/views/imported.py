@@ -13,7 +13,7 @@ _FATES: dict[Fate, str] = {
     "repeated": "repeating an item, of which the later row counts",
     "known": "already in the study",
     "empty_kept_earlier": "empty, where the earlier answer is kept",
-    "revised_since": "that {name} has since revised in the app, which stands (--again overrides)",
+    "revised_since": "that {name} has since revised, which stands (--again overrides)",
     "set_aside": "kept but set aside, as {name} has handed in {task} (--again overrides)",
     "overruled": "changing what {name} handed in",
     "replaced": "replacing an earlier answer of {name}",
