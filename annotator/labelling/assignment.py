@@ -14,7 +14,7 @@ from annotator.kinds.answer_type import MAX_ANSWER
 from annotator.kinds.inputs import Entry, text_of
 from annotator.labelling import progress
 from annotator.labelling.discussion import Discussion
-from annotator.labelling.drafts import Draft, Sort, look_alike
+from annotator.labelling.drafts import Draft, Sort, Text, look_alike
 from annotator.labelling.progress import Count, Progress
 from annotator.labelling.refusals import Refused
 from annotator.labelling.role import Role
@@ -87,6 +87,19 @@ class Assignment:
 
     def position_of(self, item: str) -> int | None:
         return slots.position_of(self._store, self._role.own_list("validation"), item)
+
+    def place_of(self, item: str) -> tuple[Phase, int]:
+        """Of an item that they can have been shown. Training is taken in order."""
+        if (position := self.position_of(item)) is not None:
+            return "validation", position
+        phases: tuple[Phase, ...] = ("retry", "training")
+        for phase in phases:
+            position = slots.position_of(self._store, self._role.own_list(phase), item)
+            if position is None:
+                continue
+            if position < self.count(phase).done or (self.stage() == phase and position == self.position(phase)):
+                return phase, position
+        raise Refused("other_item")
 
     def cards(self, phase: Phase, start: int, stop: int) -> list[Card]:
         with self._store.reading():
@@ -198,6 +211,17 @@ class Assignment:
         except UserError:
             raise Refused("too_long" if len(text_of(entry)) > MAX_ANSWER else "not_an_answer") from None
 
+    def as_said(self, entry: Entry | None, card: Card) -> Label | None:
+        """How it would be shown as the card's answer."""
+        return None if entry is None else self._role.label(self._read(entry, card.item), card.item)
+
+    def is_same_answer(self, entry: Entry | None, card: Card) -> bool:
+        try:
+            answer = None if entry is None else self._read(entry, card.item)
+        except Refused:
+            return False
+        return card.response is not None and answer == card.response.value
+
     def feedback(self, position: int, phase: Phase = "training") -> Feedback:
         """The gold of a training item, once it has been answered."""
         [slot] = slots.between(self._store, self._role.own_list(phase), position, position + 1)
@@ -228,7 +252,20 @@ class Assignment:
             self._role.say("flag", comment, item)
             self.drafts.keep("flag", item, None)
 
+    def send_text(self, sort: Text, item: str, text: str) -> None:
+        if sort == "note":
+            self.discussion.write_note(item, text)
+        else:
+            self.flag(item, text)
+
     # What is not sent yet, and the steps that ask about it
+
+    def keep_text(self, sort: Text, item: str, text: str | None) -> None:
+        """None throws the draft away."""
+        if sort == "note":
+            self.discussion.keep_note(item, text)
+        else:
+            self.drafts.keep(sort, item, text)
 
     def composing(self, sort: Sort, item: str) -> Composing:
         sent, draft = "" if sort == "answer" else self._role.said(sort, item), self.drafts.get(sort, item)

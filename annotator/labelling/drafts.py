@@ -8,6 +8,7 @@ from annotator.store import panel
 from annotator.store.study_file import Store, encode
 
 Sort = Literal["answer", "note", "flag"]
+Text = Literal["note", "flag"]
 
 
 class Draft(NamedTuple):

@@ -1,11 +1,11 @@
 """One annotator's whole way through a study. A front end draws `view`, and passes their actions back."""
 
 from contextlib import suppress
-from typing import Literal
 
 from annotator.core.errors import UserError
 from annotator.labelling import summaries
 from annotator.labelling.clock import Clock
+from annotator.labelling.drafts import Text
 from annotator.labelling.item_actions import ItemActions
 from annotator.labelling.refusals import Refused
 from annotator.labelling.seen import Seen
@@ -20,8 +20,6 @@ from annotator.labelling.views import (
     UnsentView,
 )
 from annotator.labelling.worklist import BACKGROUND, Worklist
-
-Text = Literal["note", "flag"]
 
 
 class Flow(ItemActions, StepActions):
@@ -102,16 +100,10 @@ class Flow(ItemActions, StepActions):
 
     def keep_text(self, sort: Text, item: str, text: str | None) -> None:
         """None throws the draft away."""
-        if sort == "note":
-            self._work.discussion.keep_note(item, text)
-        else:
-            self._work.drafts.keep(sort, item, text)
+        self._work.keep_text(sort, item, text)
 
     def send_text(self, sort: Text, item: str, text: str) -> None:
-        if sort == "note":
-            self._work.discussion.write_note(item, text)
-        else:
-            self._work.flag(item, text)
+        self._work.send_text(sort, item, text)
 
     def open_first_draft(self) -> Composing | None:
         """An answer's item becomes the view. A note or a flag is returned, to be written beside it."""

@@ -6,10 +6,12 @@ from annotator.labelling.answering import Answering
 from annotator.labelling.assist import Assist
 from annotator.labelling.navigation import Navigation
 from annotator.labelling.refusals import Refused
-from annotator.labelling.views import ItemView, Output, OverviewView
+from annotator.labelling.views import ItemView, Output, OverviewView, Saved
 
 
 class ItemActions(Navigation):
+    saved: Saved | None = None  # the last answer, even if another page came between it and the next item
+
     @property
     def assist(self) -> Assist:
         self._on(ItemView)
@@ -34,6 +36,7 @@ class ItemActions(Navigation):
         finally:
             self.view = self._answering.view()
         self.clock.claim()
+        self.saved = self._on(ItemView).saved
         self._moved(goes_on)
 
     def go_on(self) -> None:
@@ -53,6 +56,14 @@ class ItemActions(Navigation):
             self._answering.catch_up()
             self._show(self._answering.view())
 
+    def return_to_item(self, task: str, item: str) -> None:
+        """For work that was held up on its way. Whatever else is due, such as an amendment, comes after it."""
+        self._require_consent()
+        work = self.worklist.task(task)
+        self._answering = Answering(work, *work.place_of(item))
+        self._opened, self._task, self._is_out_of_turn = work, work.name, True
+        self._show(self._answering.view())
+
     def go_to(self, position: int) -> None:
         """In validation, from an item or the overview."""
         if isinstance(self.view, OverviewView):
@@ -67,7 +78,7 @@ class ItemActions(Navigation):
 
     def _moved(self, to_an_item: bool) -> None:
         """An amendment comes before the next item, but never in place of feedback."""
-        if to_an_item and (self._answering.feedback or not self._answering.is_outdated):
+        if to_an_item and (self._answering.feedback or not (self._answering.is_outdated or self._is_out_of_turn)):
             self._show_in_place(self._answering.view())
         else:
             self._carry_on()

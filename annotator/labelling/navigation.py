@@ -36,6 +36,7 @@ class Navigation:
         self._task = ""
         self._opened: Assignment | None = None
         self._looked_over = 0  # the mark of the answers that the overview showed
+        self._is_out_of_turn = False  # on an item that was returned to, past whatever else was due
 
     @property
     def _work(self) -> Assignment:
@@ -100,7 +101,7 @@ class Navigation:
 
     def _carry_on(self) -> None:
         work = self._opened = self.worklist.task(self._work.name)
-        stage = work.stage()
+        stage, self._is_out_of_turn = work.stage(), False
         if stage == "barred":
             self.go_home()
         elif stage != "done" and (before := self.worklist.guidelines_as_last_read(work.spec)) is not None:

@@ -45,6 +45,7 @@ class Reply(Struct, kw_only=True, omit_defaults=True):
     message: str | None = None
     tone: Tone = ""
     failed: bool = False
+    was_ahead: bool = False  # an answer came before its item was read, so what was entered for it goes too
     ended: Literal["", "for now", "for good"] = ""
 
 

@@ -5,15 +5,18 @@ from contextlib import suppress
 from functools import partial
 from typing import cast, get_args
 
+from msgspec import structs
+
 from annotator.core.records import Item
 from annotator.kinds.inputs import Entry, text_of
 from annotator.labelling import views, wording
-from annotator.labelling.flow import Flow, Text
+from annotator.labelling.drafts import Text
+from annotator.labelling.flow import Flow
 from annotator.labelling.refusals import Refused
 from annotator.labelling.role import MAX_TEXT
 from annotator.web import inputs
 from annotator.web.messages import Request
-from annotator.web.place import Aside, AsideSort, Place, place_of
+from annotator.web.place import Aside, AsideSort, Place, mark_of, place_of
 from annotator.web.texts import PageTexts
 
 OVERVIEW_ROWS = 100
@@ -33,7 +36,8 @@ class Pages:
 
     @property
     def place(self) -> Place:
-        return place_of(self.flow, self.asides)
+        place = place_of(self.flow, self.asides)
+        return structs.replace(place, written=mark_of(self.composing.sent)) if self.composing else place
 
     @property
     def aside(self) -> Aside | None:
@@ -87,10 +91,19 @@ class Pages:
             elif place.view in ("OverviewView", "ConfirmView"):
                 self._return_to_step(place)
             if (place.view, place.item) == (self.place.view, self.place.item):
-                for _ in range(min(place.aids, _DEEPEST)):
-                    flow.switch_aids()
+                self._return_to_aids(place)
                 for aside in place.asides[:_DEEPEST]:
                     self._open(aside)
+
+    def return_to_item(self, place: Place) -> None:
+        """Wherever the study has them now."""
+        self._require_task(place.task)
+        self.flow.return_to_item(place.task, place.item)
+        self._return_to_aids(place)
+
+    def _return_to_aids(self, place: Place) -> None:
+        for _ in range(min(place.aids, _DEEPEST)):
+            self.flow.switch_aids()
 
     def _redo(self, step: Callable[[], None]) -> None:
         """One that stores nothing, and that they took on the connection before."""
@@ -113,11 +126,12 @@ class Pages:
             flow.cancel()
 
     @property
-    def kept_text(self) -> str:
-        """What the study has for this screen's text box."""
+    def draft_text(self) -> str:
+        """What the study has for this screen's text box, and is not sent."""
+        view = self.flow.view
         if self.composing:
-            return self.composing.text.strip()
-        return text_of(self.flow.view.card.entry).strip() if isinstance(self.flow.view, views.ItemView) else ""
+            return "" if self.composing.text == self.composing.sent else self.composing.text.strip()
+        return text_of(view.card.entry).strip() if isinstance(view, views.ItemView) and view.card.unsent else ""
 
     def act(self, request: Request) -> None:
         """The view takes no press while a page lies over it."""

@@ -21,7 +21,10 @@ class Aside(NamedTuple):
 
 
 class Place(Struct, frozen=True, array_like=True):
-    """`state` changes with whatever would make an earlier press mean something else."""
+    """`state` changes with whatever would make an earlier press mean something else.
+
+    `written` does the same for the note or flag that is being written.
+    """
 
     view: str = ""
     task: str = ""
@@ -29,6 +32,11 @@ class Place(Struct, frozen=True, array_like=True):
     state: str = ""
     asides: tuple[Aside, ...] = ()
     aids: int = 0
+    written: str = ""
+
+    @property
+    def is_composing(self) -> bool:
+        return bool(self.asides) and self.asides[-1].sort in ("note", "flag")
 
     def as_text(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -39,6 +47,10 @@ class Place(Struct, frozen=True, array_like=True):
 
     def is_same_page(self, other: "Place") -> bool:
         return msgspec.structs.replace(self, aids=other.aids) == other
+
+
+def mark_of(sent: str) -> str:
+    return digest(sent).hex()[:8] if sent else ""
 
 
 def place_of(flow: Flow, asides: tuple[Aside, ...]) -> Place:

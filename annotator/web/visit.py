@@ -12,13 +12,13 @@ from annotator.labelling.refusals import Refused
 from annotator.labelling.seen import Seen
 from annotator.labelling.worklist import Worklist
 from annotator.store.failures import Replaced, StorageError
-from annotator.web import inputs, screens
+from annotator.web import inputs, late, screens
 from annotator.web.messages import Reply, Request, Tone
 from annotator.web.pages import Pages
 from annotator.web.place import Place
 from annotator.web.texts import PageTexts
 
-# The study remembers the last of these, in the transaction that does it, so that none is done twice.
+# The study remembers each browser's last of these, in the transaction that does it, so that none is done twice.
 _SAVING = ("answer", "abstain", "send", "confirm", "background")
 _BOOKKEEPING_SECONDS = 30
 _LONGEST_SAVED = 60  # characters of the line that repeats a saved answer
@@ -34,6 +34,7 @@ class Visit:
         self._clock = Clock(lambda: self._worked)
         self._pages: Pages | None = None
         self._was_elsewhere = False  # since this browser last connected
+        self._device = ""
         self._sent = 0  # the hash of the last screen
 
     @property
@@ -65,15 +66,19 @@ class Visit:
         pages = self._pages
         if request.do == "hello":  # its value says whether the page still shows that screen
             self._was_elsewhere = self._worklist.recall("device") not in ("", request.device)
+            self._device = request.device
             pages.flow.keep("device", request.device)
             return Reply() if request.value and pages.place == theirs else self._screen(pages, theirs)
-        if request.do in _SAVING and self._worklist.recall("request") == request.id:
-            return self._screen(pages, theirs, self._worklist.recall("receipt") or self.say("was_saved"), "saved")
+        if request.do in _SAVING and self._worklist.recall(f"request:{self._device}") == request.id:
+            return self._screen(pages, theirs, self._worklist.recall(f"receipt:{self._device}"), "saved")
         if pages.place != theirs:
             return self._on_another_screen(pages, theirs, request)
-        typed = inputs.made_in(request.fields)
-        if request.is_late and self._was_elsewhere and typed and pages.kept_text not in ("", typed):
+        may_be_older = request.is_late and self._was_elsewhere and request.do not in _SAVING
+        if may_be_older and late.would_replace(pages.draft_text, inputs.made_in(request.fields)):
             return self._screen(pages, Place(), self._with_text(self.say("written_elsewhere"), request), "alarm")
+        return self._take(pages, theirs, request)
+
+    def _take(self, pages: Pages, theirs: Place, request: Request) -> Reply:
         self._worked += request.worked
         self._clock.touch()
         try:
@@ -98,20 +103,23 @@ class Visit:
         if request.do in _SAVING:
             with self._worklist.at_once():
                 pages.act(request)
-                receipt = self._receipt(flow.view, request)
-                self._worklist.remember("request", request.id)
-                self._worklist.remember("receipt", receipt)
+                receipt = self._receipt(flow.saved, request)
+                self._note_saved(request, receipt)
             return self._screen(pages, theirs, receipt, "saved")
         pages.act(request)
         if request.do == "rows":
             return self._screen(pages, Place())  # from its top
         return self._screen(pages, theirs, *self._news(before, begun, request))
 
-    def _receipt(self, view: views.View, request: Request) -> str:
+    def _note_saved(self, request: Request, receipt: str) -> None:
+        self._worklist.remember(f"request:{self._device}", request.id)
+        self._worklist.remember(f"receipt:{self._device}", receipt)
+
+    def _receipt(self, saved: views.Saved | None, request: Request) -> str:
         """It is stored with the request's id, so that one whose reply was lost is confirmed in the same words."""
         say = self.say
-        if request.do in ("answer", "abstain") and isinstance(view, views.ItemView) and view.saved:
-            return say("saved", number=view.saved.position + 1, answer=say.label(view.saved.said))[:_LONGEST_SAVED]
+        if request.do in late.ANSWERING and saved:
+            return say("saved", number=saved.position + 1, answer=say.label(saved.said))[:_LONGEST_SAVED]
         return say("was_saved")
 
     def _news(self, before: views.View, begun: views.Composing | None, request: Request) -> tuple[str, Tone]:
@@ -133,10 +141,55 @@ class Visit:
             return self._screen(pages, theirs, self._with_text(message, request), "alarm")
         is_typed = refusal.reason == "not_an_answer" and "parts" not in request.fields
         assist = screens.assist(pages, request) if is_typed else None
-        return Reply(message=message, tone=tone, assist=assist, failed=refusal.reason == "too_long")
+        was_ahead = refusal.reason == "unseen" and request.do == "answer"
+        return Reply(
+            message=message, tone=tone, assist=assist, failed=refusal.reason == "too_long", was_ahead=was_ahead
+        )
 
     def _on_another_screen(self, pages: Pages, theirs: Place, request: Request) -> Reply:
-        if request.do in ("assist", "present") or (request.do == "draft" and not inputs.made_in(request.fields)):
+        if request.do in ("assist", "present"):
+            return Reply()
+        with suppress(Refused):
+            if theirs.is_composing:
+                return self._late_text(pages, theirs, request)
+            if theirs.view == "ItemView" and not theirs.asides:
+                return self._late_entry(pages, theirs, request)
+        return self._not_taken(pages, theirs, request)
+
+    def _late_entry(self, pages: Pages, theirs: Place, request: Request) -> Reply:
+        there = self._new_pages()
+        there.return_to_item(theirs)
+        if request.do in late.ANSWERING and late.can_answer(there, theirs):
+            self._pages = there
+            there.flow.keep("task", theirs.task)
+            reply = self._take(there, theirs, request)
+            # The page has been sent another screen since, so a refusal brings the item back.
+            return reply if reply.html else self._screen(there, Place(), reply.message, reply.tone)
+        if (news := late.keep_entry(there, theirs, request, was_elsewhere=self._was_elsewhere)) is None:
+            return self._not_taken(pages, theirs, Request(id=request.id, do=request.do))
+        if pages.place.item == theirs.item:  # its card lacks the draft
+            self._pages = pages = self._new_pages()
+        return self._screen(pages, Place(), *news)
+
+    def _late_text(self, pages: Pages, theirs: Place, request: Request) -> Reply:
+        work = next((each for each in self._worklist.tasks if each.name == theirs.task), None)
+        if work is None or "text" not in request.fields:
+            raise Refused("wrong_stage")
+        with self._worklist.at_once():
+            news = late.keep_text(work, self.say, theirs, request, was_elsewhere=self._was_elsewhere)
+            if news and news[1] == "saved":
+                self._note_saved(request, news[0])
+        if news is None:
+            return self._not_taken(pages, theirs, Request(id=request.id, do=request.do))
+        if isinstance(pages.flow.view, views.DiscussionView) and not pages.composing:
+            pages.refresh()  # a new flow would take the colleagues' notes as read
+        else:
+            pages.flow.keep("task", theirs.task)
+            self._pages = pages = self._new_pages()
+        return self._screen(pages, Place(), *news)
+
+    def _not_taken(self, pages: Pages, theirs: Place, request: Request) -> Reply:
+        if request.do == "draft" and not inputs.made_in(request.fields):
             return Reply()
         said = self.say("not_confirmed" if request.do == "confirm" else "moved_on")
         return self._screen(pages, theirs, self._with_text(said, request), "alarm")

@@ -48,7 +48,7 @@ async def test_a_request_that_is_sent_twice_stores_one_answer_even_across_a_rest
         async with socket_to(server, secret) as page:
             assert (await page.exchange(again))["tone"] == "saved"
             other = json.dumps(json.loads(again) | {"id": "other", "value": "差评"})
-            assert "Not taken" in (await page.exchange(other))["message"]
+            assert "Not saved: item 1" in (await page.exchange(other))["message"]
     assert stored_answers() == ['"好评"']
 
 

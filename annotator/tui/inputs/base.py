@@ -39,6 +39,7 @@ class AnswerInput(ABC):
         self.page, self.submit = page, submit
         self.feedback: Feedback | None = None
         self.spare_lines = 0  # how many more than it needs the screen can give it
+        self._as_shown: tuple[int, Entry | None] = -1, None  # a showing, and what the input held as it began
 
     def show(self, question: Question) -> None:
         self.question, self.feedback = question, None
@@ -51,9 +52,20 @@ class AnswerInput(ABC):
         """What has been typed or selected, for inputs in which an answer is made before it is sent."""
         return None
 
+    def before_input(self) -> None:
+        if self._as_shown[0] != (showing := self.page.shell.seen.showing):
+            self._as_shown = showing, self.current()
+
     def require_meant(self) -> None:
-        """Asked first: a second Enter falls on the next item, where it must not look like a failed save."""
-        self.page.shell.seen.require_meant()
+        """Asked first: a second Enter falls on the next item, where it must not look like a failed save.
+
+        What was entered ahead of the item goes with its Enter, or it would become the start of the real answer.
+        """
+        seen, (showing, entry) = self.page.shell.seen, self._as_shown
+        if seen.objection() == "unseen" and showing == seen.showing and self.current() != entry:
+            self.show(self.question._replace(entry=entry))
+            self.page.keep_draft_soon()
+        seen.require_meant()
 
     def send(self) -> None:
         self.require_meant()

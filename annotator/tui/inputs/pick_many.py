@@ -5,6 +5,7 @@ from functools import partial
 from annotator.core.spec import Label
 from annotator.kinds.inputs import Parts, text_of
 from annotator.labelling import parts, wording
+from annotator.labelling.refusals import Refused
 from annotator.tui.inputs.base import Question
 from annotator.tui.inputs.pick_one import PickOneInput
 from annotator.tui.toolkit.keys import Key
@@ -20,6 +21,8 @@ class PickManyInput(PickOneInput):
         self._ticked = set(question.entry if isinstance(question.entry, tuple) else ())
 
     def _chosen(self, value: str) -> None:
+        if self.page.shell.seen.objection() == "repeat":
+            raise Refused("repeat")
         self._ticked ^= {value}
         if self._query:
             self._search("")

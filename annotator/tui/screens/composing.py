@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from annotator.labelling.flow import Flow, Text
+from annotator.labelling.drafts import Text
+from annotator.labelling.flow import Flow
 from annotator.labelling.views import Composing
 from annotator.labelling.wording import subject_of, to_send
 from annotator.tui.asking import ask

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from textual import events
 from textual.app import ComposeResult
 
 from annotator.core.errors import UserError
@@ -121,6 +122,11 @@ class ItemPage(FlowPage[ItemView]):
         self.set_timer(_LOOK_AHEAD_SECONDS, look_ahead)
 
     # Keys
+
+    async def receive(self, event: events.Event) -> bool:
+        if self._presented:
+            self._input.before_input()
+        return await super().receive(event)
 
     def _switch_differences(self) -> None:
         self.flow.switch_differences()

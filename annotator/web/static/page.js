@@ -5,7 +5,7 @@ import { Link } from "./link.js";
 import * as mark from "./mark.js";
 import { patch } from "./patch.js";
 
-const SHOW_WAIT_AFTER = 40, DRAFT_AFTER = 700, PRESENT_EVERY = 20000;
+const SHOW_WAIT_AFTER = 40, DRAFT_AFTER = 700, PRESENT_EVERY = 20000, DOUBLE_TAP = 500, FINGER = 30;
 const $ = (selector) => document.querySelector(selector);
 const form = $("#screen"), message = $("#message"), trouble = $("#trouble");
 const texts = () => $("header").dataset;
@@ -28,7 +28,8 @@ const keep = () => stored(storeName, JSON.stringify(unsaved));
 const pending = () => unsaved.action ?? unsaved.draft;
 
 let isDrawn = false, shownAt = Infinity, workingSince = performance.now(), worked = 0, draftTimer, parts, judging;
-let press = { key: "", at: 0, since: null };
+let press = { key: "", at: 0, since: null }, tap = {};
+let asShown = {}; // what the form held when it came into sight
 
 function say(text, tone = "") {
   message.textContent = text;
@@ -129,6 +130,7 @@ function draw({ html, screen, is_same_page: isSame }) {
   [isDrawn, unsaved.screen] = [true, screen];
   document.documentElement.lang = texts().language;
   if (values) fill(values);
+  if (!isKept) asShown = fields();
   assist.drawn();
   mark.start(form, changed);
   if (parts) parts.start(form, changed, say);
@@ -155,6 +157,15 @@ function addTheRest() {
   form.querySelectorAll("template").forEach((rest) => rest.replaceWith(rest.content));
 }
 
+// What was entered ahead of a refused Enter would otherwise become the start of the next answer.
+function takeBack() {
+  if (!(form.elements.text || form.elements.parts) || JSON.stringify(fields()) === JSON.stringify(asShown)) return;
+  fill(asShown);
+  mark.start(form, changed);
+  parts?.start(form, changed, say);
+  changed(form.elements.text, { keepsMessage: true });
+}
+
 function replied(reply) {
   if (reply.ended) return end(reply);
   if (unsaved.action && (reply.id === unsaved.action.id || (reply.failed && !reply.id))) {
@@ -171,6 +182,7 @@ function replied(reply) {
     mark.found();
     parts?.found();
   });
+  if (reply.was_ahead) takeBack();
   if ("message" in reply) say(reply.message, reply.tone);
   if (reply.id) keep();
 }
@@ -265,13 +277,28 @@ addEventListener("keydown", (event) => {
   }
 });
 
+// Whether this is the second half of a double tap whose first half brought another screen.
+function landsOnNextScreen({ detail, timeStamp: at, clientX: x, clientY: y, target }) {
+  if (!detail) return false;
+  const last = tap, action = target.closest("button")?.dataset.do;
+  tap = { at, x, y, action, screen: unsaved.screen };
+  // The server judges answers, and leafing through items is meant.
+  if (action === "answer" || (action === "go_to" && last.action === action)) return false;
+  const isDouble = at - last.at < DOUBLE_TAP && Math.hypot(x - last.x, y - last.y) < FINGER;
+  return isDouble && last.screen !== tap.screen && !!target.closest("button, label, summary, #passage");
+}
+
 // A tap that cannot count stops here, before any input sees it.
 form.addEventListener("click", (event) => {
   const isBusy = unsaved.action && event.target.closest("button:not([data-switch-theme]), #passage");
   const isMisaimed = event.detail && event.target.closest(".options button") && assist.hasJustMoved(event.timeStamp);
-  if (!isBusy && !isMisaimed) return;
+  const isDouble = landsOnNextScreen(event);
+  if (!isBusy && !isMisaimed && !isDouble) return;
   event.stopPropagation();
-  refuse(isBusy ? "busy" : "unseen");
+  event.preventDefault();
+  if (isBusy || isMisaimed) refuse(isBusy ? "busy" : "unseen");
+  else if (message.className === "saved") message.append(` ${texts().repeat}`);
+  else refuse("repeat");
 }, { capture: true });
 
 form.addEventListener("click", (event) => {
@@ -312,7 +339,7 @@ addEventListener("scroll", () => {
 document.addEventListener("visibilitychange", () => {
   const now = performance.now();
   if (document.hidden) worked += now - workingSince;
-  else shownAt = now;
+  else [shownAt, asShown] = [now, fields()];
   workingSince = now;
   if (document.hidden && unsaved.draft && !unsaved.action) send(unsaved.draft);
 });

@@ -4,7 +4,7 @@ import * as assist from "./assist.js";
 import * as mark from "./mark.js";
 
 const PAGE = 9, DOUBLE_PRESS = 500;
-let form, changed, say, buttons = [], offered = [], lastMarked = [], erasedAt = -Infinity;
+let form, changed, say, buttons = [], offered = [], lastMarked = [], erasedAt = -Infinity, lastTick = {};
 // The last search of the labels that was answered, and the keys that wait for the next.
 let listed, waiting = [];
 const { byId, textOf } = mark;
@@ -85,7 +85,15 @@ function selected() {
   return text ? { start: from, end: from + [...text].length, text } : null;
 }
 
-function choose(label) {
+// A second press would untick the label, or after a search would tick whichever has taken its place.
+function isDoublePress(label, by) {
+  const last = lastTick;
+  lastTick = { label, by, at: performance.now(), isSearch: !!form.elements.query?.value };
+  return !lastTick.isSearch && lastTick.at - last.at < DOUBLE_PRESS && (last.isSearch ? by === last.by : label === last.label);
+}
+
+function choose(label, by = "tap") {
+  if (!isMarking() && isDoublePress(label, by)) return warn("repeat");
   const own = parts(), span = isMarking() && selected();
   if (!isMarking()) {
     store(buttons.map((each) => each.dataset.label).filter((each) => own.includes(each) !== (each === label)));
@@ -117,7 +125,7 @@ const isLate = () => form.elements.query?.value !== listed || mark.isSearching()
 function digit(number, isAhead) {
   const button = offered[(number || 10) - 1];
   if (isAhead && listed && !assist.isForeseeable(listed, offered.length)) warn("ahead");
-  else if (button?.firstChild.className) choose(button.dataset.label);
+  else if (button?.firstChild.className) choose(button.dataset.label, number);
   else warn("noOption");
 }
 
@@ -189,7 +197,7 @@ export function typed(box, isPasted) {
 
 // A new screen has been drawn.
 export function start(screen, onChange, onSay) {
-  [form, changed, say, waiting, lastMarked] = [screen, onChange, onSay, [], []];
+  [form, changed, say, waiting, lastMarked, lastTick] = [screen, onChange, onSay, [], [], {}];
   buttons = form.elements.parts ? [...byId("labels").children] : [];
   if (!buttons.length) return;
   offerAll();
