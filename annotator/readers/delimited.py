@@ -17,22 +17,20 @@ _MAX_CELL = 1_000_000
 
 def splits(source: Source) -> dict[str, Batches]:
     """The file as each usual separator would split it."""
-    plain_quotes = cache(partial(_has_plain_quotes, source))
+    plain_quotes, spaced = cache(partial(_has_plain_quotes, source)), cache(partial(_is_spaced, source))
 
     def split(separator: str) -> Iterator[Batch]:
-        return _split(source, separator, plain_quotes(separator))
+        return _split(source, separator, plain_quotes(separator), spaced(separator))
 
     return {separator: partial(split, separator) for separator in f",\t;|，{NO_SEPARATOR}"}
 
 
-def _split(source: Source, separator: str, plain_quotes: bool) -> Iterator[Batch]:
+def _split(source: Source, separator: str, plain_quotes: bool, spaced: bool) -> Iterator[Batch]:
     csv.field_size_limit(_MAX_CELL)
     if plain_quotes:
         reader = csv.reader(source.lines(), delimiter=separator, quoting=csv.QUOTE_NONE)
     else:
-        reader = csv.reader(
-            source.lines(), delimiter=separator, strict=True, skipinitialspace=_is_spaced(source, separator)
-        )
+        reader = csv.reader(source.lines(), delimiter=separator, strict=True, skipinitialspace=spaced)
     while True:
         first, fault = reader.line_num + 1, None
         rows: list[list[str]] = []

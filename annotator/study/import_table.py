@@ -227,7 +227,7 @@ def _checked(
         answer = answer_type.turned(answer, turn)
         return answer_type.cell(answer), encode(answer)
 
-    standing = cache(partial(slots.standing, store))
+    standing, text_of = cache(partial(slots.standing, store)), cache(cell_text)
 
     def fate_of_blank(owner: slots.ListId, item: int, *, is_answer: bool) -> Fate | None:
         """A wide table has blanks for others' items too. One that means "no label" still replaces no answer."""
@@ -246,7 +246,7 @@ def _checked(
         if value is None and empty == "skip" and not _is_abstention(typed):
             outcomes[Outcome("empty_skipped")] += 1
             continue
-        if not cell_text(typed) and (fate := fate_of_blank(owner, item, is_answer=value is not None)):
+        if not text_of(typed) and (fate := fate_of_blank(owner, item, is_answer=value is not None)):
             outcomes[Outcome(fate)] += 1
             continue
         if item in given[owner]:

@@ -77,6 +77,7 @@ def _copy_answers(store: Store, copy: Store, task: str, numbers: dict[int, int],
 
 
 def _events(store: Store, tasks: list[str], called: dict[str, str], *, real_names: bool) -> Iterator[Event]:
+    models = predictions.all_models(store)
     for kind in _KEPT:
         for event in events.history(store, "log") if kind == "log" else events.standing(store, kind):
             about = store.decode(event.value, Logged).task if kind == "log" else event.task
@@ -86,13 +87,13 @@ def _events(store: Store, tasks: list[str], called: dict[str, str], *, real_name
                 yield event
             elif kind != "profile" or event.key == "consent":
                 key = called[event.key] if kind in ("withdrawn", "excluded", "subjects") else event.key
-                actor, value = called.get(event.actor, ""), _public_value(store, event, called)
+                actor, value = called.get(event.actor, ""), _public_value(store, event, called, models)
                 yield events.resealed(event, actor=actor, key=key, value=value, at=event.at[:10])
 
 
-def _public_value(store: Store, event: Event, called: dict[str, str]) -> str:
+def _public_value(store: Store, event: Event, called: dict[str, str], models: set[str]) -> str:
     if event.kind == "log":
-        entry = log.without_removed_model(store.decode(event.value, Logged), predictions.all_models(store))
+        entry = log.without_removed_model(store.decode(event.value, Logged), models)
         return encode(structs.replace(entry, person=called.get(entry.person, ""), file="a file", reason="", home=""))
     if event.kind == "decision":
         return encode(structs.replace(store.decode(event.value, Decision), reason=_LEFT_OUT))
